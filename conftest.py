@@ -1,0 +1,55 @@
+"""Keeps every test away from the real home folder, the real client's session and real accounts."""
+
+import os
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+from support.machine import Machine
+from support.programs import require, require_client
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_INHERITED = ("CLAUDE", "ANTHROPIC", "GH_", "GITHUB_", "GIT_", "XDG_", "DBUS_")
+_FOLDERS = {"HOME": "", "CLAUDE_CONFIG_DIR": "/.claude", "CLAUDENEXT_HOME": "/.claudenext"}
+
+
+def pytest_configure(config):
+    """Runs before collection, so imports and fixtures of any scope are covered too."""
+    scratch = tempfile.TemporaryDirectory(prefix="claudenext-tests-")
+    config.add_cleanup(scratch.cleanup)
+    # Version managers and caches that the tests' real tools need live under the real home.
+    for name, folder in (
+        ("UV_CACHE_DIR", ".cache/uv"),
+        ("PYENV_ROOT", ".pyenv"),
+        ("RUSTUP_HOME", ".rustup"),
+    ):
+        if os.path.isdir(path := os.path.expanduser(f"~/{folder}")):
+            os.environ.setdefault(name, path)
+    for name in [name for name in os.environ if name.startswith(_INHERITED)]:
+        del os.environ[name]
+    os.environ.update({name: scratch.name + folder for name, folder in _FOLDERS.items()})
+
+
+@pytest.fixture(autouse=True)
+def _scratch_home(tmp_path, monkeypatch):
+    """The same home that `machine` builds on, so in-process code and commands agree."""
+    for name, folder in _FOLDERS.items():
+        monkeypatch.setenv(name, f"{tmp_path.resolve()}/home{folder}")
+
+
+@pytest.fixture
+def machine(tmp_path):
+    require("git")
+    machine = Machine(tmp_path)
+    yield machine
+    machine.close()
+
+
+@pytest.fixture
+def client(machine):
+    """`machine.client`, for tests that drive the real Claude Code."""
+    require_client()
+    return machine.client

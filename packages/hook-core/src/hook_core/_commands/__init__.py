@@ -1,0 +1,1 @@
+"""The `hook-core` and `claudenext` commands, one subcommand to a module."""

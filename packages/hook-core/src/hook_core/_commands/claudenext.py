@@ -1,0 +1,9 @@
+"""The `claudenext` command, which acts for every package in the environment."""
+
+from hook_core.cli import make_app, run
+
+app = make_app("claudenext", "Leave Claude Code working, and trust what you come back to.")
+
+
+def main() -> None:
+    run(app)

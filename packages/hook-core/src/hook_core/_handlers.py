@@ -1,0 +1,31 @@
+"""hook-core's own handlers. Installed entries name `PACKAGE`, so it cannot move."""
+
+from hook_core._lifecycle import close_session, open_session, prune
+from hook_core.hooks import Event, Handler, Package
+
+
+def _start(event: Event) -> None:
+    open_session(event)
+    prune(event.env)
+
+
+def _record_result(event: Event) -> None:
+    duration = event.payload.get("duration_ms")
+    event.session.append(
+        "result",
+        id=event.text("tool_use_id"),
+        tool=event.tool_name,
+        ok=event.name == "PostToolUse",
+        ms=duration if isinstance(duration, int | float) else None,
+        agent=event.text("agent_id") or None,
+    )
+
+
+PACKAGE = Package(
+    handlers=(
+        Handler("SessionStart", _start),
+        Handler("PostToolUse", _record_result),
+        Handler("PostToolUseFailure", _record_result),
+        Handler("SessionEnd", close_session),
+    )
+)

@@ -1,0 +1,1 @@
+"""Registering hooks in Claude Code's settings."""

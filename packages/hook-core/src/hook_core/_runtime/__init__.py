@@ -1,0 +1,1 @@
+"""What runs between the shim and the handlers."""

@@ -1,0 +1,77 @@
+"""Handling an event in the hook's own process, and starting the resident for the next one."""
+
+import contextlib
+import os
+import socket
+import stat
+import subprocess
+import sys
+
+from filelock import FileLock
+
+from hook_core._runtime.dispatch import Output, prepare
+from hook_core._runtime.request import parse_fields
+from hook_core._shim.claudenext_shim import socket_name
+from hook_core.config import load_config
+from hook_core.environment import Environment
+from hook_core.files import make_private_dir
+from hook_core.log import log_error
+
+_WAKE_THE_SESSION = 2
+
+
+def run(fields: bytes, payload: bytes, failure: OSError | None) -> int:
+    """Print the answer and return the exit status. `failure` is why the resident gave none."""
+    env, route = parse_fields(fields)
+    try:
+        if failure and load_config(env).resident:
+            with contextlib.suppress(OSError):
+                _start_resident(env, hung=isinstance(failure, TimeoutError | BlockingIOError))
+        job = prepare(env, route, payload)
+        output = job.run() if job else Output()
+    except Exception as error:
+        log_error(env, f"dispatch failed on {route.event}", error)
+        return 0
+    sys.stdout.buffer.write(output.stdout)
+    sys.stdout.buffer.flush()
+    if output.wake and route.background:
+        sys.stderr.buffer.write(output.wake.encode(errors="replace"))
+        sys.stderr.buffer.flush()
+        return _WAKE_THE_SESSION
+    return 0
+
+
+def _start_resident(env: Environment, *, hung: bool) -> None:
+    """Bind the socket here and hand it over, so that the next call can already queue on it."""
+    folder = make_private_dir(env.state_dir / "run")
+    if stat.S_IMODE(folder.stat().st_mode) != 0o700:
+        folder.chmod(0o700)
+    name = socket_name()
+    with (
+        FileLock(folder / "start.lock", mode=0o600).acquire(0),
+        contextlib.chdir(folder),
+        socket.socket(socket.AF_UNIX) as listener,
+    ):
+        if not hung and _answers(name):
+            return
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(name)  # A resident that has lost its socket exits.
+        listener.bind(name)
+        os.chmod(name, 0o600)
+        listener.listen(256)
+        identity = str(os.stat(name).st_ino)
+        subprocess.Popen(
+            [sys.executable, "-I", "-m", "hook_core._runtime.resident", folder / name, identity],
+            stdin=listener.fileno(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd="/",
+            env={},
+            start_new_session=True,
+        )
+
+
+def _answers(name: str) -> bool:
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.settimeout(0.2)
+        return probe.connect_ex(name) == 0

@@ -1,0 +1,82 @@
+"""The process that keeps our imports warm. It holds caches and nothing else.
+
+Whatever goes wrong here, the shim gets no answer and does the work itself.
+"""
+
+import contextlib
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from pathlib import Path
+
+from hook_core._runtime.code_watch import CodeWatch
+from hook_core._runtime.dispatch import prepare
+from hook_core._runtime.request import parse_fields
+from hook_core._shim.claudenext_shim import DONE, END_OF_FIELDS, TAKEN
+from hook_core.config import load_config
+
+_IDLE_SECONDS = 600.0
+_TICK_SECONDS = 1.0
+_HUNG_SECONDS = 60
+
+
+class Resident:
+    def __init__(
+        self, listener: socket.socket, path: Path, inode: int, idle: float = _IDLE_SECONDS
+    ) -> None:
+        self._listener, self._path, self._inode, self._idle = listener, path, inode, idle
+        self._code = CodeWatch()
+        self._code.add(__package__)
+
+    def serve(self) -> None:
+        self._listener.settimeout(min(_TICK_SECONDS, self._idle))
+        last_call = time.monotonic()
+        while self._owns_socket():
+            signal.alarm(_HUNG_SECONDS)  # The kernel ends this process if the loop ever sticks.
+            try:
+                link, _ = self._listener.accept()
+            except TimeoutError:
+                if time.monotonic() - last_call > self._idle or self._code.changed():
+                    self._retire()
+            else:
+                last_call = time.monotonic()
+                threading.Thread(target=self._answer, args=(link,)).start()
+        self._listener.close()
+
+    def _answer(self, link: socket.socket) -> None:
+        with link, contextlib.suppress(Exception):
+            link.settimeout(5)
+            with link.makefile("rb", buffering=0) as stream:
+                fields, _, payload = stream.read().partition(END_OF_FIELDS)
+            # This fails when the shim gave up waiting, so its event is not handled twice.
+            link.sendall(TAKEN)
+            env, route = parse_fields(fields)
+            if self._code.changed() or not load_config(env).resident:
+                self._retire()
+                return
+            for _, reference in route.packages:
+                self._code.add(reference)
+            job = prepare(env, route, payload)
+            if job is None:
+                link.sendall(DONE)
+            elif not job.waits():
+                link.sendall(job.run().stdout + DONE)
+
+    def _owns_socket(self) -> bool:
+        try:
+            return os.stat(self._path).st_ino == self._inode
+        except OSError:
+            return False
+
+    def _retire(self) -> None:
+        if self._owns_socket():
+            self._path.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    _listener = socket.socket(fileno=os.dup(0))
+    os.dup2(1, 0)  # Programs that handlers start must not inherit the socket.
+    Resident(_listener, Path(sys.argv[1]), int(sys.argv[2])).serve()

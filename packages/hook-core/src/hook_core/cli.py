@@ -1,0 +1,84 @@
+"""What every package's command shares: `--version`, completion, `install`, and how it fails."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import orjson
+import typer
+from rich.console import Console
+
+from hook_core._commands.install import add_install_commands
+from hook_core.display import visible
+from hook_core.environment import Environment
+from hook_core.files import FileError
+from hook_core.log import log_error, log_path
+
+__all__ = ["CommandError", "console", "make_app", "print_json", "run", "version_option"]
+
+_FAILED = 2
+
+
+class CommandError(Exception):
+    """A failure that the user can mend. The message gives the cause and the fix."""
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that obeys no markup in what it is given. Style with `rich.text.Text`."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    """One value on one line of stdout."""
+    sys.stdout.write(orjson.dumps(value).decode() + "\n")
+
+
+def version_option(name: str) -> typer.models.OptionInfo:
+    """`--version`, for a command that replaces `make_app`'s callback with its own."""
+
+    def show(asked: bool) -> None:
+        if asked:
+            print(name, version(name if name != "claudenext" else "hook-core"))
+            raise typer.Exit
+
+    option: typer.models.OptionInfo = typer.Option(
+        "--version", callback=show, is_eager=True, help="Show the version and exit."
+    )
+    return option
+
+
+def make_app(name: str, summary: str) -> typer.Typer:
+    """The command of the package `name`, with `install` and `uninstall` already in it."""
+    app = typer.Typer(
+        name=name,
+        help=summary,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+    @app.callback()
+    def _(_version: Annotated[bool, version_option(name)] = False) -> None: ...
+
+    add_install_commands(app, None if name == "claudenext" else name, console)
+    return app
+
+
+def run(app: typer.Typer) -> None:
+    """Run a command. A failure prints one line and exits 2; a bug is logged too."""
+    try:
+        app()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (CommandError, FileError, OSError) as error:
+        _fail(str(error))
+    except Exception as error:
+        env = Environment.current()
+        log_error(env, f"{app.info.name} failed", error)
+        _fail(f"this is a bug in ClaudeNext: {error!r}. The details are in {log_path(env)}")
+
+
+def _fail(message: str) -> None:
+    console(stderr=True).print(f"Error: {visible(message)}", style="red")
+    sys.exit(_FAILED)

@@ -1,0 +1,82 @@
+"""What a package declares and what its handlers receive and return.
+
+A package names one `Package` in the entry point group `claudenext.packages`. Installed hook
+entries record that reference, so it must stay importable in every later version.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from hook_core.environment import Environment
+from hook_core.ledger import Session
+
+__all__ = ["Event", "Finding", "Handler", "Package", "Reply"]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One hook input. A field that the payload lacks is empty."""
+
+    name: str
+    env: Environment
+    session: Session
+    cwd: Path
+    """The shell's folder, which follows `cd`; `env.project_dir` does not."""
+    payload: Mapping[str, Any]
+    tool_name: str = ""
+    tool_input: Mapping[str, Any] = field(default_factory=dict)
+
+    def text(self, key: str) -> str:
+        """A string field of the payload, such as `tool_use_id`, `prompt_id` or `agent_id`."""
+        value = self.payload.get(key)
+        return value if isinstance(value, str) else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A handler's answer. Of several, the strictest decision wins and all texts are kept."""
+
+    decision: Literal["allow", "ask", "deny", "block"] | None = None
+    """allow, ask or deny for PreToolUse; allow or deny for PermissionRequest; block for Stop."""
+    reason: str = ""
+    context: str = ""
+    """Text for the model. On Stop it also makes the turn go on."""
+    notice: str = ""
+    """Text for the user."""
+    updated_input: Mapping[str, Any] | None = None
+    updated_permissions: Sequence[Mapping[str, Any]] = ()
+    wake: str = ""
+    """From a background handler: wake the idle session with this text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    event: str
+    run: Callable[[Event], Reply | None]
+    waits: Callable[[Event], bool] | None = None
+    """Says, quickly, that this event is slow to handle or needs the client's whole environment.
+    The event then runs in the hook's own process and not in the resident."""
+    timeout: int | None = None
+    """Seconds that Claude Code should grant; its default is 600."""
+    background: bool = False
+    """Run in a process of its own that Claude Code does not wait for (`asyncRewake`)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One line of `claudenext doctor`."""
+
+    subject: str
+    status: Literal["ok", "note", "problem"]
+    detail: str
+    fix: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Package:
+    handlers: Sequence[Handler]
+    after_install: str = ""
+    """What the user should do next."""
+    diagnose: Callable[[Environment], Iterable[Finding]] | None = None

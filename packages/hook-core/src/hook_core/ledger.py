@@ -1,0 +1,172 @@
+"""A session's folder and its one record, which is where the packages meet.
+
+A row is a JSON object on one line with `v`, `kind` and `at` (seconds since the epoch). Readers
+take the kinds and fields that they know and pass over the rest.
+"""
+
+import contextlib
+import hashlib
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+from filelock import BaseFileLock, FileLock, Timeout
+
+from hook_core.environment import Environment
+from hook_core.files import make_private_dir
+from hook_core.masking import mask
+
+__all__ = ["Row", "Session", "read_rows", "sessions"]
+
+Row = Mapping[str, Any]
+
+_VERSION = 1
+_PLAIN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
+_LONGEST_TEXT = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    folder: Path
+    """A package may keep files of its own here. They are pruned with the session."""
+
+    @classmethod
+    def of(cls, env: Environment, session_id: str) -> "Session":
+        """Touches no file. An id that is not a plain name gets a folder named by its hash."""
+        if not _PLAIN_ID.fullmatch(session_id):
+            session_id = "x" + hashlib.sha256(session_id.encode(errors="replace")).hexdigest()[:32]
+        return cls(env.state_dir / "sessions" / session_id)
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def ledger(self) -> Path:
+        return self.folder / "ledger.jsonl"
+
+    def append(self, kind: str, /, **fields: object) -> bool:
+        """Add a row, with secrets masked, long text cut and `None` fields left out.
+
+        Returns False when the disk refused it, which must never cost a handler its answer.
+        """
+        row = {"v": _VERSION, "kind": kind, "at": round(time.time(), 4)}
+        row |= {key: _storable(value) for key, value in fields.items() if value is not None}
+        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+        try:
+            with contextlib.ExitStack() as stack:
+                # A writer that was stopped with the lock must not stall hooks or lose their rows.
+                # O_APPEND keeps a single write whole even then.
+                with contextlib.suppress(Timeout):
+                    stack.enter_context(self.lock("ledger").acquire(0.4, poll_interval=0.001))
+                file = os.open(self.ledger, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
+                stack.callback(os.close, file)
+                size = os.fstat(file).st_size
+                if size and os.pread(file, 1, size - 1) != b"\n":
+                    line = b"\n" + line  # Close the line that a killed writer tore.
+                return os.write(file, line) == len(line)
+        except OSError:
+            return False
+
+    def rows(self, *kinds: str) -> list[Row]:
+        """The rows of these kinds, or of all kinds, oldest first."""
+        return list(read_rows(self.ledger, *kinds))
+
+    def rows_since(self, offset: int, *kinds: str) -> tuple[list[Row], int]:
+        """The rows after byte `offset`, and the offset to pass next time."""
+        rows: list[Row] = []
+        wanted = _wanted(kinds)
+        for line in _lines(self.ledger, offset):
+            offset += len(line)
+            if wanted.search(line) and (row := _row(line, kinds)):
+                rows.append(row)
+        return rows, offset
+
+    def lock(self, name: str) -> BaseFileLock:
+        """A lock of this session's, not yet acquired. Raises `OSError`."""
+        return FileLock(make_private_dir(self.folder) / f"{name}.lock", mode=0o600)
+
+    def first_time(self, key: str) -> bool:
+        """True once for each `key` in this session, and always when that cannot be recorded."""
+        name = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
+        try:
+            (make_private_dir(self.folder) / f"{name}.seen").touch(0o600, exist_ok=False)
+        except OSError as error:
+            return not isinstance(error, FileExistsError)
+        return True
+
+    def last_active(self) -> float:
+        try:
+            return self.ledger.stat().st_mtime
+        except OSError:
+            return 0.0
+
+    def is_live(self) -> bool:
+        """Whether the session has not ended and its client still runs."""
+        try:
+            pid = int(self._client.read_text() or 0)
+            if pid > 0:
+                os.kill(pid, 0)
+        except (OSError, ValueError, OverflowError):
+            return False
+        return pid > 0 or time.time() - self.last_active() < 3600
+
+    @property
+    def _client(self) -> Path:
+        """Exists while the session is open, and holds the client's process id if that is known."""
+        return self.folder / "client.pid"
+
+
+def sessions(env: Environment) -> list[Session]:
+    """Every session on record, the most recently active first."""
+    found = [Session(folder) for folder in (env.state_dir / "sessions").glob("*/")]
+    return sorted(found, key=Session.last_active, reverse=True)
+
+
+def read_rows(ledger: Path, *kinds: str) -> Iterator[Row]:
+    """The rows of any ledger file. A missing file has none."""
+    wanted = _wanted(kinds)
+    for line in _lines(ledger, 0):
+        if wanted.search(line) and (row := _row(line, kinds)):
+            yield row
+
+
+def _lines(ledger: Path, offset: int) -> Iterator[bytes]:
+    with contextlib.suppress(OSError), ledger.open("rb") as file:
+        file.seek(offset)
+        yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _wanted(kinds: tuple[str, ...]) -> re.Pattern[bytes]:
+    """Passes over most lines of other kinds without parsing them."""
+    return re.compile(b"|".join(re.escape(orjson.dumps(kind)) for kind in kinds))
+
+
+def _row(line: bytes, kinds: tuple[str, ...]) -> Row | None:
+    try:
+        row = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return None
+    whole = (
+        isinstance(row, dict)
+        and isinstance(row.get("kind"), str)
+        and isinstance(row.get("at"), int | float)
+    )
+    return row if whole and (not kinds or row["kind"] in kinds) else None
+
+
+def _storable(value: object) -> Any:
+    if isinstance(value, str | Path):
+        # Masked before the last cut, which could leave half a secret that no pattern knows.
+        text = mask(str(value)[: 2 * _LONGEST_TEXT].encode(errors="replace").decode())
+        return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
+    if isinstance(value, Mapping):
+        return {_storable(str(key)): _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    return value

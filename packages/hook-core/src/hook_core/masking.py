@@ -1,0 +1,47 @@
+"""Finding credentials in text, so that they reach no ledger, log, rule or report."""
+
+import re
+
+__all__ = ["has_secret", "mask"]
+
+_MASK = "[masked]"
+_NAME = r"(?:token|secret|passw(?:or)?d|passphrase|api[_-]?key|(?:access|private|secret)[_-]?key)"
+# A value that starts with `$`, `<` or `*` names or stands for a secret and is not one.
+_VALUE = r"""(?:"(?![$<*])[^"\n]{4,512}"|'(?![$<*])[^'\n]{4,512}'|(?![$<*"'\[=-])[^\s"'&;|)]{4,})"""
+
+# In each pattern the group is the text to keep in front of the secret.
+_PATTERNS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"()-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]{0,20}KEY-----|\Z)",
+        r"()\b(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,}|glpat-[\w-]{16,}"
+        r"|sk-(?=[\w-]{0,64}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{12,}|xox[abeprs]-[\w-]{10,}"
+        r"|(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{30,}|npm_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}"
+        r"|hf_[A-Za-z0-9]{30,}|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]{8,})",
+        r"(://[^\s/:@]{0,128}:)(?![$*\[])[^\s/@]{1,256}(?=@)",
+        r"(?i)(\bauthorization[\"']?: ?[\"']?(?:basic|token) |\bbearer )(?=[\w.~+/=-]{8})"
+        r"(?![a-z]+\b(?![.~+/=-]))[\w.~+/=-]+",
+        rf"(?i)({_NAME}(?:=|\": ?)){_VALUE}",
+        rf"(?i)(--[\w-]{{0,20}}{_NAME} ){_VALUE}",
+        rf"(?i)({_NAME}: )(?=[\w.~+/=-]{{0,64}}\d)[\w.~+/=-]{{8,}}",
+        r"(\bcurl\b[^\n|;&]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{1,64}:)(?![$*\[])[^\s\"']+",
+        r"(\b(?:mysql\w{0,8} [^\n|;&]{0,200}?(?<= )-p|sshpass -p ?))(?![$*\[])[^\s]{3,}",
+    )
+)
+# Nearly all text has no secret, and one cheap search shows it.
+_HINT = re.compile(
+    r"(?i)key|token|secret|pass|bearer|basic|://|curl|mysql|gh[pousr]_|_pat_|glpat|[sr]k[-_]|xox"
+    r"|a[ks]ia|aiza|npm_|pypi-|hf_|eyj"
+)
+
+
+def mask(text: str) -> str:
+    """`text` with each credential that we can recognise replaced by `[masked]`."""
+    if _HINT.search(text):
+        for pattern in _PATTERNS:
+            text = pattern.sub(rf"\1{_MASK}", text)
+    return text
+
+
+def has_secret(text: str) -> bool:
+    return mask(text) != text

@@ -1,0 +1,122 @@
+"""What a command line is made of, once it has been read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Operator = Literal["", ";", "&", "&&", "||", "|"]
+
+
+class Piece(NamedTuple):
+    """A run of a word: literal text, or an expansion as it was written."""
+
+    text: str
+    quoted: bool
+    expands: bool = False
+    variable: str = ""
+    """Set when the expansion is a plain `$name`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    """With quotes removed. An expansion stays as it was written."""
+    source: str
+    known: bool = True
+    """No variable or substitution stands between `text` and what the command receives."""
+    live: bool = False
+    """Expanding it may run a command."""
+    pattern: str | None = None
+    """The glob, when the shell would match the word against file names."""
+    _pieces: tuple[Piece, ...] = field(default=(), repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    name: str
+    values: tuple[Word, ...]
+    """One value, or each that a `for` loop gives the name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    kind: Literal["read", "write", "duplicate", "text"]
+    """`text` is a heredoc or a here-string, and `target` then holds the text."""
+    descriptors: tuple[int, ...]
+    target: Word
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A change of folder that comes before a command."""
+
+    target: Word | None
+    """None when it cannot be known."""
+    certain: bool
+    """The command runs only if this change took place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """One simple command. A loop's head or a lone assignment is a command without words.
+
+    Where the line itself gives a variable its values, the command appears once for each.
+    """
+
+    words: tuple[Word, ...]
+    text: str
+    span: tuple[int, int]
+    """Where it is in the line; for one inside quoted text, where that text's command is."""
+    assignments: tuple[Assignment, ...] = ()
+    redirects: tuple[Redirect, ...] = ()
+    """Its own, after those of the groups and wrappers around it."""
+    inner: tuple["Command", ...] = ()
+    """What it runs in turn, as `sudo`, `uv run`, `find -exec` and `sh -c` do."""
+    via: tuple[str, ...] = ()
+    """The wrappers that it runs behind, outermost first."""
+    moves: tuple[Move, ...] = ()
+    before: Operator = ""
+    after: Operator = ""
+    piped: bool = False
+    """Its output goes into a pipe, its own or that of a group around it."""
+    background: bool = False
+    conditional: bool = False
+    """It is in the body of an `if`, a `case`, a loop or a function."""
+    substituted: bool = False
+    """It is in `$(…)`, backticks or `<(…)`."""
+    guessed: bool = False
+    """One reading of a command whose variables may also hold something else."""
+    caveat: str = ""
+    """Why its words do not tell all that it does."""
+
+    @property
+    def name(self) -> str:
+        """The program without its folder; empty when there is none or it cannot be known."""
+        first = self.words[0] if self.words else None
+        if first is None or first.pattern is not None:
+            return ""
+        if first.known:
+            return first.text.rpartition("/")[2]
+        last = first._pieces[-1] if first._pieces else None
+        return (
+            last.text.rpartition("/")[2] if last and not last.expands and "/" in last.text else ""
+        )
+
+    @property
+    def argv(self) -> list[str]:
+        return [word.text for word in self.words]
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    commands: tuple[Command, ...]
+    """In the order in which they start."""
+    problem: str = ""
+    """A syntax error or a limit that was passed. `commands` then holds what could be read."""
+
+    def walk(self) -> Iterator[Command]:
+        """Every command, each wrapper just before what it runs."""
+        stack = list(reversed(self.commands))
+        while stack:
+            yield (command := stack.pop())
+            stack += reversed(command.inner)

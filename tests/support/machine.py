@@ -1,0 +1,154 @@
+"""A scratch machine: a home folder, a trusted git project, and our commands run as a user would."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+import scripted_host
+from hook_core.environment import Environment
+from hook_core.ledger import Session
+
+BIN = Path(sys.executable).parent
+SESSION = "11111111-2222-3333-4444-555555555555"
+
+
+def wait_for(condition, seconds=20):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return value
+
+
+def write_json(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+class Machine:
+    def __init__(self, root):
+        self.home = Path(root).resolve() / "home"
+        self.project = self.home / "project"
+        self.config_dir = self.home / ".claude"
+        self.state_dir = self.home / ".claudenext"
+        self.variables = {
+            "HOME": str(self.home),
+            "CLAUDE_CONFIG_DIR": str(self.config_dir),
+            "CLAUDENEXT_HOME": str(self.state_dir),
+            "CLAUDE_PROJECT_DIR": str(self.project),
+            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "LANG": "C.UTF-8",
+        }
+        self.project.mkdir(parents=True)
+        (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.test\n")
+        self.git("init", "-q", "-b", "main", "--template=")
+        self.trust(self.project)
+
+    @property
+    def env(self):
+        return Environment(dict(self.variables), self.project, self.home / "managed")
+
+    @property
+    def settings_file(self):
+        return self.config_dir / "settings.json"
+
+    @property
+    def local_file(self):
+        return self.project / ".claude/settings.local.json"
+
+    def session(self, session_id=SESSION):
+        return Session.of(self.env, session_id)
+
+    def trust(self, folder, trusted=True):
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [scripted_host.API_KEY[-20:]], "rejected": []},
+            "projects": {str(folder): {"hasTrustDialogAccepted": trusted}},
+        }
+        write_json(self.config_dir / ".claude.json", state)
+
+    def rules(self, **permissions):
+        """Write the project's local settings: `rules(allow=[...], deny=[...])`."""
+        write_json(self.local_file, {"permissions": permissions})
+
+    def config(self, **keys):
+        write_json(self.state_dir / "config.json", keys)
+
+    def run(self, *argv, input="", cwd=None, **variables):
+        return subprocess.run(
+            [str(argument) for argument in argv],
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=cwd or self.project,
+            env=self.variables | variables,
+            timeout=300,
+        )
+
+    def git(self, *arguments, cwd=None):
+        done = self.run("git", *arguments, cwd=cwd)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def install(self, command="claudenext"):
+        done = self.run(command, "install")
+        assert done.returncode == 0, done.stderr
+
+    def hook_argv(self, event, background=False):
+        """The one installed command for this event."""
+        groups = json.loads(self.settings_file.read_text())["hooks"][event]
+        hooks = [hook for group in groups for hook in group["hooks"]]
+        [hook] = [hook for hook in hooks if hook.get("asyncRewake", False) == background]
+        return [hook["command"], *hook["args"]]
+
+    def payload(self, event, **fields):
+        return {
+            "session_id": SESSION,
+            "transcript_path": str(self.home / "transcript.jsonl"),
+            "cwd": str(self.project),
+            "permission_mode": "default",
+            "hook_event_name": event,
+            **fields,
+        }
+
+    def fire(self, event, **fields):
+        """Run the installed hook as Claude Code would. Returns what it printed, or None."""
+        done = self.run(*self.hook_argv(event), input=json.dumps(self.payload(event, **fields)))
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(done.stdout) if done.stdout else None
+
+    def decision(self, command, **fields):
+        """What the installed PreToolUse hook decides about a command line."""
+        given = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "toolu_1"}
+        output = self.fire("PreToolUse", **given | fields) or {}
+        return output.get("hookSpecificOutput", {}).get("permissionDecision")
+
+    def client(self, script, **options):
+        """Play a script through the real Claude Code; see `scripted_host.prepare`."""
+        env = {"CLAUDENEXT_HOME": str(self.state_dir), **options.pop("env", {})}
+        return scripted_host.run(self.project, script, home=self.home, env=env, **options)
+
+    def errors(self):
+        log = self.state_dir / "errors.log"
+        return log.read_text() if log.exists() else ""
+
+    def residents(self):
+        """The residents that this machine's hooks started: each names its socket in our home."""
+        found = []
+        for process in psutil.process_iter(["cmdline"]):
+            argv = process.info["cmdline"] or []
+            if "hook_core._runtime.resident" in argv and argv[-2].startswith(f"{self.home}/"):
+                found.append(process)
+        return found
+
+    def close(self):
+        for process in self.residents():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()

@@ -1,0 +1,41 @@
+"""Programs that a test needs and a machine may lack."""
+
+import functools
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import scripted_host
+
+
+def missing(reason):
+    """Skip the test; in CI, where everything is installed, fail it."""
+    if os.environ.get("CI"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+def require(program):
+    """The program's path."""
+    return shutil.which(program) or missing(f"needs {program}")
+
+
+def require_client():
+    if sys.platform != "linux":
+        pytest.skip("the scripted host needs Linux's network namespaces")
+    if not os.access(scripted_host.CLIENT, os.X_OK):
+        missing("needs Claude Code: run `npm install --prefix tools/client`")
+    if not _can_unshare():
+        missing("needs `unshare --net`, to keep the client off the network")
+
+
+@functools.cache
+def _can_unshare():
+    rootless = ["--map-current-user", "--keep-caps"] if os.geteuid() else []
+    argv = ["unshare", "--net", *rootless, "true"]
+    return (
+        bool(shutil.which("unshare")) and not subprocess.run(argv, capture_output=True).returncode
+    )
