@@ -14,7 +14,7 @@ class Piece(NamedTuple):
     quoted: bool
     expands: bool = False
     variable: str = ""
-    """Set when the expansion is a plain `$name`."""
+    """Set when the expansion is a plain `$name`, and to `~` for the home folder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,11 @@ class Word:
     pattern: str | None = None
     """The glob, when the shell would match the word against file names."""
     _pieces: tuple[Piece, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def home(self) -> bool:
+        """The `~` that `text` starts with stands for the home folder."""
+        return bool(self._pieces) and self._pieces[0].variable == "~"
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +93,11 @@ class Command:
     """One reading of a command whose variables may also hold something else."""
     caveat: str = ""
     """Why its words do not tell all that it does."""
+    _inherited: int = field(default=0, repr=False)
+
+    @property
+    def own_redirects(self) -> tuple[Redirect, ...]:
+        return self.redirects[self._inherited :]
 
     @property
     def name(self) -> str:

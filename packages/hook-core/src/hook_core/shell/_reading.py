@@ -1,0 +1,96 @@
+"""The state of one `parse`: its limits, and the records that pass from scanner to grammar."""
+
+import contextlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hook_core.shell._model import Assignment, Redirect, Word
+
+MOST_CHARACTERS = 4 << 20
+MOST_COMMANDS = 8_000
+MOST_TOKENS = 100_000
+DEEPEST = 40
+
+
+class Unreadable(Exception):
+    """A syntax error, or a limit that was passed."""
+
+
+@dataclass(slots=True)
+class Simple:
+    """A simple command, or another place where words are expanded."""
+
+    start: int
+    role: Literal["command", "head", "redirects"] = "command"
+    end: int = 0
+    words: list[Word] = field(default_factory=list)
+    assignments: list[Assignment] = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+    nested: list["Block"] = field(default_factory=list)
+    negated: bool = False
+    caveat: str = ""
+
+
+@dataclass(slots=True)
+class Block:
+    """A whole line, or the inside of one substitution."""
+
+    text: str
+    """What the offsets of `simples` count in."""
+    simples: list[Simple] = field(default_factory=list)
+    skeleton: list[str] = field(default_factory=list)
+    """Operators and reserved words, with `c<index>` for each of `simples`."""
+    closers: dict[int, int] = field(default_factory=dict)
+    """The skeleton index of a group's last token, to the index of the redirects after it."""
+
+
+class Reading:
+    def __init__(self) -> None:
+        self.problem = ""
+        self.later: deque[Callable[[], None]] = deque()
+        """Heredocs are expanded last, so that a huge one cannot use up the limits before the
+        commands after it are seen."""
+        self._tokens = self._commands = self._depth = 0
+
+    def step(self, tokens: int = 1) -> None:
+        self._tokens += tokens
+        if self._tokens > MOST_TOKENS:
+            raise Unreadable(f"it has more than {MOST_TOKENS:,} words and quotes")
+
+    def count_command(self) -> None:
+        self._commands += 1
+        if self._commands > MOST_COMMANDS:
+            raise Unreadable(f"it has more than {MOST_COMMANDS:,} commands")
+
+    def has_room(self, commands: int, tokens: int) -> bool:
+        """Take room for optional work, which may use only the first half of each limit."""
+        if 2 * (self._commands + commands) > MOST_COMMANDS:
+            return False
+        if 2 * (self._tokens + tokens) > MOST_TOKENS:
+            return False
+        self._commands += commands
+        self._tokens += tokens
+        return True
+
+    @contextlib.contextmanager
+    def deeper(self) -> Iterator[None]:
+        if self._depth >= DEEPEST:
+            raise Unreadable(f"it is nested more than {DEEPEST} deep")
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    @contextlib.contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        """Keep what was read before the trouble: bash runs earlier lines, and deny looks hard."""
+        try:
+            yield
+        except Unreadable as error:
+            self.note(str(error))
+
+    def note(self, problem: str) -> None:
+        self.problem = self.problem or problem
