@@ -2,6 +2,7 @@
 
 from hook_core._lifecycle import close_session, open_session, prune
 from hook_core.hooks import Event, Handler, Package
+from hook_core.overview import call_key
 
 
 def _start(event: Event) -> None:
@@ -15,6 +16,7 @@ def _record_result(event: Event) -> None:
         "result",
         id=event.text("tool_use_id"),
         tool=event.tool_name,
+        key=call_key(event.tool_name, event.tool_input),
         ok=event.name == "PostToolUse",
         ms=duration if isinstance(duration, int | float) else None,
         agent=event.text("agent_id") or None,
