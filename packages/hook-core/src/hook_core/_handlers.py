@@ -1,6 +1,7 @@
 """hook-core's own handlers. Installed entries name `PACKAGE`, so it cannot move."""
 
 from hook_core._lifecycle import close_session, open_session, prune
+from hook_core._permission_hook import decide_call, is_heavy
 from hook_core.hooks import Event, Handler, Package
 from hook_core.overview import call_key
 
@@ -26,6 +27,7 @@ def _record_result(event: Event) -> None:
 PACKAGE = Package(
     handlers=(
         Handler("SessionStart", _start),
+        Handler("PreToolUse", decide_call, waits=is_heavy),
         Handler("PostToolUse", _record_result),
         Handler("PostToolUseFailure", _record_result),
         Handler("SessionEnd", close_session),

@@ -1,8 +1,10 @@
 """The `hook-core` command."""
 
+from hook_core._commands.check import check
 from hook_core.cli import make_app, run
 
 app = make_app("hook-core", "Hold Claude Code's tool calls to your own permission rules.")
+app.command()(check)
 
 
 def main() -> None:

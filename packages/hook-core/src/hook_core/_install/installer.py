@@ -12,7 +12,8 @@ from hook_core._install.plan import Available, Planner
 from hook_core._runtime.dispatch import load_package
 from hook_core.environment import Environment
 from hook_core.files import FileError, edit_json, keep_out_of_git, read_json
-from hook_core.repository import find_repository
+from hook_core.permissions._sources import local_file
+from hook_core.permissions._writer import LOCAL_FILE_PATTERN
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +30,7 @@ def available_packages() -> Available:
 
 
 def settings_path(env: Environment, *, project: bool) -> Path:
-    if not project:
-        return env.config_dir / "settings.json"
-    repository = find_repository(env.project_dir)
-    return (repository.main_root if repository else env.project_dir) / ".claude/settings.local.json"
+    return local_file(env) if project else env.config_dir / "settings.json"
 
 
 def install(env: Environment, names: Collection[str], *, project: bool, dry_run: bool) -> Change:
@@ -40,7 +38,7 @@ def install(env: Environment, names: Collection[str], *, project: bool, dry_run:
     path = settings_path(env, project=project)
     change = _apply(env, path, lambda present: planner.install(present, names), dry_run)
     if project and not dry_run:
-        keep_out_of_git(path.parent, "**/.claude/settings.local.json")
+        keep_out_of_git(path.parent, LOCAL_FILE_PATTERN)
     return change
 
 

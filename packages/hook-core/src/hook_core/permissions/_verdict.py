@@ -61,25 +61,25 @@ class ToolCall:
     @property
     def subject(self) -> str:
         """What the call acts on: its command, path, URL or query. Empty for other tools."""
-        keys = _SUBJECTS.get(self.tool, ())
-        return next((value for key in keys if isinstance(value := self.input.get(key), str)), "")
+        value = self.input.get(SUBJECTS[self.tool]) if self.tool in SUBJECTS else None
+        return value if isinstance(value, str) else ""
 
 
-_SUBJECTS = {
-    "Bash": ("command",),
-    "Monitor": ("command",),
-    "Read": ("file_path",),
-    "Write": ("file_path",),
-    "Edit": ("file_path",),
-    "MultiEdit": ("file_path",),
-    "NotebookEdit": ("notebook_path",),
-    "Glob": ("path",),
-    "Grep": ("path",),
-    "WebFetch": ("url",),
-    "WebSearch": ("query",),
-    "Agent": ("subagent_type",),
-    "Task": ("subagent_type",),
-    "Skill": ("skill",),
+SUBJECTS = {
+    "Bash": "command",
+    "Monitor": "command",
+    "Read": "file_path",
+    "Write": "file_path",
+    "Edit": "file_path",
+    "MultiEdit": "file_path",
+    "NotebookEdit": "notebook_path",
+    "Glob": "path",
+    "Grep": "path",
+    "WebFetch": "url",
+    "WebSearch": "query",
+    "Agent": "subagent_type",
+    "Task": "subagent_type",
+    "Skill": "skill",
 }
 
 

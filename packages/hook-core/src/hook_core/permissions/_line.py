@@ -1,0 +1,132 @@
+"""Judging each command of a shell line."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hook_core.permissions import _access
+from hook_core.permissions._command_files import CommandFiles, Touched
+from hook_core.permissions._cover import cover, seen_through
+from hook_core.permissions._read_only import is_syntax
+from hook_core.permissions._restrictions import Match, Subject, chain
+from hook_core.permissions._ruling import NO_OPINION, Context, Ruling, by_rule, strictest, uncovered
+from hook_core.permissions._verdict import Ground, Rule
+from hook_core.shell import Command, Script
+
+_ASKS = (Ground.UNCOVERED, Ground.PERSON)
+_EVALUATORS = frozenset({"declare", "typeset", "local", "let", "read", "printf", "test", "[", "[["})
+
+
+class Line:
+    def __init__(self, text: str, script: Script, context: Context, bare: Rule | None) -> None:
+        """`bare` is an allow rule for all of Bash."""
+        self._text, self._script, self._context, self._bare = text.strip(), script, context, bare
+        self._files = CommandFiles(context)
+        policy = context.policy
+        self._guarded = policy.deny.has_commands or policy.ask.has_commands
+
+    def rulings(self) -> list[tuple[Command | None, Ruling]]:
+        """One for each command, and one without a command for what concerns the whole line."""
+        commands = self._script.commands
+        named = list(self._by_name(commands))
+        # After a deny nothing else can change the outcome, and a long line is answered sooner.
+        denied = len(commands) > 50 and any(
+            r.ground is Ground.DENY_RULE for rs in named for r in rs
+        )
+        found: list[tuple[Command | None, Ruling]] = [
+            (command, strictest(rulings if denied else [*rulings, *self._rest(command)]))
+            for command, rulings in zip(commands, named, strict=True)
+            if rulings or not denied
+        ]
+        if problem := self._script.problem:
+            found.append((None, self._unreadable(f"the line cannot be read: {problem}")))
+        elif not found:
+            found.append((None, uncovered("it has no command")))
+        return found
+
+    def _unreadable(self, reason: str) -> Ruling:
+        if self._context.policy.deny.has_commands:
+            return Ruling(Ground.UNREADABLE, f"{reason}, so your deny rules cannot be checked")
+        return uncovered(reason)
+
+    def _by_name(self, siblings: Sequence[Command]) -> Iterator[list[Ruling]]:
+        """What the deny and ask rules make of each command and of all that it runs."""
+        subjects = [Subject(command) for command in siblings] if self._guarded else []
+        for at, command in enumerate(siblings):
+            rulings = list(self._restrictions(subjects, at)) if subjects else []
+            yield rulings + [ruling for inner in self._by_name(command.inner) for ruling in inner]
+
+    def _restrictions(self, subjects: Sequence[Subject], at: int) -> Iterator[Ruling]:
+        command, policy = subjects[at].command, self._context.policy
+        if command.words and not command.name and not command.guessed:
+            unknown = self._unreadable(f"what {command.words[0].source[:80]} runs cannot be known")
+            yield unknown if unknown.ground is Ground.UNREADABLE else NO_OPINION
+        if command.caveat:
+            yield NO_OPINION
+        for rules in (policy.deny, policy.ask):
+            for rule, specifier in rules.for_program(command.name):
+                match = chain(specifier).match(subjects, at, self._text)
+                if match is Match.YES:
+                    yield by_rule(rule)
+                    return
+                if match is Match.LIKELY:
+                    yield Ruling(Ground.UNREADABLE, f"it may be what {rule.text} names", rule)
+                elif match is Match.POSSIBLE:
+                    doubt = f"an argument that cannot be known could make it match {rule.text}"
+                    plain = self._bare or not subjects[at].open_ended
+                    yield NO_OPINION if plain else uncovered(doubt)
+
+    def _rest(self, command: Command) -> Iterator[Ruling]:
+        touched = [(each, self._files.touched(each)) for each in Script((command,)).walk()]
+        permits = list(self._permits(command, touched))
+        asked = any(ruling.ground in _ASKS for ruling in permits)
+        yield from permits
+        for each, files in touched:
+            yield from files.restrictions
+            for target, seen in files.writes:
+                seen &= each is command or each is seen_through(command)
+                yield from filter(
+                    None, [_access.protected(target, self._context, seen=seen, asked=asked)]
+                )
+
+    def _permits(
+        self, command: Command, touched: Sequence[tuple[Command, Touched]]
+    ) -> Iterator[Ruling]:
+        policy = self._context.policy
+        if self._bare:
+            yield by_rule(self._bare)
+            hidden = (policy.deny.has_paths or policy.ask.has_paths) and any(
+                files.unknown or NO_OPINION in files.needs for _, files in touched
+            )
+            if hidden or (self._guarded and self._may_evaluate_text(command)):
+                yield NO_OPINION
+            return
+        yield cover(command, self._context, self._files)
+        visible: Command | None = command
+        for each, files in touched:
+            if each is visible:
+                yield from files.needs
+                visible = seen_through(each)
+            elif any(need.ground in _ASKS or not need.speak for need in files.needs):
+                yield NO_OPINION
+
+    def _may_evaluate_text(self, command: Command) -> bool:
+        """In `x='a[$(rm y)]'; echo $((x))` bash runs what was only quoted text."""
+        words = (*command.words, *(v for a in command.assignments for v in a.values))
+        words += tuple(redirect.target for redirect in command.own_redirects)
+        evaluates = command.name in _EVALUATORS or any(word.live for word in words)
+        return evaluates and bool(re.search(r"\[[^\]]{0,200}(?:\$\(|`)|@P", self._text[:65536]))
+
+
+def is_plain(text: str, script: Script) -> bool:
+    """Roughly, whether Claude Code would understand the line without us."""
+    gaps, at = [], 0
+    for command in script.commands:
+        gaps.append(text[at : command.span[0]])
+        at = command.span[1]
+        expands = any(
+            re.search(r"\$[\w{?]", w.source) and not w.source.startswith(("'", '"$(cat'))
+            for w in command.words
+        )
+        if command.background or expands or is_syntax(command):
+            return False
+    return not any(mark in gap.partition("#")[0] for gap in gaps for mark in "({")
