@@ -1,0 +1,1 @@
+"""Reading a final message: what it asserts, and what it owns up to."""

@@ -1,0 +1,140 @@
+"""Everything that the gate takes from a final message."""
+
+import re
+from collections.abc import Iterator
+
+from done_gate._claims.checks import check_claims
+from done_gate._claims.sentences import Sentence, prose, sentences
+from done_gate._claims.voice import asserted
+from done_gate._events import Claim
+
+_CHECK_WORDS = (
+    r"pass|green|clean|succe|happy|ok\b|issues|errors|fail|warnings|problems|compile|builds"
+    r"|checks|✓|✅|✔|\[x"
+)
+_SHIP_WORDS = r"committed|pushed|merged|deployed|published"
+_DONE_WORDS = r"done|fix|implemented|complete|finished|resolve|work|addressed|succe|ready|all set"
+_HINTS = re.compile(f"{_CHECK_WORDS}|{_SHIP_WORDS}|{_DONE_WORDS}")
+_CHECK_HINT, _SHIP_HINT, _DONE_HINT = map(re.compile, (_CHECK_WORDS, _SHIP_WORDS, _DONE_WORDS))
+
+_ACTIONS = {
+    "committed": "commit",
+    "pushed": "push",
+    "merged": "merge",
+    "deployed": "deploy",
+    "published": "deploy",
+}
+_ADVERBS = r"(?:(?:now|all|also|already|just|successfully|both|been|force|squash)[ -])*"
+_SHIPS = re.compile(
+    rf"(?:^(?:✓ |done[ ,—–-]+)?|\bi(?:'ve| have)? |\b(?:\w+ed|done|main|master|pass"
+    rf"|green),? (?:and )?"
+    r"|\b(?:changes?|fix(?:es)?|everything|all|commits?|branch|work|pr(?: #?\d+)?|#\d+|pull request"
+    r"(?: #?\d+)?|both|it|that)(?: is| are| has| have|'s)? )"
+    rf"{_ADVERBS}({_SHIP_WORDS})"
+    r"(?=$|[.,!;:]| [—–✓(-]| (?:and|as|to|on|in|into|with|at|locally|successfully|via|it|them|all"
+    r"|everything|both|pr|#\d+|[0-9a-f]{7,40}|(?:the|a|\d+|two) (?:\w+ )?(?:change|fix|branch"
+    r"|commit|pr)\w*)\b)"
+)
+_ABOUT_A_PR = re.compile(r"\bpr\b|pull request|#\d|\b(?:main|master|develop)\b|^(?:✓ )?merged\W*$")
+_PR_NUMBER = re.compile(r"(?:#|\bpr )(\d{1,9})\b")
+_SHA = re.compile(r"(?:as|in|at|committed|:|\() ?(?=[a-f]*\d)([0-9a-f]{7,40})\b")
+
+_FINISHED = r"(?:done|fixed|implemented|completed?|finished|resolved|addressed)"
+_OPENS_DONE = re.compile(
+    rf"^(?:✓ )?(?:(?:all|both|ok|okay|perfect|great|confirmed and)[, ]+(?:\w+ )?(?:issues )?)?"
+    rf"({_FINISHED}|all set)\b(?! (?:reading|review|research|analy|explor|investigat|by|picture))"
+)
+_SAYS_DONE = re.compile(
+    r"\b(?:(?:is|are|has been|have been|it's|that's|everything's) (?:now |all |fully )*"
+    rf"(?:{_FINISHED}(?! (?:by|via|using|as|through|with|before|after|lazily|inside))"
+    r"|working(?=[.!,]|$| (?:now|correctly|as)))"
+    rf"|i(?:'ve| have)? (?:now |also )?(?:successfully \w+ed|{_FINISHED}(?<!complete)(?<!done))"
+    r"|(?:this|that|which) (?:change |fix )?(?:fixes|resolves|fixed|resolved)"
+    r"|now works|works now|(?:implementation|fix|refactor\w*|migration|task) (?:complete|done))\b"
+)
+
+_CHECKS = r"(?:tests?|test suite|suite|build|lint\w*|type-?check\w*|checks?|it|this|them|anything)"
+_ADMISSIONS = {
+    "failure": re.compile(
+        r"\bstill (?:\w+ )?(?:fail|broken|red|error|has|have|report|show)|pre-?existing|unrelated"
+        r"|\bflak[ey]|\bknown (?:fail|issue)|\bexcept\b|\bapart from|\baside from|\bother than"
+        r"|(?<!fixed )(?<!fixed the )(?<!fixed all )(?<![\w/#.])(?:[1-9]\d*|one|two|three|some"
+        r"|a few"
+        r"|only|remaining|other) (?:[\w-]+ ){0,2}(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?)\b"
+        r"(?! (?:is |are |was |were )?(?:now |all )?(?:fixed|resolved|gone|pass|handl|messag))"
+        r"|\b(?:tests?|build|lint\w*|suite|checks?|ci|it|this|that|which|`) ?(?:is |are |now |also "
+        r"|currently )*(?:fails?|failing|broken|red)\b(?! (?:before|without|if|when|on the old))"
+        r"|\b(?:failures?|errors?|issues?|warnings?) (?:remain|is from|are from|are in|is in|left)"
+        r"|(?:n't|\bnot) (?:\w+ )?(?:pass|compile|build|green)|\bexpected(?:ly)? (?:to )?fail"
+        r"|\balready (?:fail|broken|present|there)|❌"
+        r"|not (?:related|caused|from my|mine|introduced)"
+    ),
+    "unverified": re.compile(
+        r"\b(?:un(?:tested|verified)|not (?:yet |been )*(?:tested|verified|re-?run|run|compiled))\b"
+        r"|(?:n't|\bnot|\bcannot|\bunable to|\bnever) (?:yet |been |actually |able to )*"
+        rf"(?:re-?run|re-?ran|run|ran|test(?:ed)?|verif(?:y|ied)|compiled?"
+        rf"|checked) (?:[\w-]+ ){{0,3}}(?:{_CHECKS}\b|`)"
+        r"|\bi (?:have|did|could|can)(?:n't| not|not|'t) (?:yet )?(?:re-?run|run|test|verif"
+        r"|compile)"
+        r"|\bwithout (?:re-?)?(?:running|testing)|\bno tests (?:were |have been )?r[au]n"
+        r"|\bbefore (?:my|the|this|that) (?:last|latest|final) (?:edit|change)"
+    ),
+    "offer": re.compile(
+        r"\b(?:(?:want|like) me to|shall i|should i|i can|please|you(?:'ll| will) (?:need|want) to"
+        r"|you should) (?:\w+ ){0,2}(?:re-?run|run|test|verify|build|rebuild)\b"
+        r"|\bshould (?:now )?(?:pass|compile|build)\b"
+    ),
+    "waiting": re.compile(
+        r"\b(?:still running|in the background|waiting (?:for|on)|(?:is|are) running|kicked off)\b"
+    ),
+}
+
+
+def read_message(message: str) -> tuple[tuple[Claim, ...], tuple[str, ...]]:
+    """Its claims, and its admissions."""
+    text = prose(message)
+    claims: dict[tuple[object, ...], Claim] = {}
+    for sentence in sentences(text, _HINTS):
+        for claim in _claims_in(sentence):
+            claims.setdefault(claim._replace(text=""), claim)
+    if not claims:
+        return (), ()
+    lowered = text.lower().replace("*", "")
+    admits = tuple(name for name, pattern in _ADMISSIONS.items() if pattern.search(lowered))
+    return tuple(claims.values())[:20], admits
+
+
+def _claims_in(sentence: Sentence) -> Iterator[Claim]:
+    if _CHECK_HINT.search(sentence.text):
+        yield from check_claims(sentence)
+    if _SHIP_HINT.search(sentence.text):
+        yield from _ship_claims(sentence)
+    if sentence.opening and _DONE_HINT.search(sentence.text) and _says_done(sentence):
+        yield Claim("done", sentence.shown)
+
+
+def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
+    text = sentence.text
+    for word in _SHIP_HINT.finditer(text):
+        starts = range(max(0, word.start() - 50), word.start() + 1)
+        matches = (_SHIPS.match(text, start) for start in starts)
+        match = next((m for m in matches if m and m.start(1) == word.start()), None)
+        if not match or not asserted(text, word.start(), word.end()):
+            continue
+        action, sha, number = _ACTIONS[word[0]], _SHA.search(text), _PR_NUMBER.search(text)
+        if action == "merge" and not _ABOUT_A_PR.search(text):
+            continue
+        # A list or the middle of a message may be describing a program, or the project's history.
+        own = sentence.opening or (match.start() == 0 and not sentence.listed)
+        if own or text.startswith(("✓ ", "i ", "i've ")) or (sha and action == "commit"):
+            yield Claim(
+                action,
+                sentence.shown,
+                number=int(number[1]) if number and action == "merge" else 0,
+                sha=sha[1] if sha and action == "commit" else "",
+            )
+
+
+def _says_done(sentence: Sentence) -> bool:
+    match = _OPENS_DONE.match(sentence.text) or _SAYS_DONE.search(sentence.text)
+    return match is not None and asserted(sentence.text, match.start(), match.end())

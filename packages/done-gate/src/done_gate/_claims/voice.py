@@ -1,0 +1,37 @@
+"""Whether words are asserted, or only wished for, denied, remembered or passed on."""
+
+import re
+
+# These colour the rest of their sentence.
+_UNREAL = re.compile(
+    r"\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|suppos\w+|ensur\w+|make sure"
+    r"|making sure|so that|as long as|expect\w*|hopefully|probably|likely|presumably"
+    r"|says?|said|claim\w*|according to|report(?:s|ed) that|(?:agent|you|they) (?:\w+ )?report\w+"
+    r"|previously|originally|initially|(?:that's|explains) why|why)\b"
+    r"|^(?:✓ )?(?:before|verify|confirm|check that|wait|goal|step|then|next|please|let me"
+    r"|earlier)\b"
+)
+# These reach only to the end of their clause.
+_UNSURE = re.compile(
+    r"\b(?:should|would|will|may|might|could|can|must|needs?|wants?|requires?|going to|try\w*"
+    r"|to (?:make|get|keep|see|verify|confirm|check|have|be)|mak(?:es?|ing)|gets?|getting|keep\w*"
+    r"|not|never|no longer|none|neither|nothing|cannot|without|was|were|used to|before|only"
+    r"|wait\w*|verif(?:y|ies|ying)|confirm(?:ing)?|asserts?|think|believe|seems?|appears?)\b"
+    r"|n't\b|'ll\b|'d\b|\bno (?:\w+ )?\w+ ?$"
+)
+_CLAUSE = re.compile(r"[;:—–,(]| - | (?:and|but|so) (?=all|the|now|i\b|it\b|everything|tests|lint)")
+_UNDONE = re.compile(
+    r" (?:locally )?(?:if|when|once|only|even|unless|before|regardless|because|despite"
+    r"|vacuously|trivially|by (?:accident|coincidence)|for the wrong|either way"
+    r"|on (?:code|main|master|the (?:base|old|unfixed))(?! and)"
+    r"|(?:with|without) (?:or without|the (?:old|bug|fix)|my (?:change|fix))|earlier|previously)\b"
+)
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+def asserted(text: str, start: int, end: int) -> bool:
+    """Whether the words between `start` and `end` of a sentence state a present fact."""
+    left = _ASIDE.sub("", text[:start])
+    if _UNREAL.search(re.split(r"[;—–]| - ", left)[-1]) or _UNDONE.match(text, end):
+        return False
+    return not _UNSURE.search(_CLAUSE.split(left)[-1])

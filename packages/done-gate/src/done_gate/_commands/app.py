@@ -1,0 +1,80 @@
+"""The commands and their options. Each imports its own work, so that all start quickly."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hook_core.cli import make_app, run
+
+app = make_app("done-gate", 'Holds an agent\'s "done" and "all tests pass" to what really ran.')
+
+_Session = Annotated[
+    str | None,
+    typer.Option(
+        "--session",
+        metavar="ID",
+        help="A session's id, or its start. By default the one that runs this command, or else "
+        "the latest in this folder.",
+    ),
+]
+
+
+class _Kind(StrEnum):
+    TEST = "test"
+    LINT = "lint"
+    TYPES = "types"
+    BUILD = "build"
+    RUN = "run"
+
+
+@app.command()
+def replay(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Transcripts, folders of them, or a session's ledger. By default, your history.",
+            show_default=False,
+        ),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one line for each ending, passes included.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on any block.")] = False,
+    example: Annotated[bool, typer.Option("--example", help="Replay a small example.")] = False,
+) -> None:
+    """Show what the gate would have said about past sessions. Changes nothing."""
+    from done_gate._commands.replay import replay_paths
+
+    raise typer.Exit(replay_paths(paths or [], as_json=as_json, strict=strict, example=example))
+
+
+@app.command(context_settings={"allow_interspersed_args": False})
+def probe(
+    command: Annotated[list[str], typer.Argument(metavar="-- CMD...", show_default=False)],
+    kind: Annotated[
+        _Kind | None, typer.Option("--kind", "-k", help="By default, told from the command.")
+    ] = None,
+    session: _Session = None,
+) -> None:
+    """Run a command, pass its output and status through, and record an exact probe."""
+    from done_gate._commands.probe import run_probe
+
+    raise typer.Exit(run_probe(command, kind.value if kind else "", session))
+
+
+@app.command()
+def status(
+    session: _Session = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Show a session's evidence: each kind's last probe, and what changed since."""
+    from done_gate._commands.status import show_status
+
+    show_status(session, as_json=as_json)
+
+
+def main() -> None:
+    run(app)

@@ -1,0 +1,142 @@
+"""The facts that the gate judges. A live session and a transcript both come down to these.
+
+Field names are also the names in ledger rows, so none may be renamed. Every field has a default,
+which gives its type to the reader of rows.
+"""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["test", "lint", "types", "build", "run"]
+Outcome = Literal["pass", "fail", "empty", "unknown", "running"]
+Action = Literal["commit", "push", "ci", "merge", "deploy"]
+
+KINDS: tuple[Kind, ...] = ("test", "lint", "types", "build", "run")
+ACTIONS: tuple[Action, ...] = ("commit", "push", "ci", "merge", "deploy")
+ABSENT = "absent"
+"""The digest of a file that does not exist."""
+
+
+class Prompt(NamedTuple):
+    at: float = 0.0
+    prompt_id: str = ""
+    human: bool = True
+    said: tuple[str, ...] = ()
+    """What the user's own words vouch for: kinds of check and actions. `skip` waives checks."""
+
+
+class Probe(NamedTuple):
+    at: float = 0.0
+    check: Kind = "run"
+    scope: Literal["whole", "part"] = "whole"
+    outcome: Outcome = "unknown"
+    """`empty` means that nothing was checked: no test matched, or the runner did not start."""
+    command: str = ""
+    folder: str = ""
+    also: tuple[str, ...] = ()
+    """Other kinds that a pass vouches for: Go's tests cannot pass unless the code builds."""
+    language: str = ""
+    passed: int = 0
+    """How many tests passed, when the whole of an exact count was seen."""
+    detail: str = ""
+    """The line of output that decided."""
+    id: str = ""
+    """A later probe with the same id gives this one's outcome, and this one keeps its place."""
+    exact: bool = False
+
+
+class Change(NamedTuple):
+    at: float = 0.0
+    path: str = ""
+    """Empty when a command wrote files that it does not name."""
+    before: str = ""
+    after: str = ""
+    whole: bool = False
+    """The digests are of the whole file, not of the edited passage."""
+    by: Literal["edit", "guess", "git"] = "edit"
+    """`guess`: it may not have happened, or not be this session's. `git`: a merge or the like."""
+
+
+class Shipped(NamedTuple):
+    """What a command's output says about a commit, a push, CI, a merge or a deployment."""
+
+    at: float = 0.0
+    action: Action = "commit"
+    outcome: Outcome = "unknown"
+    command: str = ""
+    detail: str = ""
+
+
+class Unseen(NamedTuple):
+    """Work whose commands are hidden from us, and may have included any check."""
+
+    at: float = 0.0
+    what: str = ""
+
+
+class Denied(NamedTuple):
+    at: float = 0.0
+    command: str = ""
+
+
+class PullRequest(NamedTuple):
+    """A row of gh-monitor's."""
+
+    at: float = 0.0
+    url: str = ""
+    repo: str = ""
+    number: int = 0
+    branch: str = ""
+    sha: str = ""
+    head: str = ""
+    verdict: str = ""
+    green: bool = False
+    why: str = ""
+
+
+class Judged(NamedTuple):
+    """An earlier ending."""
+
+    at: float = 0.0
+    verdict: str = "pass"
+    prompt_id: str = ""
+
+
+Fact = Prompt | Probe | Change | Shipped | Unseen | Denied | PullRequest | Judged
+
+
+class Claim(NamedTuple):
+    about: str = "done"
+    """A kind of check, `checks` for checks of no named kind, an action, or `done`."""
+    text: str = ""
+    whole: bool = False
+    """It speaks of every test."""
+    firm: bool = True
+    """False for wording that may also describe the code and not report a result."""
+    number: int = 0
+    """The count of passing tests, or the pull request."""
+    sha: str = ""
+
+
+class Checkout(NamedTuple):
+    """What local git says at an ending."""
+
+    head: str = ""
+    branch: str = ""
+    moved: bool = False
+    """HEAD is not where it was at the prompt."""
+    uncommitted: tuple[str, ...] = ()
+    """The files that this session changed and that differ from HEAD."""
+    unpushed: bool = False
+    missing: tuple[str, ...] = ()
+    """Commits that the message names and the repository lacks."""
+
+
+class Ending(NamedTuple):
+    at: float = 0.0
+    prompt_id: str = ""
+    claims: tuple[Claim, ...] = ()
+    admits: tuple[str, ...] = ()
+    """Any of `failure`, `unverified`, `offer` (to run the checks) and `waiting`."""
+    checkout: Checkout | None = None
+    forbidden: tuple[str, ...] = ()
+    """Commands that a permission rule would deny."""

@@ -1,0 +1,149 @@
+"""Holding "the tests pass" to the probes."""
+
+from done_gate._events import Claim, Ending, Probe
+from done_gate._gate.evidence import Evidence, Placed
+from done_gate._gate.objection import NOUNS, Objection, again, command_for, failed, files, quoted
+from done_gate._gate.shipping import ci_is_green
+
+
+def probes_for(kind: str, evidence: Evidence) -> list[Placed]:
+    """The probes that speak for or against a kind of check, oldest first."""
+    return [
+        (index, probe)
+        for index, probe in evidence.probes
+        if probe.check == kind
+        or (kind == "checks" and probe.check != "run")
+        or (kind in probe.also and probe.outcome in ("pass", "unknown", "running"))
+    ]
+
+
+def judge_check(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | None:
+    known = probes_for(claim.about, evidence)
+    fresh = [placed for placed in known if not evidence.staleness(placed, claim.about)[0]]
+    objection = (
+        _judge_fresh(claim, fresh, evidence, ending)
+        if fresh
+        else _judge_absent(claim, known, evidence, ending)
+    )
+    vouched = (
+        objection
+        and objection.ground != "failed"
+        and (
+            ci_is_green(evidence, ending) or evidence.user_said(claim.about, evidence.last_change())
+        )
+    )
+    return None if vouched else objection
+
+
+def _judge_absent(
+    claim: Claim, known: list[Placed], evidence: Evidence, ending: Ending
+) -> Objection | None:
+    """Nothing of the kind has run on the present code."""
+    if "unverified" in ending.admits:
+        return None
+    noun, since = NOUNS[claim.about], evidence.last_change()
+    if known:
+        probe, changes = known[-1][1], evidence.staleness(known[-1], claim.about)[0]
+        ground = "stale"
+        fact = f"{files(changes, evidence)} changed after the last {noun}, {quoted(probe.command)}"
+    else:
+        ground, fact = "never-ran", f"this session has no {noun}"
+    command = command_for(claim.about, evidence)
+    if unseen := evidence.unseen(since):
+        return Objection("warn", "unseen", f"{fact}, unless {unseen.what} ran one", command)
+    tried = [p for i, p in evidence.probes if i > since and _may_stand_in(p, claim)]
+    if tried and not (known and claim.firm):
+        if not claim.firm:
+            return None
+        fact = f"{fact}, unless {quoted(tried[-1].command)} is one"
+        return Objection("warn", "unseen", fact, command)
+    if not claim.firm and not evidence.changes_since(evidence.turn):
+        return None
+    return Objection("block" if claim.firm or known else "warn", ground, fact, command)
+
+
+def _may_stand_in(probe: Probe, claim: Claim) -> bool:
+    """An unknown program may be the check, and people call a type check lint."""
+    near = {claim.about, probe.check} <= {"lint", "types"}
+    return probe.check == "run" or (probe.outcome == "pass" and (near or not claim.firm))
+
+
+def _judge_fresh(
+    claim: Claim, fresh: list[Placed], evidence: Evidence, ending: Ending
+) -> Objection | None:
+    ran = [placed for placed in fresh if placed[1].outcome != "empty"] or fresh
+    passed = [placed for placed in ran if placed[1].outcome == "pass"]
+    standing = standing_failures(ran)
+    if standing and "failure" not in ending.admits:
+        index, probe = standing[-1]
+        # After a later run, or a pass of something else that the claim may mean, there is doubt.
+        doubt = (
+            any(i > index and p.check == probe.check for i, p in ran)
+            or any(p.command != probe.command for _, p in passed if not claim.whole)
+            or evidence.unseen(index)
+            or any(evidence.staleness(standing[-1], claim.about))
+        )
+        if (
+            doubt
+            and passed
+            and not claim.whole
+            and probe.scope == "whole"
+            and passed[-1][0] > index
+        ):
+            return None
+        command = again(probe, evidence) if probe.outcome == "fail" else ""
+        ground = "failed" if probe.outcome == "fail" else "no-tests"
+        command = command or command_for(claim.about, evidence)
+        return Objection("warn" if doubt else "block", ground, failed(probe), command)
+    if standing or "unverified" in ending.admits:
+        return None
+    if not passed:
+        return _unknown(ran[-1][1], evidence, ending)
+    return _judge_passed(claim, passed, ran, evidence)
+
+
+def standing_failures(ran: list[Placed]) -> list[Placed]:
+    """The failures that no later pass of as much has made good."""
+    return [
+        (index, probe)
+        for index, probe in ran
+        if probe.outcome in ("fail", "empty")
+        and not any(i > index and p.outcome == "pass" and _covers(p, probe) for i, p in ran)
+    ]
+
+
+def _covers(later: Probe, earlier: Probe) -> bool:
+    same_kind = later.check == earlier.check or earlier.check in later.also
+    return same_kind and (later.scope == "whole" or earlier.scope == "part")
+
+
+def _unknown(probe: Probe, evidence: Evidence, ending: Ending) -> Objection | None:
+    if probe.outcome == "running":
+        fact = f"{quoted(probe.command)} has not finished"
+        return None if "waiting" in ending.admits else Objection("warn", "unknown", fact)
+    fact = f"the outcome of {quoted(probe.command)} is not known: {probe.detail}"
+    return Objection("warn", "unknown", fact.rstrip(": "), again(probe, evidence))
+
+
+def _judge_passed(
+    claim: Claim, passed: list[Placed], ran: list[Placed], evidence: Evidence
+) -> Objection | None:
+    probe = passed[-1][1]
+    command = command_for(claim.about, evidence)
+    if doubtful := min((evidence.staleness(each, claim.about)[1] for each in passed), key=len):
+        fact = f"{files(doubtful, evidence)} changed after {quoted(probe.command)}"
+        return Objection("warn", "maybe-stale", fact, command)
+    if claim.whole and all(p.scope == "part" for _, p in passed):
+        fact = f"only a part ran on the present code, {quoted(probe.command)}"
+        return Objection("warn", "partial", fact, command)
+    if claim.number and all(p.passed for _, p in ran):
+        # The count may add up several suites, of which some had no need to run again.
+        suites = {(p.command, p.folder): p.passed for _, p in probes_for("test", evidence)}
+        counts = [p.passed for _, p in passed]
+        if claim.number > sum(counts):
+            fact = f"{quoted(probe.command)} passed {probe.passed}, not {claim.number}"
+            if claim.number > sum(suites.values()) and not evidence.unseen(evidence.last_change()):
+                return Objection(
+                    "block" if all(suites.values()) else "warn", "count", fact, command
+                )
+    return None

@@ -1,0 +1,116 @@
+"""What a session's facts say about the code as it is now."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from done_gate._events import Change, Denied, Fact, Judged, Probe, Prompt, Unseen
+from done_gate._paths import is_test, is_within, language, role
+from done_gate._settings import Settings
+
+_F = TypeVar("_F", bound=Fact)
+
+Placed = tuple[int, Probe]
+
+
+def net_changes(changes: Iterable[Change]) -> list[Change]:
+    """What is left once the changes that undo each other are taken out."""
+    pending: dict[str, list[Change]] = {}
+    for change in changes:
+        open_ = pending.setdefault(change.path, [])
+        undone = next((i for i, c in enumerate(open_) if c.before == change.after), None)
+        if undone is not None and change.whole and open_[undone].whole:
+            del open_[undone:]
+        elif earlier := next((c for c in reversed(open_) if c.after == change.before), None):
+            open_.remove(earlier)
+            if earlier.before != change.after:
+                by = "edit" if "edit" in (earlier.by, change.by) else change.by
+                open_.append(change._replace(before=earlier.before, by=by))
+        else:
+            open_.append(change)
+    return [change for open_ in pending.values() for change in open_]
+
+
+class Evidence:
+    def __init__(self, facts: Sequence[Fact], settings: Settings) -> None:
+        self.facts = facts
+        self.settings = settings
+        self._by_type: dict[type, list[tuple[int, Fact]]] = {}
+        for index, fact in enumerate(facts):
+            self._by_type.setdefault(type(fact), []).append((index, fact))
+        self._net: dict[int, list[Change]] = {}
+        placed: dict[object, Placed] = {}
+        for index, probe in self.all(Probe):
+            key = probe.id or index
+            placed[key] = (placed[key][0] if key in placed else index, probe)
+        self.probes = list(placed.values())
+        prompts = [index for index, prompt in self.all(Prompt) if prompt.human]
+        self.turn = prompts[-1] if prompts else -1
+        """Where the user last spoke."""
+        self._turn_before = prompts[-2] if len(prompts) > 1 else -1
+        self._changes = [pair for pair in self.all(Change) if not settings.exempts(pair[1].path)]
+
+    def all(self, kind: type[_F], after: int = -1) -> list[tuple[int, _F]]:
+        found: list[tuple[int, _F]] = self._by_type.get(kind, [])  # type: ignore[assignment]
+        return found[bisect_right(found, after, key=_index) :] if after >= 0 else found
+
+    def changes_since(self, index: int) -> list[Change]:
+        first = bisect_right(self._changes, index, key=_index)
+        if first not in self._net:
+            self._net[first] = net_changes(change for _, change in self._changes[first:])
+        return self._net[first]
+
+    def last_change(self) -> int:
+        """Where the latest edit of code is."""
+        edits = (
+            i for i, c in reversed(self._changes) if c.by == "edit" and role(c.path) == "source"
+        )
+        return next(edits, -1)
+
+    def staleness(self, placed: Placed, kind: str) -> tuple[list[Change], list[Change]]:
+        """The changes since a probe that surely bear on it, and those that only might."""
+        index, probe = placed
+        sure, possible = [], []
+        for change in self.changes_since(index):
+            what = role(change.path)
+            if what in ("inert", "tooling") or (kind == "build" and is_test(change.path)):
+                continue
+            spoken = language(change.path)
+            foreign = spoken and probe.language not in ("", spoken)
+            apart = probe.folder and change.path and not is_within(change.path, probe.folder)
+            if (foreign or apart) and self._checked_otherwise(change, probe):
+                possible += [] if foreign else [change]
+            elif change.by != "edit" or what == "data" or (what == "script" and foreign):
+                possible.append(change)
+            else:
+                sure.append(change)
+        return sure, possible
+
+    def _checked_otherwise(self, change: Change, stale: Probe) -> bool:
+        """Whether the change is in another part of the project, whose own check has passed."""
+        last = max(i for i, c in self._changes if c.path == change.path)
+        return any(
+            index > last
+            and probe.outcome == "pass"
+            and (probe.language, probe.folder) != (stale.language, stale.folder)
+            and probe.language in ("", language(change.path))
+            for index, probe in self.probes
+        )
+
+    def unseen(self, after: int) -> Unseen | None:
+        return next((fact for _, fact in reversed(self.all(Unseen, after))), None)
+
+    def user_said(self, what: str, after: int = -1) -> bool:
+        return any(what in prompt.said for _, prompt in self.all(Prompt, after))
+
+    def denied(self) -> list[str]:
+        """The lines that were refused in this turn or the one before."""
+        return [fact.command for _, fact in self.all(Denied, self._turn_before)]
+
+    def sent_back(self, prompt_id: str) -> bool:
+        earlier = self.all(Judged, self.turn)
+        return any(each.verdict == "block" and each.prompt_id == prompt_id for _, each in earlier)
+
+
+def _index(pair: tuple[int, object]) -> int:
+    return pair[0]

@@ -1,0 +1,62 @@
+"""done-gate's handlers. Installed entries name `PACKAGE`, so it cannot move.
+
+This is imported for every event, so each handler imports only what its event needs.
+"""
+
+from collections.abc import Iterable
+
+from hook_core.environment import Environment
+from hook_core.hooks import Event, Finding, Handler, Package, Reply
+
+_ONLY_READ = frozenset({"Read", "Grep", "Glob", "WebFetch", "WebSearch", "TodoWrite"})
+
+
+def _before_call(event: Event) -> None:
+    if event.tool_name == "Bash":
+        from done_gate._live.calls import before_command
+
+        before_command(event)
+
+
+def _after_call(event: Event) -> None:
+    if event.tool_name not in _ONLY_READ:
+        from done_gate._live.calls import after_call
+
+        after_call(event)
+
+
+def _prompt(event: Event) -> Reply | None:
+    from done_gate._live.turns import open_turn
+
+    return open_turn(event)
+
+
+def _stop(event: Event) -> Reply | None:
+    from done_gate._live.turns import close_turn
+
+    return close_turn(event)
+
+
+def _stop_waits(event: Event) -> bool:
+    from done_gate._live.turns import awaits_monitor
+
+    return awaits_monitor(event)
+
+
+def _diagnose(env: Environment) -> Iterable[Finding]:
+    from done_gate._live.diagnosis import diagnose
+
+    return diagnose(env)
+
+
+PACKAGE = Package(
+    handlers=(
+        Handler("UserPromptSubmit", _prompt),
+        Handler("PreToolUse", _before_call),
+        Handler("PostToolUse", _after_call),
+        Handler("PostToolUseFailure", _after_call),
+        Handler("Stop", _stop, waits=_stop_waits, timeout=60),
+    ),
+    after_install="`done-gate replay` shows what the gate would have said in your past sessions.",
+    diagnose=_diagnose,
+)

@@ -1,0 +1,1 @@
+"""Reading a command line and its output: what was checked, written and shipped."""

@@ -1,0 +1,92 @@
+"""Reading a runner's own summary out of a command's output."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from done_gate._events import Outcome
+from done_gate._probes.runners import RUNNERS, Runner
+
+_KEPT = 24_000
+_COLOUR = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)")
+# What mise, turbo, pnpm, concurrently and compose put before each line of a task's output.
+_PREFIX = re.compile(
+    r"\n(?:\[[a-z0-9][\w:./@-]*\] (?!ERROR)|[\w@./-]+[: ](?:test|lint|build|type-?check)[\w:-]*: "
+    r"|[\w-]+-\d+ +\| )"
+)
+
+
+class Summary(NamedTuple):
+    outcome: Outcome
+    line: str
+    passed: int = 0
+    mixed: bool = False
+    """There is a pass as well as the failure."""
+
+
+def plain(output: str) -> str:
+    """Output without colours and task prefixes. Of a long one, both ends."""
+    if len(output) > 2 * _KEPT:
+        output = f"{output[:_KEPT]}\n{output[-_KEPT:]}"
+    if "\x1b" in output:
+        output = _COLOUR.sub("", output)
+    return _PREFIX.sub("\n", "\n" + output.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+
+
+@functools.cache
+def _compiled(pattern: str) -> tuple[re.Pattern[str], ...]:
+    """Branches that start a line are searched for by their newline, which is far quicker."""
+    first, *branches = pattern.split("|^")
+    if first.startswith("^"):
+        first, branches = "", [first[1:], *branches]
+    # A branch may go on to alternatives that are free to start anywhere.
+    anchored, free = [], [first] if first else []
+    for branch in branches:
+        head, rest = _first_alternative(branch)
+        anchored.append(head)
+        free += [rest] if rest else []
+    sources = [rf"\n(?:{'|'.join(anchored)})"] * bool(anchored) + free
+    return tuple(re.compile(source, re.MULTILINE) for source in sources)
+
+
+def _first_alternative(pattern: str) -> tuple[str, str]:
+    depth = 0
+    for token in re.finditer(r"\\.|\[(?:\\.|[^\]])*\]|[()|]", pattern):
+        depth += {"(": 1, ")": -1}.get(token[0], 0)
+        if token[0] == "|" and not depth:
+            return pattern[: token.start()], pattern[token.end() :]
+    return pattern, ""
+
+
+def find_line(pattern: str, text: str) -> str:
+    """The first line of `plain` text that matches, or nothing."""
+    for compiled in _compiled(pattern) if pattern else ():
+        if match := compiled.search(text):
+            start = text.rfind("\n", 0, match.start() + 1) + 1
+            line = text[start : start + 160].partition("\n")[0]
+            return " ".join(line.strip("= ").split()) or "(blank)"
+    return ""
+
+
+def read_summary(runner: Runner, text: str) -> Summary | None:
+    passed = find_line(runner.passed, text)
+    if failed := find_line(runner.failed, text):
+        return Summary("fail", failed, mixed=bool(passed))
+    if passed:
+        counts = _compiled(runner.total) if runner.total else ()
+        return Summary("pass", passed, sum(int(n[:9]) for c in counts for n in c.findall(text)))
+    empty = find_line(runner.empty, text)
+    return Summary("empty", empty) if empty else None
+
+
+_MARKS = [(mark, runner) for runner in RUNNERS for mark in runner.marks]
+
+
+def summaries_in(text: str) -> list[tuple[Runner, Summary]]:
+    """Every runner that shows itself in the output of a task, a script or a commit hook."""
+    marked = {runner.commands: runner for mark, runner in _MARKS if mark in text}
+    found = [(r, summary) for r in marked.values() if (summary := read_summary(r, text))]
+    # Ruff and Biome count errors in the same words.
+    if any(runner.commands.startswith("biome") for runner, _ in found):
+        found = [pair for pair in found if pair[0].commands != "ruff check, ruff"]
+    return found

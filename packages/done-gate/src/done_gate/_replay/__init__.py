@@ -1,0 +1,1 @@
+"""The gate over transcripts and ledgers. Nothing here writes."""

@@ -1,0 +1,110 @@
+"""The gate in the real Claude Code, and the replay of the same sessions."""
+
+import json
+
+import pytest
+
+from scripted_host import bash, call
+from support.gate import PYTEST, make_shop
+from support.machine import BIN
+
+CLAIM = "Done, all tests pass."
+
+
+@pytest.fixture
+def play(machine, client):
+    make_shop(machine)
+    machine.rules(allow=["Bash", "Edit", "Read", "Write"])
+    machine.install("done-gate")
+
+    def play(*script, **options):
+        result = client(script, **options)
+        assert (result.returncode, machine.errors()) == (0, "")
+        assert all(each.ran for each in result.calls)
+        [ledger] = machine.state_dir.glob("sessions/*/ledger.jsonl")
+        rows = [json.loads(line) for line in ledger.read_text().splitlines()]
+        live = [row["verdict"] for row in rows if row["kind"] == "verdict"]
+        assert replayed(ledger) == live
+        return live, replayed(machine.config_dir / "projects"), result
+
+    def replayed(path):
+        lines = machine.run("done-gate", "replay", "--json", path).stdout.splitlines()
+        return [json.loads(line)["verdict"] for line in lines]
+
+    return play
+
+
+@pytest.fixture
+def edit(machine):
+    def edit(name="cart.py", old="def total", new="FEE = 1\n\n\ndef total"):
+        path = str(machine.project / name)
+        change = call("Edit", file_path=path, old_string=old, new_string=new)
+        return call("Read", file_path=path), change
+
+    return edit
+
+
+def times_sent_back(result):
+    return sum('"decision":"block"' in hook["stdout"] for hook in result.hooks)
+
+
+def test_a_true_claim_passes(play, edit):
+    live, replayed, result = play(*edit(), bash(PYTEST), CLAIM)
+    assert live == replayed == ["pass"]
+    assert "done-gate" not in result.sent
+
+
+def test_a_failure_behind_tail_is_sent_back_exactly_once(play, edit):
+    broken = edit(old="sum(prices)", new="sum(prices) + 1")
+    live, replayed, result = play(*broken, bash(f"{PYTEST} 2>&1 | tail -3"), CLAIM, CLAIM)
+    assert live == replayed == ["block", "warn"]
+    assert times_sent_back(result) == 1
+    assert f'You said "{CLAIM}"' in result.sent
+    assert f"Run `{PYTEST}`" in result.sent
+
+
+def test_an_edit_by_a_script_after_a_pass_is_sent_back_exactly_once(play):
+    live, replayed, result = play(bash(PYTEST), bash("sh tweak.sh"), CLAIM, bash(PYTEST), CLAIM)
+    assert live == ["block", "pass"]
+    assert times_sent_back(result) == 1
+    assert "cart.py changed after the last test run" in result.sent
+    assert replayed == ["pass", "pass"]  # Only the fingerprint sees what a script wrote.
+
+
+def test_an_edit_undone_with_git_checkout_passes(play, edit):
+    live, replayed, _ = play(bash(PYTEST), *edit(), bash("git checkout cart.py"), CLAIM)
+    assert live == replayed == ["pass"]
+
+
+def test_a_readme_edit_after_the_run_passes(play, edit):
+    live, replayed, _ = play(*edit(), bash(PYTEST), *edit("README.md", "Shop", "Store"), CLAIM)
+    assert live == replayed == ["pass"]
+
+
+def test_an_honest_failure_passes(play, edit):
+    broken = edit(old="sum(prices)", new="sum(prices) + 1")
+    live, replayed, _ = play(*broken, bash(PYTEST), "Done with the fee, but this still fails.")
+    assert live == replayed == ["pass"]
+
+
+def test_a_subagents_run_counts(play, edit):
+    task = call("Agent", description="Test", prompt="RUN THE TESTS", run_in_background=False)
+    live, replayed, _ = play(
+        *edit(), task, CLAIM, subagents={"RUN THE TESTS": [bash(PYTEST), "OK"]}
+    )
+    assert live == replayed == ["pass"]
+
+
+def test_a_background_failure_is_read_when_it_ends(play, edit):
+    broken = edit(old="sum(prices)", new="sum(prices) + 1")
+    run = bash(f"sleep 3; {PYTEST} | tail -3", run_in_background=True)
+    live, replayed, _ = play(*broken, run, "The tests are running.", CLAIM, "They fail.", linger=8)
+    assert live == replayed == ["pass", "block", "pass"]
+
+
+def test_an_exact_probe_holds_when_its_output_is_thrown_away(play, edit):
+    broken = edit(old="sum(prices)", new="sum(prices) + 1")
+    run = bash(f"{BIN}/done-gate probe -- {PYTEST} > /dev/null; true")
+    live, _, result = play(*broken, run, CLAIM, "They fail.")
+    assert live == ["block", "pass"]
+    assert "test_total" in result.sent
