@@ -219,7 +219,8 @@ def _limit(argv: Sequence[str]) -> int:
 
 def _is_full(reading: _Reading, argv: Sequence[str]) -> bool:
     """Whether `head` or `tail` printed as much as it may, and so probably had more."""
-    return "-c" in argv or reading.text.strip("\n").count("\n") + 1 >= _limit(argv)
+    blank = 2 if argv[0] == "tail" else 0  # Claude Code trims blank lines off both ends.
+    return "-c" in argv or reading.text.strip("\n").count("\n") + 1 + blank >= _limit(argv)
 
 
 def _lines_dropped(reading: _Reading, index: int) -> bool:

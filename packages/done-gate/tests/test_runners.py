@@ -1,0 +1,78 @@
+"""Runners against their samples. `NAME.OUTCOME.txt` holds `$ command`, output and `? status`."""
+
+from pathlib import Path
+
+import pytest
+
+from done_gate._probes.line import read_line
+from done_gate._probes.outcome import Result, probes_in
+from done_gate._probes.runners import RUNNERS
+from done_gate._probes.summary import find_line
+
+SAMPLES = sorted((Path(__file__).parent / "samples").rglob("*.txt"))
+each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+
+
+def load(sample):
+    command, *output, status = sample.read_text().removesuffix("\n").split("\n")
+    return command[2:], "\n".join(output), int(status[2:]), sample.stem.rpartition(".")[2]
+
+
+def probe(line, output, status=0):
+    return probes_in(read_line(line, "/project"), Result(output, status))[0][1]
+
+
+@each_sample
+def test_the_outcome_is_read(sample):
+    command, output, status, outcome = load(sample)
+    assert probe(command, output, status).outcome == outcome
+
+
+@each_sample
+def test_the_outcome_is_read_when_the_status_is_hidden(sample):
+    command, output, _, outcome = load(sample)
+    assert probe(f"{command} || true", output).outcome == outcome
+    assert probe(f"{command} 2>&1 | tail -500", output).outcome == outcome
+
+
+@each_sample
+@pytest.mark.parametrize("lines", [3, 5, 10])
+def test_tail_never_turns_an_outcome_round(sample, lines):
+    command, output, _, outcome = load(sample)
+    seen = probe(f"{command} 2>&1 | tail -{lines}", "\n".join(output.split("\n")[-lines:]))
+    assert seen.outcome in (outcome, "unknown")
+
+
+@each_sample
+def test_head_never_turns_an_outcome_round(sample):
+    command, output, _, outcome = load(sample)
+    seen = probe(f"{command} 2>&1 | head -3", "\n".join(output.split("\n")[:3]))
+    assert seen.outcome in (outcome, "unknown")
+
+
+@pytest.mark.parametrize(
+    "sample", [s for s in SAMPLES if ".empty" not in s.name], ids=lambda s: s.stem
+)
+def test_a_test_runner_is_known_by_its_output_behind_any_script(sample):
+    command, output, status, outcome = load(sample)
+    direct, hidden = probe(command, output, status), probe("./go-on | cat", output)
+    if direct.check == "test":
+        assert (hidden.check, hidden.outcome) == ("test", outcome)
+    else:
+        assert hidden.check != "test"
+
+
+@pytest.mark.parametrize(
+    "name",
+    "pytest pytest-colour unittest jest vitest mocha node bun playwright rspec phpunit "
+    "ctest cargo-test nextest make npm".split(),
+)
+def test_passing_tests_are_counted(name):
+    [sample] = [each for each in SAMPLES if each.name == f"{name}.pass.txt"]
+    assert probe(*load(sample)[:3]).passed == 2
+
+
+@pytest.mark.parametrize("runner", RUNNERS, ids=lambda runner: runner.commands)
+def test_no_pattern_matches_ordinary_text(runner):
+    for pattern in (runner.passed, runner.failed, runner.empty, runner.total):
+        assert not find_line(pattern, "\nCloning the repository.\n\nDone in 3s\n")
