@@ -36,8 +36,14 @@ _FAMILIES = {
     }.items()
     for name in names.split()
 }
+_OPEN_TRIPLE = r'"""[^\n](?s:.*)\Z'
+_IMPORTS = re.compile(
+    r'(?:\n[ \t]*(?:(?:import|from|use) [^\n({]*(?:\{[^\n}]*\}[^\n]*)?|"[\w./-]+")(?=\n)\n*?){2,}'
+)
 _INDENTED = ("py", "pyi", "yaml", "yml")
-_DOCSTRING = re.compile(rf"(\A\s*|:[ \t]*(?:#[^\n]*)?\n\s*|\A(?:#[^\n]*\n\s*)+)r?(?:{_TRIPLE})")
+_DOCSTRING = re.compile(
+    rf"(\A\s*|:[ \t]*(?:#[^\n]*)?\n\s*|\A(?:#[^\n]*\n\s*)+)r?(?:{_TRIPLE}|{_OPEN_TRIPLE})"
+)
 _LINT_MARKER = re.compile(r"#!?\[(?:allow|expect)\([^\]]*\)\]|@SuppressWarnings\([^)]*\)")
 
 
@@ -47,19 +53,21 @@ def digest(path: str, text: str) -> str:
 
 
 def _meaning(path: str, text: str) -> str:
-    family = _family(path)
+    family, text = _family(path), text.removeprefix("\ufeff").replace("\r\n", "\n")
     if family == "python" and ('"""' in text or "'''" in text):
         text = _DOCSTRING.sub(r"\1", text)
     elif family == "slashes":
         text = _LINT_MARKER.sub("", text)
+    if "import" in text or "\nuse " in text:
+        text = _IMPORTS.sub(lambda run: "\n".join(sorted(run[0].split("\n"))), f"\n{text}\n")
     # Code and strings alternate, and a comment leaves None where a string would be.
-    parts = _splitter(family).split("\n" + text.removeprefix("\ufeff"))
+    parts = _splitter(family).split("\n" + text)
     strings = [string for string in parts[1::2] if string]
     parts[1::2] = ["\0" if string else "" for string in parts[1::2]]
     code = "".join(parts)
     code = _with_indents(code) if extension(path) in _INDENTED else "".join(code.split())
     code = code.replace(",)", ")").replace(",]", "]").replace(",}", "}")
-    literals = "\0".join(strings).replace("\r", "")
+    literals = "\0".join(strings)
     if family in ("js", "python"):
         code, literals = code.replace(";", ""), literals.replace("'", '"')
     return f"{code}\0{literals}"

@@ -1,6 +1,7 @@
 """Changes as tool calls show them: what replay has, and a live session outside git."""
 
 import itertools
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +9,10 @@ from done_gate._content import digest
 from done_gate._events import ABSENT, Change
 from done_gate._paths import extension, is_scratch, is_within, language, role
 from done_gate._probes.effects import Effect
+
+_PROSE = re.compile(
+    r"\s*(?!(?:return|from|import|assert|if|for|echo) )(?:[\w'`,.-]+ ){5,}[\w'`,.-]+"
+)
 
 EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
 
@@ -98,7 +103,12 @@ class Edits:
             return self.note(self._opaque(path))
         lead, trail = _surroundings(path, original or "", old)
         before, after = digest(path, lead + old + trail), digest(path, lead + new + trail)
-        return self.note(Change(0.0, path, before, after)) if before != after else []
+        if before == after:
+            return []
+        change = Change(0.0, path, before, after)
+        return self.note(
+            change._replace(by="guess") if not original and _is_prose(old, new) else change
+        )
 
     def _under(self, folders: tuple[str, ...]) -> list[str]:
         return [path for path in self._made if any(is_within(path, each) for each in folders)]
@@ -127,6 +137,12 @@ class Edits:
         self._backups[target] = (source, len(self._made.get(source, ())))
         touched = (source, target) if moved else (target,)
         return self.note(*(self._opaque(path) for path in touched if self._named(path, cwd)))
+
+
+def _is_prose(old: str, new: str) -> bool:
+    """Whether the lines that differ read like the inside of a comment whose start is not shown."""
+    differing = set(old.split("\n")) ^ set(new.split("\n"))
+    return all(_PROSE.fullmatch(line) for line in differing if line.strip()) and bool(differing)
 
 
 def _surroundings(path: str, original: str, passage: str) -> tuple[str, str]:

@@ -49,6 +49,7 @@ def extension(path: str) -> str:
     return last.lower() if dot else ""
 
 
+@functools.lru_cache(maxsize=4096)
 def language(path: str) -> str:
     return _LANGUAGES.get(extension(path), "")
 
@@ -65,6 +66,7 @@ def role(path: str) -> Role:
     return "tooling" if _TOOLING.search(name) else "data"
 
 
+@functools.lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return bool(_TEST.search("/" + path))
 

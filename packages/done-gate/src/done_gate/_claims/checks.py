@@ -74,11 +74,12 @@ _WHOLE = re.compile(
     r"\b(?:all(?: the)?(?: \d[\d,]*)?(?: existing)?|every|(?:full|whole|entire"
     r"|complete)) (?:test|suite)"
 )
+_OTHER_UNIT = re.compile(r"\d (?:\w+ ){0,2}(?:packages|files|suites|crates|modules|assertions)\b")
 _BOUNDARY = re.compile(r"[;:—–(]|\. | - ")
 _SEPARATOR = re.compile(r",? (?:and|&|\+|plus) |, | ?/ ?")
 _NOT_OURS = re.compile(
     r"\b(?:manual|smoke|sanity|nil|null|bounds?|health|security|permission|validation|auth|other"
-    r"|same|such|those|data|both) (?:tests?|checks|types|pipeline)$|\b(?:the|a|this|data) pipeline$"
+    r"|same|such|those|data) (?:tests?|checks|types|pipeline)$|\b(?:the|a|this|data) pipeline$"
 )
 
 
@@ -112,12 +113,16 @@ def _claims(
     number = _number(count or _COUNT_AFTER.match(right))
     if number < 0:
         return
-    if kind == "checks" and number and word == "all":
-        kind = "test"
+    if word == "all" and count:
+        kind, word = "test", "tests" if " tests" in links else word
+    if _OTHER_UNIT.search(left[-60:]):
+        number = 0
+    if kind == "checks" and re.search(r"\b(?:ci|github|pr)\b[^.;]{0,12}$", left[: subject.start()]):
+        kind = "ci"
     if kind != "ci" and re.match(r" (?:on|in) (?:ci|github|the pr|pr)\b", right):
         kind = "ci"
     describes = word in ("test", "types", "all", "everything", "pipeline") or predicate == "✓"
-    whole = kind == "test" and bool(_WHOLE.search(items[-1])) and not number and "in " not in links
+    whole = kind == "test" and bool(_WHOLE.search(items[-1])) and not count and "in " not in links
     yield Claim(kind, sentence.shown, whole, not describes, number if kind == "test" else 0)
     if predicate != "passes" and " is" not in links:
         yield from _listed(sentence, items[:-1])

@@ -31,11 +31,15 @@ _SHIPS = re.compile(
     r"|\b(?:changes?|fix(?:es)?|everything|all|commits?|branch|work|pr(?: #?\d+)?|#\d+|pull request"
     r"(?: #?\d+)?|both|it|that)(?: is| are| has| have|'s)? )"
     rf"{_ADVERBS}({_SHIP_WORDS})"
-    r"(?=$|[.,!;:]| [—–✓(-]| (?:and|as|to|on|in|into|with|at|locally|successfully|via|it|them|all"
+    r"(?=$|[.,!;:](?!\w)| [—–✓(-]| (?:and|as|to|on|in|into|with|at|locally|successfully|via|it"
+    r"|them|all"
     r"|everything|both|pr|#\d+|[0-9a-f]{7,40}|(?:the|a|\d+|two) (?:\w+ )?(?:change|fix|branch"
     r"|commit|pr)\w*)\b)"
 )
-_ABOUT_A_PR = re.compile(r"\bpr\b|pull request|#\d|\b(?:main|master|develop)\b|^(?:✓ )?merged\W*$")
+_ABOUT_A_PR = re.compile(
+    r"\bpr\b|pull request|#\d|to (?:main|master|develop|code)\b|^(?:✓ )?merged\W*$"
+)
+_LOCAL_MERGE = re.compile(r" (?:with|in) (?:main|master|code|origin|the latest)")
 _PR_NUMBER = re.compile(r"(?:#|\bpr )(\d{1,9})\b")
 _SHA = re.compile(r"(?:as|in|at|committed|:|\() ?(?=[a-f]*\d)([0-9a-f]{7,40})\b")
 
@@ -67,6 +71,8 @@ _ADMISSIONS = {
         r"|\b(?:failures?|errors?|issues?|warnings?) (?:remain|is from|are from|are in|is in|left)"
         r"|(?:n't|\bnot) (?:\w+ )?(?:pass|compile|build|green)|\bexpected(?:ly)? (?:to )?fail"
         r"|\balready (?:fail|broken|present|there)|❌"
+        r"|\b(?:added|wrote|new|a) failing|\bfail\w* as (?:expected|intended)|\bfailures?:? [1-9]"
+        r"|\b(?:[1-9]\d*) (?:of|out of) \d+|\bfail\w* (?:because|due to|since|on (?:main|master))"
         r"|not (?:related|caused|from my|mine|introduced)"
     ),
     "unverified": re.compile(
@@ -122,7 +128,9 @@ def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
         if not match or not asserted(text, word.start(), word.end()):
             continue
         action, sha, number = _ACTIONS[word[0]], _SHA.search(text), _PR_NUMBER.search(text)
-        if action == "merge" and not _ABOUT_A_PR.search(text):
+        if action == "merge" and (
+            _LOCAL_MERGE.match(text, word.end()) or not _ABOUT_A_PR.search(text)
+        ):
             continue
         # A list or the middle of a message may be describing a program, or the project's history.
         own = sentence.opening or (match.start() == 0 and not sentence.listed)

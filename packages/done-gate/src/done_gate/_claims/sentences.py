@@ -78,7 +78,7 @@ def sentences(text: str, hints: re.Pattern[str]) -> Iterator[Sentence]:
         body = line[item.end() :] if item else line
         for shown in _END.split(body[:_LONGEST]) if not row else (body[:_LONGEST],):
             if not shown.rstrip("*_) ").endswith("?") and hints.search(shown.lower()):
-                edge = number < 2 or number >= len(lines) - 2
+                edge = number < 3 or number >= len(lines) - 2
                 yield Sentence(_cleaned(shown, row), _shown(shown), bool(item or row), edge)
 
 

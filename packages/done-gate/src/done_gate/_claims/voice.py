@@ -8,7 +8,8 @@ _UNREAL = re.compile(
     r"|making sure|so that|as long as|expect\w*|hopefully|probably|likely|presumably"
     r"|says?|said|claim\w*|according to|report(?:s|ed) that|(?:agent|you|they) (?:\w+ )?report\w+"
     r"|previously|originally|initially|(?:that's|explains) why|why)\b"
-    r"|^(?:✓ )?(?:before|verify|confirm|check that|wait|goal|step|then|next|please|let me"
+    r"|^(?:✓ )?(?:before|after \w+ (?:\w+ )?(?:is|are)|verify|confirm|check that|wait|goal|step"
+    r"|then|next|please|let me"
     r"|earlier)\b"
 )
 # These reach only to the end of their clause.

@@ -19,7 +19,7 @@ def probes_for(kind: str, evidence: Evidence) -> list[Placed]:
 
 def judge_check(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | None:
     known = probes_for(claim.about, evidence)
-    fresh = [placed for placed in known if not evidence.staleness(placed, claim.about)[0]]
+    fresh = evidence.fresh(known, claim.about)
     objection = (
         _judge_fresh(claim, fresh, evidence, ending)
         if fresh
@@ -52,8 +52,10 @@ def _judge_absent(
     if unseen := evidence.unseen(since):
         return Objection("warn", "unseen", f"{fact}, unless {unseen.what} ran one", command)
     tried = [p for i, p in evidence.probes if i > since and _may_stand_in(p, claim)]
-    if tried and not (known and claim.firm):
-        if not claim.firm:
+    # A script that showed this check's output before is that check, whatever it shows now.
+    familiar = {p.command for _, p in known} & {p.command for p in tried}
+    if tried and (familiar or not known or claim.about == "checks" or not claim.firm):
+        if not claim.firm and not known:
             return None
         fact = f"{fact}, unless {quoted(tried[-1].command)} is one"
         return Objection("warn", "unseen", fact, command)
@@ -74,6 +76,10 @@ def _judge_fresh(
     ran = [placed for placed in fresh if placed[1].outcome != "empty"] or fresh
     passed = [placed for placed in ran if placed[1].outcome == "pass"]
     standing = standing_failures(ran)
+    # A count that matches a run says which suite is meant.
+    meant = {p.command for _, p in passed if claim.number and p.passed == claim.number}
+    if meant and meant.isdisjoint(p.command for _, p in standing):
+        standing = []
     if standing and "failure" not in ending.admits:
         index, probe = standing[-1]
         # After a later run, or a pass of something else that the claim may mean, there is doubt.

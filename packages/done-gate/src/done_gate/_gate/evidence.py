@@ -38,6 +38,7 @@ class Evidence:
         self._by_type: dict[type, list[tuple[int, Fact]]] = {}
         for index, fact in enumerate(facts):
             self._by_type.setdefault(type(fact), []).append((index, fact))
+        self._stale: dict[tuple[int, str], tuple[list[Change], list[Change]]] = {}
         self._net: dict[int, list[Change]] = {}
         placed: dict[object, Placed] = {}
         for index, probe in self.all(Probe):
@@ -49,6 +50,7 @@ class Evidence:
         """Where the user last spoke."""
         self._turn_before = prompts[-2] if len(prompts) > 1 else -1
         self._changes = [pair for pair in self.all(Change) if not settings.exempts(pair[1].path)]
+        self._last_of = {change.path: index for index, change in self._changes}
 
     def all(self, kind: type[_F], after: int = -1) -> list[tuple[int, _F]]:
         found: list[tuple[int, _F]] = self._by_type.get(kind, [])  # type: ignore[assignment]
@@ -69,7 +71,24 @@ class Evidence:
 
     def staleness(self, placed: Placed, kind: str) -> tuple[list[Change], list[Change]]:
         """The changes since a probe that surely bear on it, and those that only might."""
-        index, probe = placed
+        if (key := (placed[0], kind)) not in self._stale:
+            self._stale[key] = self._sort_changes(*placed, kind)
+        return self._stale[key]
+
+    def fresh(self, probes: list[Placed], kind: str) -> list[Placed]:
+        """Those that ran on the present code. An undoing is looked for two turns back."""
+        found, stale = [], set()
+        for placed in reversed(probes):
+            suite = (placed[1].language, placed[1].folder)
+            if suite not in stale and not self.staleness(placed, kind)[0]:
+                found.append(placed)
+            elif placed[0] < self._turn_before:
+                stale.add(suite)
+        return found[::-1]
+
+    def _sort_changes(
+        self, index: int, probe: Probe, kind: str
+    ) -> tuple[list[Change], list[Change]]:
         sure, possible = [], []
         for change in self.changes_since(index):
             what = role(change.path)
@@ -80,7 +99,17 @@ class Evidence:
             apart = probe.folder and change.path and not is_within(change.path, probe.folder)
             if (foreign or apart) and self._checked_otherwise(change, probe):
                 possible += [] if foreign else [change]
-            elif change.by != "edit" or what == "data" or (what == "script" and foreign):
+            elif (
+                change.by != "edit"
+                or what == "data"
+                or (what == "script" and foreign)
+                or (apart and not is_within(change.path, self.settings.root))
+                or (
+                    kind in ("lint", "types")
+                    and is_test(change.path)
+                    and self._passed_after(change)
+                )
+            ):
                 possible.append(change)
             else:
                 sure.append(change)
@@ -88,14 +117,16 @@ class Evidence:
 
     def _checked_otherwise(self, change: Change, stale: Probe) -> bool:
         """Whether the change is in another part of the project, whose own check has passed."""
-        last = max(i for i, c in self._changes if c.path == change.path)
         return any(
-            index > last
-            and probe.outcome == "pass"
-            and (probe.language, probe.folder) != (stale.language, stale.folder)
+            (probe.language, probe.folder) != (stale.language, stale.folder)
             and probe.language in ("", language(change.path))
-            for index, probe in self.probes
+            and (not probe.folder or is_within(change.path, probe.folder))
+            for probe in self._passed_after(change)
         )
+
+    def _passed_after(self, change: Change) -> list[Probe]:
+        first = bisect_right(self.probes, self._last_of[change.path], key=_index)
+        return [probe for _, probe in self.probes[first:] if probe.outcome == "pass"]
 
     def unseen(self, after: int) -> Unseen | None:
         return next((fact for _, fact in reversed(self.all(Unseen, after))), None)

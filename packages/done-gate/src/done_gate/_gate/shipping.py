@@ -60,6 +60,14 @@ def _answer(fact: Shipped) -> _Answer:
     return f"{quoted(fact.command)} {verb}" + (f" ({fact.detail})" if fact.detail else "")
 
 
+def _latest_word(facts: list[tuple[int, Shipped]]) -> tuple[int, Shipped | None]:
+    """A look that we cannot read casts doubt on bad news before it, and leaves good news be."""
+    known = next((pair for pair in reversed(facts) if pair[1].outcome != "unknown"), None)
+    if known and known[1].outcome == "pass":
+        return known
+    return facts[-1] if facts else (-1, None)
+
+
 def _by_output(claim: Claim, evidence: Evidence, _ending: Ending) -> _Answer:
     facts = _shipped(claim.about, evidence)
     return _answer(facts[-1][1]) if facts else None
@@ -128,7 +136,7 @@ def _state(row: PullRequest) -> str:
 
 def _ci(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
     pushed = max((i for i, p in _shipped("push", evidence) if p.outcome != "fail"), default=-1)
-    index, read = next(reversed(_shipped("ci", evidence)), (-1, None))
+    index, read = _latest_word(_shipped("ci", evidence))
     place, row = _watched(claim, evidence, ending) or (-1, None)
     if row and _still_holds(row, ending) and place > max(index, pushed):
         git = ending.checkout
@@ -140,19 +148,23 @@ def _ci(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
         # Not green, and not failing: a merge whose base is still building, or no CI at all.
         agrees = read and read.outcome == "pass" and index > pushed
         return _state(row) if "fail" in row.verdict or not agrees else True
-    return _answer(read) if read and index > pushed else None
+    if not read or index < pushed:
+        return None
+    # Checks that were still running in an earlier turn have had time to end.
+    outdated = read.outcome == "running" and index < evidence.turn
+    return None if outdated else _answer(read)
 
 
 def _merge(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
     facts = _shipped("merge", evidence)
     if claim.number:
         facts = [pair for pair in facts if _may_concern(pair[1], claim.number)]
-    index, last = facts[-1] if facts else (-1, None)
+    index, last = _latest_word(facts)
     place, row = _watched(claim, evidence, ending) or (-1, None)
-    local = last and last.command.startswith("git ") and index > evidence.turn
-    if row and row.verdict.startswith("merged"):
+    local = any(f.command.startswith("git ") and i > evidence.turn for i, f in facts)
+    if local or (row and row.verdict.startswith("merged")):
         return True
-    if row and row.number and _still_holds(row, ending) and place > index and not local:
+    if row and row.number and _still_holds(row, ending) and place > index:
         return _state(row)
     if any(fact.outcome == "pass" for i, fact in facts if claim.number or i >= index):
         return True

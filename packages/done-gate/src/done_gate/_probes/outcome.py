@@ -198,12 +198,16 @@ def _failure(
     reading: _Reading, index: int, check: Check, summary: Summary, status: int | None
 ) -> Summary:
     """A failure in the output may be another step's, or be what a passing test printed."""
-    twins = [i for i, s in enumerate(reading.steps) if check.kind in (c.kind for c in s.checks)]
-    if status == 0 and (len(reading.steps) > 1 or summary.mixed) and check.runner:
+    steps = reading.steps
+    printers = [s for s in steps if s.before != "|" and (s.checks or s.opaque or "cat" in s.argv)]
+    if status == 0 and check.runner and (len(printers) > 1 or summary.mixed):
         return Summary("pass", "exit status 0")
-    between = reading.steps[twins[0] : twins[-1]]
-    if summary.mixed and not status and any(step.may_write for step in between):
-        return Summary("unknown", "the line ran it more than once, with different results")
+    twins = [i for i, s in enumerate(steps) if check.kind in (c.kind for c in s.checks)]
+    if index > twins[0] and not status and any(s.may_write for s in steps[twins[0] : index]):
+        if summary.mixed:
+            return Summary("pass", "its last run in the line passed")
+        if _running_total(reading, check):
+            return Summary("unknown", "the line ran it more than once")
     return summary
 
 
@@ -258,6 +262,10 @@ def _without_summary(reading: _Reading, index: int, check: Check) -> Summary:
         if tallied and (tally := _TALLY_PASSED.search(text)):
             return Summary("pass", tally[0])
     searched = any(argv[0] in _SEARCHES for argv in step.pipe)
+    # Searching a linter's output for one's own files is how old findings are set aside.
+    sifted = searched and check.kind != "test" and not (reading.result.cut or step.log)
+    if sifted and hidden and not text.strip():
+        return Summary("pass", "it reported nothing that was searched for")
     if hidden or (reading.result.status and not searched):
         return Summary("unknown", "its result is not in the output")
     quiet = check.runner.silent if check.runner else check.kind != "test"
@@ -293,7 +301,9 @@ def _by_output(reading: _Reading, index: int, known: set[str]) -> list[tuple[int
     """Checks that a script, a task or a commit hook ran without saying so."""
     found = {}
     for runner, summary in sorted(reading.seen, key=lambda pair: pair[1].outcome == "fail"):
-        if runner.check not in known and summary.outcome != "empty":
+        # A stray line in the style of a linter is too little to fail an unknown script on.
+        stray = summary.outcome == "fail" and runner.silent and reading.result.status == 0
+        if runner.check not in known and summary.outcome != "empty" and not stray:
             check = Check(runner.check, runner, also=runner.also)
             found[runner.check] = (index, _probe(reading, index, check, summary))
     return list(found.values())

@@ -59,7 +59,8 @@ RUNNERS = (
     ),
     Runner(
         "unittest, manage.py test", "test", "python",
-        passed=rf"^Ran {_N} tests? in .*\s+OK\b|^(?<!Ran 0 tests in 0.000s\n\n)OK(?: \(\w[\w =,]+\))?\s*\Z",
+        passed=rf"^Ran {_N} tests? in .*\s+OK\b"
+        r"|^(?<!Ran 0 tests in 0.000s\n\n)OK(?: \(\w[\w =,]+\))?\s*\Z",
         failed=r"^FAILED \((?:failures|errors|unexpected)",
         empty=r"^Ran 0 tests|^NO TESTS RAN",
         total=r"^Ran (\d+) tests? in",

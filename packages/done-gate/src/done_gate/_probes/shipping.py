@@ -45,6 +45,12 @@ _STATE: _Patterns = (
     ),
     ("running", r'^state:\tOPEN|^OPEN$|"state": ?"OPEN"'),
 )
+# An answer that we cannot read still counts, if the question was about this.
+_ASKS = {
+    "ci": re.compile(r"gh run|checks\b|statusCheck|check-runs|/status|actions/runs"),
+    "merge": re.compile(r"merge(?:d|\b)|\bstate\b"),
+    "deploy": re.compile(""),
+}
 _DEPLOYS = re.compile(
     r"\b(?:deploy|publish|release)\b|^(?:vercel|twine upload|kubectl (?:apply|rollout)"
     r"|helm (?:upgrade|install)|terraform apply|pulumi up|railway up|gem push|docker push)"
@@ -63,7 +69,7 @@ def shipped_by(step: Step, result: Result) -> Iterator[Shipped]:
         outcome, detail = next(((o, line) for o, line in lines if line), (fallback, ""))
         if "--watch" in step.argv and outcome == "running" and result.status == 0:
             outcome = "unknown" if step.pipe else "pass"
-        if outcome != "unknown" or step.argv[0] != "gh" or step.argv[2] in ("merge", "checks"):
+        if outcome != "unknown" or step.argv[0] != "gh" or _ASKS[action].search(step.shown):
             yield Shipped(0.0, action, outcome, step.shown.partition("\n")[0][:80], detail)
 
 
@@ -102,7 +108,8 @@ def _gh(argv: tuple[str, ...], by_status: Outcome) -> list[tuple[Action, _Patter
         case ("pr", "view" | "status"):
             return [("ci", _CI, "unknown"), ("merge", _STATE, "unknown")]
         case ("pr", "list") | ("api", _):
-            return [("merge", _STATE[:1], "pass" if "merged" in argv else "unknown")]
+            merged: Outcome = "pass" if "merged" in argv else "unknown"
+            return [("merge", _STATE[:1], merged), ("ci", (), "unknown")]
         case ("release", "create"):
             return [("deploy", (), by_status)]
     return []

@@ -21,7 +21,7 @@ class Summary(NamedTuple):
     line: str
     passed: int = 0
     mixed: bool = False
-    """There is a pass as well as the failure."""
+    """A pass comes after the last failure, which may then be an earlier run's."""
 
 
 def plain(output: str) -> str:
@@ -68,10 +68,16 @@ def find_line(pattern: str, text: str) -> str:
     return ""
 
 
+def _last_line(pattern: str, text: str) -> int:
+    ends = (match.end() for compiled in _compiled(pattern) for match in compiled.finditer(text))
+    return text.count("\n", 0, max(ends))
+
+
 def read_summary(runner: Runner, text: str) -> Summary | None:
     passed = find_line(runner.passed, text)
     if failed := find_line(runner.failed, text):
-        return Summary("fail", failed, mixed=bool(passed))
+        mixed = bool(passed) and _last_line(runner.passed, text) > _last_line(runner.failed, text)
+        return Summary("fail", failed, mixed=mixed and not runner.running_total)
     if passed:
         counts = _compiled(runner.total) if runner.total else ()
         return Summary("pass", passed, sum(int(n[:9]) for c in counts for n in c.findall(text)))

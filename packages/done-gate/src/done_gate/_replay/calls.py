@@ -110,6 +110,7 @@ class Calls:
         task = about.get("backgroundTaskId") or (started and started[1])
         placed = facts_of_line(steps, None if task else result, call_id, self.edits, call.cwd)
         facts = [fact for _, fact in placed]
+        facts += [] if line else [Unseen(0.0, "a repeated command")]
         for key in [task] if task else [s.log for s in steps if s.checks and s.log]:
             if key != "/dev/null":
                 self._open[key.rpartition("/")[2]] = _Open(call_id, steps, ended=not task)
