@@ -17,7 +17,7 @@ from hook_core.shell._wrapper_table import GIT_VALUED
 MOST_PATHS = 3000
 _MOST_FOLDERS = 16
 _LONGEST_PATH = 4096
-_STREAMS = frozenset({"/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr"})
+_NOWHERE = "/dev/null"
 _KNOWN_START = re.compile(r"\$(?:\{(HOME|PWD)\}|(HOME|PWD)\b)")
 # To the kernel `link/../x` is not `x`, and the link may be made by an earlier command.
 _CLIMBS_BACK = re.compile(r"(?:^|/)(?!\.\.?/)[^/]++/+\.\.(?:/|$)")
@@ -86,13 +86,13 @@ class CommandFiles:
             return found
         folders, complete = self.folders(command)
         moved = not complete or folders != [self._scene.cwd]
-        for redirect in (r for r in redirects if r.target.text not in _STREAMS):
+        for redirect in (r for r in redirects if r.target.text != _NOWHERE):
             file = FileArgument(redirect.target, "read" if redirect.kind == "read" else "write")
             self._check(found, file, folders, complete, moved, redirect=True)
         if command.name == "git":
             for folder in split_options(command.words[1:], GIT_VALUED).values("-C"):
                 folders = [target.path for target in self.targets(folder, folders)[0]]
-        for file in (file for file in arguments if file.word.text not in _STREAMS):
+        for file in (file for file in arguments if file.word.text != _NOWHERE):
             self._check(found, file, folders, complete, moved, redirect=False)
         if command.name in ("rm", "rmdir"):
             roots = self._scene.forms(self._scene.project, self._scene.cwd)
@@ -120,8 +120,10 @@ class CommandFiles:
         known &= complete or word.home or word.text.startswith("/")
         found.unknown |= not known
         needs = [] if known else [uncovered(f"where {word.source[:80]} leads cannot be known")]
-        if writes and (word.pattern or _CLIMBS_BACK.search(word.text[:_LONGEST_PATH]) or moved):
-            needs.append(uncovered("it writes through a glob, `..` or a change of folder"))
+        if writes and (word.pattern or moved):
+            needs.append(uncovered("it writes through a glob, or after a change of folder"))
+        if _CLIMBS_BACK.search(word.text[:_LONGEST_PATH]):
+            needs.append(uncovered("a `..` in its path could follow a symlink"))
         for target in targets:
             found.restrictions += filter(None, [self._restriction(target, file.use)])
             found.writes += [(target, file.seen)] * writes

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from hook_core.display import visible
 from hook_core.permissions._command_files import CommandFiles
 from hook_core.permissions._command_rules import spellings, text_pattern
 from hook_core.permissions._file_arguments import PROGRAMS, options_of
@@ -36,7 +37,7 @@ _EVALUATE_NAMES = frozenset(
     {"read", "getopts", "wait", "test", "[", "[[", "set", "shopt", "setopt"}
 )
 _EDITORS = frozenset({"touch", "mkdir", "rm", "rmdir", "cp", "mv"})
-_AWK_ACTS = re.compile(r"system|getline|ENVIRON|[|@]|printf?\b[^;}]{0,200}>")
+_AWK_ACTS = re.compile(r"^-[^Fv]|system|getline|ENVIRON|[|@]|printf?\b[^;}]{0,200}>")
 _PROCESS_SECRETS = re.compile(r"/proc/[^ ]{0,100}/environ")
 
 
@@ -60,7 +61,7 @@ def cover(command: Command, context: Context, files: CommandFiles) -> Ruling:
         return (
             uncovered(f"it sets {names[0]}, which other commands may obey") if names else READ_ONLY
         )
-    prefix = [a for a in command.assignments if not _harmless(a, command)]
+    prefix = set_variables(command)
     if command.name == "git":
         ruling = _git(command, prefix, context, files)
     else:
@@ -98,6 +99,9 @@ def hazard(command: Command) -> str:
         return command.caveat
     if command.words and not (name and command.words[0].known):
         return "the program's name cannot be known"
+    bare = "".join(piece.text for word in words for piece in word._pieces if not piece.quoted)
+    if not bare.isascii() and visible(bare) != bare:
+        return "it has an invisible character"
     if name in _NEVER:
         return f"{name} can run anything"
     if any(_PROCESS_SECRETS.search(word.text) for word in arguments):
@@ -115,6 +119,8 @@ def _program_hazard(name: str, words: Sequence[Word]) -> str:
     option_first = bool(arguments) and (arguments[0].text[:1] == "-" or not arguments[0].known)
     if (name in _EVALUATE_NAMES or (name == "printf" and option_first)) and not is_read_only(words):
         return f"{name} can evaluate its arguments or change the shell"
+    if name in ("cd", "pushd") and not any(word.text[:1] not in "-+" for word in arguments):
+        return "where it goes cannot be known"
     if name == "find" and not is_read_only(words):
         return "find may run a command or change files here"
     if name in ("awk", "gawk") and any(_AWK_ACTS.search(w.text) or not w.known for w in arguments):
@@ -126,11 +132,19 @@ def _program_hazard(name: str, words: Sequence[Word]) -> str:
     return ""
 
 
+def set_variables(command: Command) -> list[Assignment]:
+    """Those in front of a command that a rule has to name."""
+    return [assignment for assignment in command.assignments if not _harmless(assignment, command)]
+
+
 def _harmless(assignment: Assignment, command: Command) -> bool:
     [value] = assignment.values
     if assignment.name == "IFS":
         return command.name == "read"
-    plain = value.known and bool(re.fullmatch(r"[\w.,:=@+-]*|\w+/\w+", value.text))
+    # In some multi-byte locales a quote or a backslash can be half of a character.
+    locale = assignment.name in ("LANG", "LC_ALL")
+    usual = r"C|POSIX|\w+\.(?:UTF-8|utf8)" if locale else r"[\w.,:=@+-]*|\w+/\w+"
+    plain = value.known and bool(re.fullmatch(usual, value.text))
     return plain and assignment.name in HARMLESS_VARIABLES
 
 

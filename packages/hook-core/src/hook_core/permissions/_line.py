@@ -9,9 +9,11 @@ from hook_core.permissions._cover import cover, seen_through
 from hook_core.permissions._read_only import is_syntax
 from hook_core.permissions._restrictions import Match, Subject, chain
 from hook_core.permissions._ruling import NO_OPINION, Context, Ruling, by_rule, strictest, uncovered
+from hook_core.permissions._scene import Target
 from hook_core.permissions._verdict import Ground, Rule
 from hook_core.shell import Command, Script
 
+_GIT_STRUCTURE = frozenset({"head", "objects", "refs", "hooks"})
 _ASKS = (Ground.UNCOVERED, Ground.PERSON)
 _EVALUATORS = frozenset({"declare", "typeset", "local", "let", "read", "printf", "test", "[", "[["})
 
@@ -23,6 +25,7 @@ class Line:
         self._files = CommandFiles(context)
         policy = context.policy
         self._guarded = policy.deny.has_commands or policy.ask.has_commands
+        self._runs_git = any(command.name == "git" for command in script.walk())
 
     def rulings(self) -> list[tuple[Command | None, Ruling]]:
         """One for each command, and one without a command for what concerns the whole line."""
@@ -101,6 +104,9 @@ class Line:
                 yield NO_OPINION
             return
         yield cover(command, self._context, self._files)
+        written = (name for _, f in touched for t, _ in f.writes for name in self._top_names(t))
+        if self._runs_git and not _GIT_STRUCTURE.isdisjoint(written):
+            yield uncovered("it makes the folder look like a repository, and the line runs git")
         visible: Command | None = command
         for each, files in touched:
             if each is visible:
@@ -108,6 +114,9 @@ class Line:
                 visible = seen_through(each)
             elif any(need.ground in _ASKS or not need.speak for need in files.needs):
                 yield NO_OPINION
+
+    def _top_names(self, target: Target) -> list[str]:
+        return target.path.removeprefix(self._context.scene.cwd + "/").lower().split("/")[:1]
 
     def _may_evaluate_text(self, command: Command) -> bool:
         """In `x='a[$(rm y)]'; echo $((x))` bash runs what was only quoted text."""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from hook_core.permissions._programs import HARMLESS_VARIABLES, VALUED
+from hook_core.permissions._cover import set_variables
+from hook_core.permissions._programs import VALUED
 from hook_core.shell import Command, Word
 from hook_core.shell._wrapper_table import SHELLS
 
@@ -46,7 +47,7 @@ def narrowest(command: Command, *, denying: bool = False) -> str | None:
     if not command.name or (stem := _stem(command)) is None:
         return None
     words = command.words
-    prefix = [a for a in command.assignments if a.name not in HARMLESS_VARIABLES and not denying]
+    prefix = [] if denying else set_variables(command)
     start = [f"{assignment.name}={assignment.values[0].source}" for assignment in prefix]
     chosen = words[:stem] if stem else words
     if not all(word.known for word in (*chosen, *(a.values[0] for a in prefix))):

@@ -7,19 +7,21 @@ from hook_core.permissions._scene import Scene, Target, under
 
 _STARTUP_FILES = frozenset(
     ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv "
-    ".zprofile .zlogin .zlogout .kshrc .cshrc .tcshrc config.fish".split()
+    ".zprofile .zlogin .zlogout".split()
 )
 _ALWAYS_FOLDERS = frozenset({".git", ".vscode"})
 _FOLDERS = frozenset({".idea", ".husky", ".devcontainer", ".cargo", ".yarn", ".mvn"})
 _FILES = frozenset(
-    ".envrc .gitconfig .gitmodules .mcp.json .npmrc .yarnrc .yarnrc.yml .ripgreprc "
-    ".pre-commit-config.yaml".split()
+    ".envrc .gitconfig .gitmodules .mcp.json .npmrc .yarnrc .yarnrc.yml .ripgreprc .pnp.cjs "
+    ".pnpmfile.cjs bunfig.toml .bunfig.toml .bazelrc .bazelversion .pre-commit-config.yaml "
+    "lefthook.yml .lefthook.yml gradle-wrapper.properties maven-wrapper.properties "
+    "pyrightconfig.json .devcontainer.json".split()
 )
 _CLAUDE = "/.claude/"
 _WORKING_FILES = re.compile(
-    r"/\.claude/(?:worktrees|plans|agent-memory[\w-]*|projects/[^/]+/memory)/"
+    r"/\.claude/(?:worktrees|agent-memory[\w-]*|projects/[^/]+/memory)/|^/\.claude/plans/"
 )
-_MEMORY = re.compile(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/")
+_MEMORY = re.compile(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/.*\.md/\Z")
 _EXTENSIONS = re.compile(r"/\.claude/(?:skills|commands|agents)/")
 
 
@@ -47,7 +49,8 @@ def _by_name(path: str) -> Protection:
         return Protection.ALWAYS
     if names[-1] in _STARTUP_FILES or names[-1] == ".claude.json":
         return Protection.ALWAYS
-    ordinary = _CLAUDE in path or names[-1] in _FILES or not _FOLDERS.isdisjoint(names)
+    listed = names[-1] in _FILES or not _FOLDERS.isdisjoint(names)
+    ordinary = listed or _CLAUDE in path or "/.config/git/" in path
     return Protection.ORDINARY if ordinary else Protection.NONE
 
 

@@ -16,7 +16,7 @@ _ANY_ARGUMENTS = frozenset(
     "uptime free cal pgrep".split()
 )
 _UNLESS = {
-    "sort": r"-o|--o.*|--com.*|-T|--t.*",
+    "sort": r"-o|--o.*|--com.*|-T|--t.*|--fil.*",
     "rg": r"--pre.*|--hostname-bin|-z|--search-zip",
     "tree": r"-o|-R|-H",
     "file": r"-C|--co.*|-z|-Z|--u.*",
@@ -27,7 +27,7 @@ _UNLESS = {
 _WHOLE = {
     "date": r"(?:(?:-u|-R|-I\w*|--utc|--iso-8601\S*|\+\S*)(?: |\Z))*+",
     "hostname": r"(?:-[sfiI])?",
-    "ps": r"(?:(?:[auxwf]+|-[AaefluxwH]+|-[po] \S+)(?: |\Z))*+",
+    "ps": r"(?:(?:[auxwf]+|-[AaefluxwH]+|-p [\d,]+)(?: |\Z))*+",
     "node": r"-v|--version",
     "python": r"--version",
     "python3": r"--version",
@@ -52,7 +52,7 @@ _LISTING = (
 )
 _GIT_LISTS = re.compile(
     rf"branch(?: (?:{_LISTING}))*|(?:branch|tag) (?:-l|--list)(?: [^-\s]\S*| --sort=\S+)*"
-    r"|tag(?: --sort=\S+)?|remote(?: -v| get-url \w+)?|stash list|worktree list(?: --porcelain)?"
+    r"|tag(?: --sort=\S+)?|remote(?: -v)?|stash list|worktree list(?: --porcelain)?"
     r"|reflog(?: -n? ?\d+)?|config --get [\w.-]+"
 )
 
@@ -129,7 +129,10 @@ def _git(arguments: Sequence[Word], line: str) -> bool:
     if arguments and arguments[0].text in _GIT_READS:
         options = split_options(arguments[1:], ("-n", "-G", "-L", "-e"), anywhere=True).options
         reads_revisions = arguments[0].text == "blame" and any(o == "-S" for o, _ in options)
-        return not reads_revisions and not any(_GIT_ACTS.fullmatch(o) for o, _ in options)
+        runs_gpg = "%G" in line or "signature" in line
+        return not (reads_revisions or runs_gpg) and not any(
+            _GIT_ACTS.fullmatch(o) for o, _ in options
+        )
     return len(line) < 200 and bool(_GIT_LISTS.fullmatch(line))
 
 

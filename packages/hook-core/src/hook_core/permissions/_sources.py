@@ -18,6 +18,7 @@ from hook_core.permissions._verdict import Scope
 from hook_core.repository import Repository, find_repository
 
 _MAC_PROFILE = Path("/Library/Managed Preferences/com.anthropic.claudecode.plist")
+_SERVER_MANAGED = "remote-settings.json"
 _LOCAL = ".claude/settings.local.json"
 
 _combine = functools.lru_cache(maxsize=32)(combine)
@@ -40,7 +41,7 @@ def settings_paths(env: Environment, repository: Repository | None) -> dict[Path
     managed += sorted(drop_ins.glob("[!.]*.json"), reverse=True) if drop_ins.is_dir() else []
     paths: dict[Path, Scope] = dict.fromkeys(managed, "managed")
     paths[env.managed_dir / "managed-settings.json"] = "managed"
-    paths[env.config_dir / "remote-settings.json"] = "managed"
+    paths[env.config_dir / _SERVER_MANAGED] = "managed"
     paths[env.project_dir / _LOCAL] = paths[_local_file(env, repository)] = "local"
     paths[env.project_dir / ".claude/settings.json"] = "project"
     paths[env.config_dir / "settings.json"] = "user"
@@ -73,10 +74,13 @@ def load_policy(env: Environment, flags: Sequence[SettingsFile] = ()) -> Policy:
     files = [file for file in found if file]
     managed = sum(file.scope == "managed" for file in files)
     files[managed:managed] = flags
-    suspects = [f for f in files if f.scope in ("project", "local") and f.widens]
-    if not suspects or is_trusted(env, repository):
-        return _combine(tuple(files))
-    distrusted = (f for f in suspects if f.scope == "project" or came_with_repository(f.path, env))
+    # The copy of an organisation's settings may be stale, so it only restricts.
+    distrusted = [file for file in files if file.path.name == _SERVER_MANAGED]
+    suspects = [file for file in files if file.scope in ("project", "local") and file.widens]
+    if suspects and not is_trusted(env, repository):
+        distrusted += (
+            f for f in suspects if f.scope == "project" or came_with_repository(f.path, env)
+        )
     return _combine(tuple(files), tuple(distrusted))
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from hook_core.masking import has_secret
-from hook_core.permissions._cover import hazard, seen_through
+from hook_core.permissions._cover import hazard, seen_through, set_variables
 from hook_core.permissions._decide import SHELL_TOOLS, decide
 from hook_core.permissions._name_rules import host_of
 from hook_core.permissions._narrowest import narrowest
@@ -47,7 +47,7 @@ def _for_line(line: str, verdict: Verdict, kind: Kind) -> list[str | None]:
     for command in parse(line).commands:
         if command.span not in open_spans or command.guessed or not command.words:
             continue
-        while not command.assignments and (inner := seen_through(command)):
+        while not set_variables(command) and (inner := seen_through(command)):
             command = inner
         specifier = narrowest(command, denying=kind != "allow")
         usable = specifier and (kind != "allow" or not hazard(command))

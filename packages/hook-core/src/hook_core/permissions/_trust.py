@@ -14,13 +14,9 @@ def is_trusted(env: Environment, repository: Repository | None) -> bool:
     folder = env.config_dir if "CLAUDE_CONFIG_DIR" in env.variables else env.home
     record = folder / ".claude.json"
     trusted = _trusted_folders(record, _stamp(record))
-    candidates = [env.project_dir, *env.project_dir.parents]
-    if repository:  # Trusting a folder does not trust the repositories that are cloned into it.
-        candidates = [c for c in candidates if c.is_relative_to(repository.root)]
-        candidates.append(repository.main_root)
-    return (
-        any(str(c) in trusted for c in candidates) or os.path.realpath(env.project_dir) in trusted
-    )
+    # Trust in a folder further up does not count, as it does not for Claude Code.
+    folders = [env.project_dir, *([repository.root, repository.main_root] if repository else [])]
+    return any(str(folder) in trusted or os.path.realpath(folder) in trusted for folder in folders)
 
 
 def came_with_repository(file: Path, env: Environment) -> bool:

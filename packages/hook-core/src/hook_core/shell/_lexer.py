@@ -45,8 +45,8 @@ class Lexer:
             self.reading.step()
         if not pieces:
             return None
-        if len(pieces[0].text) > 1 and re.match(r"=\w", pieces[0].text) and not pieces[0].quoted:
-            self._lives += 1  # zsh turns `=rm` into the path of rm.
+        if not pieces[0].quoted and re.match(r"=\w|~\[", pieces[0].text):
+            self._lives += 1  # zsh turns `=rm` into the path of rm, and `~[x]` calls a function.
         return make_word(pieces, text[start : self.at], self._lives > lives)
 
     def heredoc(self) -> Word:
@@ -141,6 +141,7 @@ class Lexer:
             self.at = at = skip(_CONTINUATIONS, text, start + 1)
             if match := _NAME.match(text, at):
                 self.at, variable = match.end(), match[0].replace("\\\n", "")
+                self._lives += text.startswith("[", self.at)  # zsh evaluates `$name[…]`.
             elif text.startswith("{", at):
                 variable = self._parameter(quoted)
             elif text.startswith("[", at):

@@ -18,7 +18,7 @@ from hook_core.shell._wrapper_table import (
 
 _PROGRAMS = frozenset(key[0] for key in WRAPPERS)
 _PYTHON = re.compile(r"python[\d.]*")
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=")
+_ASSIGNMENT = re.compile(r"([^=]*+)=(?!=\d)")  # `env` takes any name, and `tool==1` is a version.
 _STDIN = ("-", "/dev/stdin", "/dev/fd/0")
 
 

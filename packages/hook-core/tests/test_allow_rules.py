@@ -1,0 +1,105 @@
+"""Allow goes beyond Claude Code for syntax, and never where it asks for safety."""
+
+import pytest
+
+NAMES = "tool git rm cp cat sed find awk export printf eval cd touch tee read timeout bash sort"
+RULES = [f"Bash({name}:*)" for name in NAMES.split()] + ["Bash(npm test)"]
+
+
+@pytest.fixture(autouse=True)
+def _files(machine):
+    (machine.project / "sub").mkdir()
+    (machine.project / "a.txt").touch()
+    (machine.home / "other").mkdir()
+    (machine.home / "other/o.txt").touch()
+    (machine.project / "out").symlink_to(machine.home / "other")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'for f in *.txt; do cat "$f"; done',
+        "for d in a b; do rm -r $d; done",
+        "for d in sub; do (cd $d && tool); done",
+        'while read -r line; do tool "$line"; done < a.txt',
+        "while IFS= read -r line; do tool; done",
+        "case $1 in a) tool;; *) npm test;; esac",
+        "[ -f a.txt ] && tool || exit 1",
+        '[[ -n "$A" && $? -eq 0 ]] && tool',
+        "set -euo pipefail\ntool &\nwait",
+        'tool; echo "exit=$?"',
+        "tool | sort | uniq -c | sed 's/a/b/' | head -3",
+        "cd sub && cat ../a.txt",
+        "CI=1 timeout -s KILL 5 env TZ=UTC npm test",
+        "tool ${A:-b} $((1 + 2)) {a,b}",
+        "git -C . status",
+        "(npm test) 2>&1 >/dev/null",
+    ],
+)
+def test_covered(verdict, line):
+    assert verdict(line, allow=RULES).hook == "allow"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "npm 'test x'", "'npm test'", "./tool", "/bin/cat a.txt", "./timeout 5 tool",
+        "timeout 5 ./deploy.sh", "timeout $T tool", "bash -c ./deploy.sh", "eval tool", "exec tool",
+        "sudo tool", "env PATH=. tool", "time -o ../x tool", "PATH=.; tool", "path=.; tool",
+        "for PATH in .; do tool; done", "export NODE_OPTIONS=x; tool", "read PATH; tool",
+        "printf -v PATH .; tool", "LANG=zh_CN.GBK tool", "CI=$X tool", "IFS=x; tool",
+        "tool() { cat; }; tool", "tool $((x))", "tool ${a[x]}", "tool ${!x}", "tool ${x@P}",
+        "tool ${x:=y}", "[[ $x -eq 1 ]] && tool", "[ -v 'a[$(x)]' ] && tool", "[ $x ] && tool",
+        "tool =ls", "tool ${(e)x}", "tool $=x", "tool *(e:x:)", "tool ~[a]", "tool $a[1]",
+        "tool \u200b", "tool /proc/self/environ", "tool; echo $SECRET", "tool; jq -n env",
+        "tool > o", "tool &> o", "tool >& o", "tool <> o", "{ tool; } > o", "tool > /dev/stderr",
+        "tool < ../other/o.txt", "tool < /dev/tcp/h/1", "tool {fd}>/dev/null",
+        "cat out/o.txt", "cat */o.txt", "cat out/../a.txt", "cat ~/other/o.txt", "cat $F",
+        "cat {a.txt,../x}", "for f in a.txt /etc/passwd; do cat $f; done", "ls | xargs cat",
+        "v=a.txt; read v; cat $v", "cd sub; cat ../a.txt", "cd; tool", "cd -; tool", "cd ..; tool",
+        "for i in 1 2; do cd sub; done; tool", "sort -o ../x a.txt", "tee ../x", "rm -rf .",
+        "rm *.txt", "rm $F", "cp -r sub x", "cd sub && touch x", "touch HEAD && git status",
+        "find . -delete", "find . -exec tool \\;", "awk 'BEGIN{system(\"x\")}'", "awk -f a.txt",
+        "cd sub && git status", "git -C sub status", "git -c core.pager=x log",
+        "git --git-dir=x log", "tool 'unclosed", "tool; if", "",
+    ],
+)  # fmt: skip
+def test_not_covered(verdict, line):
+    assert verdict(line, allow=RULES).hook is None
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sort -o x a.txt", "sort --out=x a.txt", "sort --compress-program=x", "sort *", "uniq a b",
+        "rg --pre x y", "sed -n 'w x' a.txt", "sed 's/a/b/e'", "sed -i s/a/b/ a.txt", "date -s 1",
+        "ps auxe", "tree -o x", "git branch new", "git branch -D a", "git tag v1", "git stash",
+        "git diff --output=x", "git grep -Ox y", "git log --format=%G?", "git config a.b c",
+        "git reflog expire", "git diff --ext-diff", "hostname x", "wc --files0-from=../x",
+    ],
+)  # fmt: skip
+def test_the_read_only_list_knows_what_writes_or_executes(verdict, command):
+    assert verdict(f"tool && {command}", allow=["Bash(tool)"]).outcome == "ask"
+
+
+def test_git_elsewhere_is_covered_by_a_rule_that_names_it(verdict):
+    assert verdict("(git -C sub status)", allow=["Bash(git -C sub status:*)"]).hook == "allow"
+
+
+def test_read_only_alone_is_left_to_claude_code(verdict):
+    found = verdict("ls && cat a.txt", allow=RULES[:1])
+    assert (found.outcome, found.hook) == ("allow", None)
+
+
+def test_a_syntax_error_is_not_covered_even_by_a_bare_rule(verdict):
+    assert verdict("echo 'a", allow=["Bash"]).hook is None
+
+
+def test_leaving_the_sandbox_is_left_to_claude_code(verdict):
+    assert verdict("tool", given={"dangerouslyDisableSandbox": True}, allow=RULES).hook is None
+
+
+def test_cdpath_makes_a_bare_folder_name_unknown(machine, verdict):
+    machine.variables["CDPATH"] = "/etc"
+    assert verdict("cd sub && cat x", allow=RULES).hook is None
+    assert verdict("cd ./sub && cat x", allow=RULES).hook == "allow"

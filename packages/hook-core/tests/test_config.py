@@ -1,0 +1,29 @@
+import json
+
+from hook_core.config import Config, load_config, set_config
+from support.machine import write_json
+
+
+def test_a_projects_list_replaces_the_users_also_from_a_subfolder(machine):
+    machine.config(intercept=["Bash"], timeout=900, port=5000)
+    write_json(machine.project / ".claude/claudenext.json", {"intercept": ["Edit"], "port": 1})
+    config = load_config(machine.env, machine.project / "sub")
+    assert (config.intercept, config.timeout, config.port) == (("Edit",), 290, 5000)
+
+
+def test_a_wrong_value_is_named_and_its_default_stands(machine):
+    machine.config(port="80", sound=False)
+    config = load_config(machine.env)
+    assert (config.port, config.sound) == (Config().port, False)
+    assert config.problems == (
+        f'{machine.state_dir}/config.json: "port" must be a number from 1 to 65535',
+    )
+
+
+def test_keys_added_by_hand_survive(machine):
+    machine.config(mine=1)
+    set_config(machine.env, "sound", False)
+    assert json.loads((machine.state_dir / "config.json").read_text()) == {
+        "mine": 1,
+        "sound": False,
+    }

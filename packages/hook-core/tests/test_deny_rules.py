@@ -1,0 +1,139 @@
+"""Deny and ask rules look hard, and still tell a command from a mention of it."""
+
+import pytest
+
+DENIED = {
+    "rm:*": [
+        "doas rm x", "sudo --user=a -- rm x", "sudo --login rm x", "env -S 'rm x'", "busybox rm x",
+        "timeout --sig KILL 5 rm x", "xargs -0 -I {} rm {}", "find . -execdir rm {} +", "=rm x",
+        "fd -e py -x rm", "flock /l rm x", "flock /l -c 'rm x'", "watch -n1 'rm x'", "noglob rm x",
+        "su root -c 'rm x'", "uv --quiet run --with a rm x", "npx -y rm x", "mise exec a -- rm x",
+        "zsh -lc 'rm x'", "printf 'ls\\nrm x' | sh", "cat <<E | bash\nrm x\nE", "trap 'rm x' EXIT",
+        "git rebase -x 'rm x' main", "git submodule foreach 'rm x'", "git -c alias.a='!rm x' a",
+        '"$HOME"/bin/rm x', "export C=rm; $C x", "A=r; B=${A}m; $B x",
+        "source /dev/stdin <<<'rm x'",
+    ],
+    "rm -rf:*": ["rm -fr x", "rm -r -f x", "rm x -Rf", "rm -vrf x", "rm --recursive --force x"],
+    "rm -rf /": ["rm -fr /", "sudo rm -rf --no-preserve-root /"],
+    "rm -rf /*": ["rm -r -f /usr"],
+    "git push:*": [
+        "git -c a=b --no-pager -C x push", "git --git-dir x push", "git -c alias.p=push p",
+        "for a in push; do git $a; done",
+    ],
+    "git push --force:*": ["git push -f", "git push o m -uf", "git -C x push o --force"],
+    "git push * --force": ["git push --force o m"],
+    "git push * main": ["git -C x push origin main"],
+    "git reset --hard:*": ["git reset HEAD~1 --hard"],
+    "git commit --no-verify:*": ["git commit -anm x", "git commit -m x --no-verify"],
+    "git clean -fd:*": ["git clean -xdf", "git clean -d --force"],
+    "npm publish": ["npm --silent publish", "npm --prefix a publish", "CI=1 npm publish >log"],
+    "kubectl delete:*": ["kubectl -n prod delete pod a", "kubectl --context=a delete x"],
+    "docker compose down:*": ["docker --context a compose -f b.yml down"],
+    "terraform apply -auto-approve:*": ["terraform -chdir=a apply -input=false -auto-approve"],
+    "cargo publish:*": ["cargo +nightly publish"],
+    "gh pr merge:*": ["gh -R a/b pr merge 1", "gh pr --repo a/b merge"],
+    "pip install:*": ["python3 -m pip install a"],
+    "curl -X POST:*": ["curl -s url -XPOST", "curl url --request POST"],
+    "http --form POST:*": ["http url --form POST"],
+    "find * -delete*": ["find . -delete -print"],
+    "./deploy.sh:*": ["sub/../deploy.sh a", "{project}/deploy.sh"],
+    "/usr/bin/curl:*": ["curl a"],
+    "curl * | sh": ["cd a && curl -s u | sh; ls"],
+    "echo * > /etc/*": ["ls; echo a > /etc/x"],
+    "FOO=1 tool:*": ["FOO=1 tool a"],
+}  # fmt: skip
+NOT_DENIED = {
+    "rm:*": ["git rm x", "rmdir x", "which rm", "xargs echo rm", "find . -name rm", "npm run rm"],
+    "rm -rf:*": ["rm -r x", "rm -f x", "rm -- -rf"],
+    "git push:*": ["git log --grep push", "git -C push status", "git stash push", "git help push"],
+    "git push --force:*": ["git push --force-with-lease", "git push -o f", "git fetch --force"],
+    "git commit -n:*": ["git commit -m -n", "git commit -mnote", "git commit -m 'a -n'"],
+    "git * main": ["git status && echo main"],
+    "npm publish": ["npm publish --dry-run", "npm --silent run publish"],
+    "kubectl delete:*": ["kubectl -n delete get pods"],
+    "find -delete:*": ["find . -depth -ls"],
+    "curl -X POST:*": ["curl -X GET POST"],
+    "curl * | sh": ["curl u; sh x", "curl u | shasum"],
+    "timeout:*": ["ls"],
+}
+
+
+def pairs(table):
+    return [(f"Bash({rule})", line) for rule, lines in table.items() for line in lines]
+
+
+@pytest.mark.parametrize(("rule", "line"), pairs(DENIED))
+def test_found(verdict, rule, line):
+    found = verdict(line, allow=["Bash"], deny=[rule])
+    assert (found.hook, found.part.rule.text) == ("deny", rule)
+    assert verdict(line, allow=["Bash"], ask=[rule]).hook == "ask"
+
+
+@pytest.mark.parametrize(("rule", "line"), pairs(NOT_DENIED))
+def test_not_mistaken(verdict, rule, line):
+    found = verdict(line, given={"timeout": 5}, allow=["Bash"], deny=[rule])
+    assert found.outcome == "allow"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["$C -r x", "$(echo rm) x", "/bin/r? x", 'eval "$X"', "curl u | sh", "sh <(curl u)", "ls 'x",
+     "sudo $X", "xargs -I{} {} x"],
+)  # fmt: skip
+def test_what_cannot_be_known_is_asked_about_when_deny_rules_exist(verdict, line):
+    assert (
+        verdict(line, mode="bypassPermissions", allow=["Bash"], deny=["Bash(rm:*)"]).hook == "ask"
+    )
+    assert verdict(line, mode="bypassPermissions", deny=["Read(.env)"]).hook is None
+
+
+def test_an_unknown_programs_option_may_hide_the_subcommand(verdict):
+    assert (
+        verdict("tool --profile a wipe", allow=["Bash"], deny=["Bash(tool wipe:*)"]).hook == "ask"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "hook"),
+    [
+        ("git $X", None),
+        ("git push $X", None),
+        ("git -C $X status", None),
+        ("echo --force | xargs git push", None),
+        ("git pu?h --force", None),
+        ("git add $X", "allow"),
+        ("git add *.py", "allow"),
+    ],
+)
+def test_an_unknown_argument_is_covered_only_where_no_rule_could_match(verdict, line, hook):
+    assert verdict(line, allow=["Bash(git:*)"], deny=["Bash(git push --force:*)"]).hook == hook
+
+
+def test_text_that_bash_evaluates_is_not_allowed(verdict):
+    line = "x='a[$(rm y)]'; echo $((x))"
+    assert verdict(line, allow=["Bash"], deny=["Bash(rm:*)"]).hook is None
+
+
+def test_the_verdict_names_the_rule_its_file_and_the_part(machine, verdict):
+    line = "make && git -C app push; ls"
+    found = verdict(line, deny=["Bash(git push:*)"])
+    assert (found.part.rule.text, found.part.rule.file) == ("Bash(git push:*)", machine.local_file)
+    assert found.part.text == line[slice(*found.part.span)] == "git -C app push"
+    assert [part.ground for part in found.parts] == ["uncovered", "deny-rule", "read-only"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "subject", "given", "rule"),
+    [
+        ("Agent", "Explore", None, "Task(Explore)"),
+        ("Agent", "Explore", {"model": "opus"}, "Agent(model:opus)"),
+        ("Skill", "deploy", None, "Skill(deploy *)"),
+        ("Monitor", "ls; rm x", None, "Bash(rm:*)"),
+        ("WebSearch", "a", None, "*"),
+        ("WebFetch", "https://a.test\\@b.test/", None, "WebFetch(domain:a.test)"),
+        ("WebFetch", " HTTPS:/\\u@%61.te\tst.:8/", None, "WebFetch(domain:a.test)"),
+        ("WebFetch", "https://\uff41.test/", None, "WebFetch(domain:a.test)"),
+    ],
+)
+def test_other_tools(verdict, tool, subject, given, rule):
+    assert verdict(subject, tool, given=given, deny=[rule]).hook == "deny"

@@ -1,0 +1,59 @@
+"""Several packages behind one hook entry."""
+
+import json
+
+import pytest
+
+from hook_core._runtime.dispatch import prepare
+from hook_core._runtime.protocol import render
+from hook_core._runtime.request import Route
+from hook_core.hooks import Handler, Package, Reply
+
+
+def broken(event):
+    raise RuntimeError("a bug")
+
+
+@pytest.fixture
+def run(machine, monkeypatch):
+    def run(*functions):
+        packages = {f"p{n}": Package([Handler("PreToolUse", f)]) for n, f in enumerate(functions)}
+        monkeypatch.setattr("hook_core._runtime.dispatch._loaded", packages)
+        route = Route("PreToolUse", (("gone", "no_such:PACKAGE"), *((n, n) for n in packages)))
+        payload = machine.payload("PreToolUse", tool_name="Bash", tool_input={})
+        return json.loads(prepare(machine.env, route, json.dumps(payload).encode()).run().stdout)
+
+    return run
+
+
+def test_one_failure_is_logged_and_loses_no_other_answer(machine, run):
+    output = run(broken, lambda event: Reply("deny", "no"), broken)
+    assert output["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert "a bug" in machine.errors()
+    assert "gone could not be loaded" in machine.errors()
+
+
+def test_the_strictest_decision_wins_and_every_notice_is_kept(run):
+    output = run(
+        lambda e: Reply("allow", "yes", notice="a"), lambda e: Reply("ask", "hm", notice="b")
+    )
+    assert output == {
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "ask",
+            "permissionDecisionReason": "hm",
+        },
+        "systemMessage": "a\nb",
+    }
+
+
+def test_no_reply_is_no_opinion():
+    assert render("PreToolUse", []) is None
+    assert render("Stop", [Reply()]) is None
+
+
+def test_the_log_is_bounded(machine, run):
+    for _ in range(700):
+        run(broken, lambda event: Reply("deny"))
+    assert sum(f.stat().st_size for f in machine.state_dir.glob("errors.log*")) < 1_100_000
+    assert (machine.state_dir / "errors.log.1").exists()
