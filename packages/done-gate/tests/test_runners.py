@@ -1,4 +1,7 @@
-"""Runners against their samples. `NAME.OUTCOME.txt` holds `$ command`, output and `? status`."""
+"""Runners against their samples. `NAME.OUTCOME.txt` holds `$ command`, output and `? status`.
+
+They are recordings of the real tools, but for those in `written/`, which follow published output.
+"""
 
 from pathlib import Path
 

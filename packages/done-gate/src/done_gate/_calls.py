@@ -17,7 +17,7 @@ _EXIT = re.compile(r"(?:Error: )?Exit code (\d{1,3})\n?")
 _CUT = re.compile(r"<persisted-output>|\[\d+ (?:characters|lines) truncated\]")
 _TAG = re.compile(r"<(task-id|output-file|summary)>([^<]*)</")
 _SAID = {
-    "test": r"\btests? (?:all |now |are )*(?:pass(?:ed|ing)|green)|\ball tests pass|\d passed\b",
+    "test": r"\btests? (?:all |now |are )*(?:pass(?:ed|ing)|green)|\ball tests pass\b|\d passed\b",
     "commit": r"\bcommitted\b",
     "push": r"\bpushed\b",
     "ci": r"\b(?:ci|checks) (?:is |are |now |all )*(?:green|passed|passing)",
@@ -26,7 +26,12 @@ _SAID = {
     "skip": r"\b(?:don'?t|do not|no need to|never|without|skip) (?:re-?)?(?:run\w* |bother \w+ )?"
     r"(?:the |any )?(?:test|build|check|lint|verif|anything)|\bi(?:'ll| will) (?:test|run|verify)",
 }
-_WISH = re.compile(r"\b(?:until|ensure|sure|get|so that|if|once|when|be|not|isn'?t)\b[^.!\n]*$")
+_SAYING = {what: re.compile(pattern) for what, pattern in _SAID.items()}
+_QUESTION = re.compile(r"[^.,!\n]*\?")
+_WISH = re.compile(
+    r"\b(?:until|make|keep|check|verify|confirm|should|must|say|tell|ensure|sure|get|so that|if"
+    r"|once|when|be|not|isn'?t)\b[^.!\n]*$"
+)
 _RUNS_CHECKS = re.compile(r"(?i)test|diagnostic|build|lint|exec|run_|terminal|shell|command|bash")
 _TRIES_IT = re.compile(r"(?i)browser|playwright|puppeteer|chrome|preview|screenshot|simulator")
 
@@ -43,15 +48,14 @@ def prompt_of(text: str, prompt_id: str) -> Prompt:
     if text.lstrip().startswith(("<task-notification", "<teammate-message")):
         return Prompt(0.0, prompt_id, human=False)
     lowered = text[:4000].lower().replace("’", "'")
-    said = tuple(
-        what
-        for what, pattern in _SAID.items()
-        if (match := re.search(pattern, lowered))
-        and (
-            what == "skip" or not _WISH.search(lowered[max(0, match.start() - 60) : match.start()])
-        )
-    )
+    found = ((what, pattern.search(lowered)) for what, pattern in _SAYING.items())
+    said = tuple(what for what, match in found if match and (what == "skip" or _is_stated(match)))
     return Prompt(0.0, prompt_id, said=said)
+
+
+def _is_stated(match: re.Match[str]) -> bool:
+    before = match.string[max(0, match.start() - 60) : match.start()]
+    return not (_WISH.search(before) or _QUESTION.match(match.string, match.end()))
 
 
 def notices_in(text: str) -> Iterator[Notice]:

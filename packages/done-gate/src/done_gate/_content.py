@@ -97,6 +97,7 @@ def _with_indents(code: str) -> str:
             continue
         if not depth:
             indent = len(line) - len(line.lstrip())
+            kept += [] if indents else [str(indent)]
             indents = [*(outer for outer in indents if outer < indent), indent]
             kept.append(f"\n{len(indents)}")
         depth = max(0, depth + sum(map(words.count, "([{")) - sum(map(words.count, ")]}")))

@@ -103,7 +103,7 @@ class Edits:
             return self.note(self._opaque(path))
         lead, trail = _surroundings(path, original or "", old)
         before, after = digest(path, lead + old + trail), digest(path, lead + new + trail)
-        if before == after:
+        if before == after or (not original and _adds_comments(old, new)):
             return []
         change = Change(0.0, path, before, after)
         return self.note(
@@ -137,6 +137,14 @@ class Edits:
         self._backups[target] = (source, len(self._made.get(source, ())))
         touched = (source, target) if moved else (target,)
         return self.note(*(self._opaque(path) for path in touched if self._named(path, cwd)))
+
+
+def _adds_comments(old: str, new: str) -> bool:
+    """A passage may start after its indentation, which a comment put before it then moves."""
+    if "# " not in (old[:2], new[:2]):
+        return False
+    before, after = (re.sub(r"\A(?:#.*\s*)+", "", text) for text in (old, new))
+    return before == after
 
 
 def _is_prose(old: str, new: str) -> bool:

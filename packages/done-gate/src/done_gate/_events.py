@@ -109,7 +109,7 @@ class Claim(NamedTuple):
     """A kind of check, `checks` for checks of no named kind, an action, or `done`."""
     text: str = ""
     whole: bool = False
-    """It speaks of every test."""
+    """It speaks of every test, or with a number, of every test in a run."""
     firm: bool = True
     """False for wording that may also describe the code and not report a result."""
     number: int = 0

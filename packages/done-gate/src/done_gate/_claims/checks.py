@@ -22,7 +22,8 @@ _SUBJECTS = {
 _SUBJECT = "|".join(f"(?P<{kind}>{words})" for kind, words in _SUBJECTS.items())
 _LINKS = (
     r"(?: (?:are|is|all|now|still|also|both|have|has|do|does|again|fully|remains?|stays?|continues?"
-    r"|to(?= pass|$)|run|runs|ran|comes?|came|back|shows?|reports?|with|verified|completed?s?|and)"
+    r"|to(?= pass|$)|run|runs|ran|comes?|came|back|shows?|reports?|with|verified|completed?s?"
+    r"|and(?: they| it| everything)?)"
     r"|'s| ?[:→=—–-]+| ✓| \d[\d,]*(?: ?/ ?\d[\d,]*| of \d+)?(?: tests| packages)?"
     r"| \([^()]{0,80}\)| ?\()*"
 )
@@ -33,7 +34,7 @@ _BEFORE = re.compile(
 _ITEM_END = re.compile(rf"(?<![\w/.])(?:{_SUBJECT})$")
 _PREDICATE = re.compile(
     r"\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succe(?:eds?|eded|ssful(?:ly)?|ss)|happy|ok"
-    r"|(?:0|zero|no) (?:issues|errors|failures|warnings|problems))\b|✓(?= ?(?:$|[(,.|·]))"
+    r"|(?:0|zero|no) (?:issues|errors|failures|warnings|problems))\b|✓(?= ?(?:$|[(,.|·]|\d+ ?/))"
 )
 _MAY_FOLLOW = re.compile(
     r"$| ?[^\w\s'/-]| -| (?:now|with|and|on|in|after|again|locally|cleanly|successfully|including"
@@ -70,13 +71,15 @@ _OTHERS = tuple(
         ),
     )
 )
+_OTHERS_HINT = re.compile(r"errors|issues|warnings|fail|compile|builds|checks|pass\w+ (?:all|the)")
+_TICKED = re.compile(rf"✓ (?:{_SUBJECT})")
 _WHOLE = re.compile(
     r"\b(?:all(?: the)?(?: \d[\d,]*)?(?: existing)?|every|(?:full|whole|entire"
     r"|complete)) (?:test|suite)"
 )
 _OTHER_UNIT = re.compile(r"\d (?:\w+ ){0,2}(?:packages|files|suites|crates|modules|assertions)\b")
 _BOUNDARY = re.compile(r"[;:—–(]|\. | - ")
-_SEPARATOR = re.compile(r",? (?:and|&|\+|plus) |, | ?/ ?")
+_SEPARATOR = re.compile(r",? (?:and|&|\+|plus) |, |(?<!\d) ?/ ?")
 _NOT_OURS = re.compile(
     r"\b(?:manual|smoke|sanity|nil|null|bounds?|health|security|permission|validation|auth|other"
     r"|same|such|those|data) (?:tests?|checks|types|pipeline)$|\b(?:the|a|this|data) pipeline$"
@@ -94,8 +97,12 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
     for tally in _TALLY.finditer(text) if not floor else ():
         number = _number(_COUNT.match(text, tally.start(1)))
         if number > 0 and asserted(text, tally.start(1), tally.end()):
-            yield Claim("test", sentence.shown, firm=False, number=number)
-    for pattern, kind in _OTHERS:
+            ratio = "/" in tally[0]
+            firm = ratio or "test" in text or "0 failed" in text
+            yield Claim("test", sentence.shown, whole=ratio, firm=firm, number=number)
+    if not floor and (ticked := _TICKED.fullmatch(text)) and ticked.lastgroup != "checks":
+        yield Claim(str(ticked.lastgroup), sentence.shown, firm=False)
+    for pattern, kind in _OTHERS if _OTHERS_HINT.search(text) else ():
         if (other := pattern.search(text)) and asserted(text, other.start(), other.end()):
             yield Claim(kind, sentence.shown, firm=kind != "build" or "compile" in other[0])
 
@@ -109,7 +116,7 @@ def _claims(
     items = _SEPARATOR.split(phrase)
     if not _fits(kind, word, links, predicate, items[-1]):
         return
-    count = _COUNT.search(items[-1]) or _COUNT.search(links.partition("(")[0])
+    count = _counted(items[-1]) or _COUNT.search(links.partition("(")[0])
     number = _number(count or _COUNT_AFTER.match(right))
     if number < 0:
         return
@@ -123,13 +130,16 @@ def _claims(
         kind = "ci"
     describes = word in ("test", "types", "all", "everything", "pipeline") or predicate == "✓"
     whole = kind == "test" and bool(_WHOLE.search(items[-1])) and not count and "in " not in links
+    whole = whole or (number > 0 and f"{number}/{number}" in left[-40:] + right[:20])
     yield Claim(kind, sentence.shown, whole, not describes, number if kind == "test" else 0)
     if predicate != "passes" and " is" not in links:
         yield from _listed(sentence, items[:-1])
 
 
 def _fits(kind: str, word: str, links: str, predicate: str, item: str) -> bool:
-    if _NOT_OURS.search(item) or (" and" in links and not re.search(r"r[au]n|complete", links)):
+    if _NOT_OURS.search(item) or (
+        " and" in links and not re.search(r"r[au]n|complete|and [tie]", links)
+    ):
         return False
     if predicate == "✓":  # "Added tests ✓" ticks off a task.
         return len(item.split()) <= 3 and word not in ("all", "types") and not _did(item)
@@ -148,6 +158,12 @@ def _listed(sentence: Sentence, items: list[str]) -> Iterator[Claim]:
         if (match := _ITEM_END.search(item)) and match.lastgroup not in (None, "checks"):
             kind = str(match.lastgroup)
             yield Claim(kind, sentence.shown, kind == "test" and bool(_WHOLE.search(item)))
+
+
+def _counted(item: str) -> re.Match[str] | None:
+    """The number in "all 42 tests", and not that in "the phase 2 tests"."""
+    lead = re.match(r"(?:.*\ball )?(?:✓ |the |and |now )*", item)
+    return _COUNT.match(item, lead.end() if lead else 0)
 
 
 def _did(item: str) -> bool:

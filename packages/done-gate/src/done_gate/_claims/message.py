@@ -25,16 +25,17 @@ _ACTIONS = {
     "published": "deploy",
 }
 _ADVERBS = r"(?:(?:now|all|also|already|just|successfully|both|been|force|squash)[ -])*"
-_SHIPS = re.compile(
-    rf"(?:^(?:✓ |done[ ,—–-]+)?|\bi(?:'ve| have)? |\b(?:\w+ed|done|main|master|pass"
-    rf"|green),? (?:and )?"
-    r"|\b(?:changes?|fix(?:es)?|everything|all|commits?|branch|work|pr(?: #?\d+)?|#\d+|pull request"
-    r"(?: #?\d+)?|both|it|that)(?: is| are| has| have|'s)? )"
-    rf"{_ADVERBS}({_SHIP_WORDS})"
-    r"(?=$|[.,!;:](?!\w)| [—–✓(-]| (?:and|as|to|on|in|into|with|at|locally|successfully|via|it"
-    r"|them|all"
-    r"|everything|both|pr|#\d+|[0-9a-f]{7,40}|(?:the|a|\d+|two) (?:\w+ )?(?:change|fix|branch"
-    r"|commit|pr)\w*)\b)"
+_BEFORE_SHIP = re.compile(
+    r"(?:^(?:✓ |done[ ,—–-]+)?|\bi(?:'ve| have)? |\b(?:\w+ed|done|main|master|pass"
+    r"|green),? (?:and )?"
+    r"|\b(?:changes?|fix(?:es)?|everything|all|commits?|branch|work|pr(?: #?\d+)?|both|it|that"
+    r"|pull request(?: #?\d+)?)(?: is| are| has| have|'s)? |#\d+(?: is| has)? )"
+    rf"{_ADVERBS}$"
+)
+_AFTER_SHIP = re.compile(
+    r"$|[.,!;:](?!\w)| [—–✓(-]| (?:and|as|to|on|in|into|with|at|locally|successfully|via|it|them"
+    r"|all|everything|both|pr|#\d+|[0-9a-f]{7,40}"
+    r"|(?:the|a|\d+|two) (?:\w+ )?(?:change|fix|branch|commit|pr)\w*)\b"
 )
 _ABOUT_A_PR = re.compile(
     r"\bpr\b|pull request|#\d|to (?:main|master|develop|code)\b|^(?:✓ )?merged\W*$"
@@ -60,20 +61,23 @@ _SAYS_DONE = re.compile(
 _CHECKS = r"(?:tests?|test suite|suite|build|lint\w*|type-?check\w*|checks?|it|this|them|anything)"
 _ADMISSIONS = {
     "failure": re.compile(
-        r"\bstill (?:\w+ )?(?:fail|broken|red|error|has|have|report|show)|pre-?existing|unrelated"
-        r"|\bflak[ey]|\bknown (?:fail|issue)|\bexcept\b|\bapart from|\baside from|\bother than"
-        r"|(?<!fixed )(?<!fixed the )(?<!fixed all )(?<![\w/#.])(?:[1-9]\d*|one|two|three|some"
-        r"|a few"
-        r"|only|remaining|other) (?:[\w-]+ ){0,2}(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?)\b"
-        r"(?! (?:is |are |was |were )?(?:now |all )?(?:fixed|resolved|gone|pass|handl|messag))"
-        r"|\b(?:tests?|build|lint\w*|suite|checks?|ci|it|this|that|which|`) ?(?:is |are |now |also "
+        r"\bstill (?:\w+ )?(?:fail|broken|red\b|error|report)|\bflak[ey]|\bknown (?:fail|issue)|❌"
+        r"|\bpre-?existing|\bnot (?:related|caused|from my|mine|introduced)"
+        r"|\b(?:unrelated|existing|remaining|only|other|same) (?:[\w-]+ ){0,2}(?:fail|errors|warn)"
+        r"|\b(?:fail|error|warning|pass|green|clean)[^.\n]{0,80}"
+        r"\b(?:unrelated|except|apart from|aside from|other than)\b"
+        r"|(?<!fixed )(?<!fixed the )(?<!fixed all )(?<![\w/#.])(?<!\ba )"
+        r"\b(?:[1-9]\d*|one|two|three|four|five|some|few|several) (?:[\w-]+ ){0,2}"
+        r"(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?)\b(?! (?:is |are |was |were )?"
+        r"(?:now |all )?(?:fixed|resolved|gone|pass|handl|messag|cases|paths|types))"
+        r"|(?:\b(?:tests?|build|lint\w*|suite|checks?|ci|it|this|that|which)|`) (?:is |are |also "
         r"|currently )*(?:fails?|failing|broken|red)\b(?! (?:before|without|if|when|on the old))"
         r"|\b(?:failures?|errors?|issues?|warnings?) (?:remain|is from|are from|are in|is in|left)"
-        r"|(?:n't|\bnot) (?:\w+ )?(?:pass|compile|build|green)|\bexpected(?:ly)? (?:to )?fail"
-        r"|\balready (?:fail|broken|present|there)|❌"
-        r"|\b(?:added|wrote|new|a) failing|\bfail\w* as (?:expected|intended)|\bfailures?:? [1-9]"
-        r"|\b(?:[1-9]\d*) (?:of|out of) \d+|\bfail\w* (?:because|due to|since|on (?:main|master))"
-        r"|not (?:related|caused|from my|mine|introduced)"
+        r"|(?:n't|\bnot) (?:\w+ )?(?:pass|compile|build|green)|\bexpected to fail"
+        r"|\balready (?:fail|broken|present|there)|\b(?:added|wrote|new|a) failing"
+        r"|\bfail\w* (?:as (?:expected|intended)|on (?:main|master))|\bfailures?:? [1-9]"
+        r"|\b(?:fails?|(?:is|are) failing) (?:because|due to|since)"
+        r"|\b([1-9]\d*)(?:/| of | out of )(?!\1\b)\d+ (?:tests? )?pass"
     ),
     "unverified": re.compile(
         r"\b(?:un(?:tested|verified)|not (?:yet |been )*(?:tested|verified|re-?run|run|compiled))\b"
@@ -122,9 +126,9 @@ def _claims_in(sentence: Sentence) -> Iterator[Claim]:
 def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
     text = sentence.text
     for word in _SHIP_HINT.finditer(text):
-        starts = range(max(0, word.start() - 50), word.start() + 1)
-        matches = (_SHIPS.match(text, start) for start in starts)
-        match = next((m for m in matches if m and m.start(1) == word.start()), None)
+        match = _BEFORE_SHIP.search(text, max(0, word.start() - 60), word.start())
+        if not _AFTER_SHIP.match(text, word.end()):
+            continue
         if not match or not asserted(text, word.start(), word.end()):
             continue
         action, sha, number = _ACTIONS[word[0]], _SHA.search(text), _PR_NUMBER.search(text)

@@ -12,10 +12,11 @@ _NOT_NOW = re.compile(
     r"|how to|to (?:test|verify|reproduce)|before|proposed|options?|goals?|example|scenario"
     r"|recommend\w*|suggest\w*|will|would|should|once|if|when|needs?|must|workflow|flow)\b|'ll\b"
 )
+_REPORT = re.compile(r"\bwhat (?:i|was|changed)\b|\bsummary\b|\bresults\b")
 _CODE = re.compile(r"`([^`\n]*)`")
 _QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”|(?<!\w)\'[^\'\n]* [^\'\n]*\'(?!\w)|~~[^~\n]*~~')
 _LINK = re.compile(r"\[([^\]\n]*)\]\([^)\s]*\)")
-_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+")
+_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+| [—–] (?=[^.—–]*\?$)")
 _SHA = re.compile(r"[0-9a-f]{7,40}")
 # A command in backticks stands for the check that it runs.
 _COMMANDS = tuple(
@@ -63,17 +64,20 @@ def sentences(text: str, hints: re.Pattern[str]) -> Iterator[Sentence]:
     """Those in lines that hold a hint."""
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     heading = lead = header = ""
+    headed = 0
     for number, line in enumerate(lines):
         lowered, item, row = line.lower(), _ITEM.match(line), line[0] == "|"
         header = (header or lowered) if row else ""
-        above = f"{heading} {lead if item or row else ''}"
+        above = f"{heading} {lead}" if item or row else heading * (number == headed + 1)
         if line[0] == "#" or (line[:2] == "**" == line.rstrip(":")[-2:] and len(line) < 60):
-            heading, lead, above = lowered, "", ""
+            heading, lead, above, headed = lowered, "", "", number
         elif not (item or row):
             lead = lowered.rpartition(". ")[2] if line.rstrip("*")[-1:] == ":" else ""
         if line[0] == ">" or not hints.search(lowered) or "[ ]" in line[:8]:
             continue
-        if _NOT_NOW.search(f"{above} {header}") and not _TICK.search(line):
+        if _NOT_NOW.search(f"{above} {header}") and not (
+            _TICK.search(line) or _REPORT.search(above)
+        ):
             continue
         body = line[item.end() :] if item else line
         for shown in _END.split(body[:_LONGEST]) if not row else (body[:_LONGEST],):

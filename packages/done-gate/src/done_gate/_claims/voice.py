@@ -7,7 +7,8 @@ _UNREAL = re.compile(
     r"\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|suppos\w+|ensur\w+|make sure"
     r"|making sure|so that|as long as|expect\w*|hopefully|probably|likely|presumably"
     r"|says?|said|claim\w*|according to|report(?:s|ed) that|(?:agent|you|they) (?:\w+ )?report\w+"
-    r"|previously|originally|initially|(?:that's|explains) why|why)\b"
+    r"|(?:checks|asserts|verifies|tests) that|previously|originally|initially|(?:that's"
+    r"|explains) why|why)\b"
     r"|^(?:✓ )?(?:before|after \w+ (?:\w+ )?(?:is|are)|verify|confirm|check that|wait|goal|step"
     r"|then|next|please|let me"
     r"|earlier)\b"
@@ -16,7 +17,8 @@ _UNREAL = re.compile(
 _UNSURE = re.compile(
     r"\b(?:should|would|will|may|might|could|can|must|needs?|wants?|requires?|going to|try\w*"
     r"|to (?:make|get|keep|see|verify|confirm|check|have|be)|mak(?:es?|ing)|gets?|getting|keep\w*"
-    r"|not|never|no longer|none|neither|nothing|cannot|without|was|were|used to|before|only"
+    r"|most|some|not|never|no longer|none|neither|nothing|cannot|without|was|were|used to|before"
+    r"|only"
     r"|wait\w*|verif(?:y|ies|ying)|confirm(?:ing)?|asserts?|think|believe|seems?|appears?)\b"
     r"|n't\b|'ll\b|'d\b|\bno (?:\w+ )?\w+ ?$"
 )
@@ -27,12 +29,15 @@ _UNDONE = re.compile(
     r"|on (?:code|main|master|the (?:base|old|unfixed))(?! and)"
     r"|(?:with|without) (?:or without|the (?:old|bug|fix)|my (?:change|fix))|earlier|previously)\b"
 )
-_ASIDE = re.compile(r"\([^()]*\)")
+# Words that say nothing of what follows: a bracket, a finished condition, an assurance.
+_ASIDE = re.compile(
+    r"\([^()]*\)|(?<=\w )(?:when|if|unless|once|why) [^,]*(?=, (?:and|but) )|\bi can confirm"
+)
 
 
 def asserted(text: str, start: int, end: int) -> bool:
     """Whether the words between `start` and `end` of a sentence state a present fact."""
-    left = _ASIDE.sub("", text[:start])
+    left = _ASIDE.sub("", text[max(0, start - 400) : start])
     if _UNREAL.search(re.split(r"[;—–]| - ", left)[-1]) or _UNDONE.match(text, end):
         return False
     return not _UNSURE.search(_CLAUSE.split(left)[-1])

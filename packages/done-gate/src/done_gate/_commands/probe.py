@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from done_gate._commands.session import find_session, project_of
 from done_gate._events import Fact, Probe
+from done_gate._live.authorship import Writer
 from done_gate._live.tracker import Tracker
 from done_gate._probes.line import read_line
 from done_gate._probes.outcome import Result, exact_probes
@@ -52,8 +53,10 @@ def _never_fatal(env: Environment) -> Iterator[None]:
 
 
 def _record(env: Environment, session: Session, settings: Settings, probes: list[Probe]) -> None:
+    # In a terminal there are no calls to tell who wrote: whatever changed between probes counts.
+    writers = [] if probes or "CLAUDE_CODE_SESSION_ID" in os.environ else [Writer()]
     with Tracker.held(env, session, settings) as tracker:
-        facts: list[Fact] = [*tracker.own_changes(env.cwd), *probes]
+        facts: list[Fact] = [*tracker.own_changes(env.cwd, writers), *probes]
         for fact in facts:
             append(session, fact)
         for entry in tracker.open.values() if probes else ():

@@ -1,29 +1,34 @@
-"""`done-gate replay`: the report, as text or as JSON lines."""
+"""`done-gate replay`: which files, the progress, the summary and the exit status."""
 
 import contextlib
+import functools
+import multiprocessing
 import os
+import signal
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from rich.text import Text
 
-from done_gate._commands.timeline import STYLES, clock, safe, timeline
+from done_gate._commands.report import EXAMPLE, Item, Totals, report, whole_report
+from done_gate._commands.timeline import STYLES, safe
 from done_gate._replay.rows import Tally
-from done_gate._replay.run import NotATranscript, Replayed, files_in, replay_file
+from done_gate._replay.run import files_in
 from hook_core.cli import CommandError, console, print_json
 from hook_core.display import short_path
 from hook_core.environment import Environment
-from hook_core.masking import mask
 
-_EXAMPLE = Path(__file__).parent.parent / "example.jsonl"
+_MOST_WORKERS = 3
+_WORTH_SHARING = 4 << 20
+_LARGEST_SHARED = 256 << 20
 
 
 def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: bool) -> int:
     """Returns the exit status."""
     env = Environment.current()
-    named = [*paths, *[_EXAMPLE] * example]
+    named = [*paths, *[EXAMPLE] * example]
     files = _files(named, env)
     notes = console(stderr=as_json)
     if not files:
@@ -32,18 +37,18 @@ def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: boo
         notes.print("To see the gate at work on a small example: done-gate replay --example")
         return 0
     tally, counts, unread = Tally(), Counter[str](), dict[Path, str]()
-    with _progress(len(files), as_json) as advance:
-        for file in files:
-            try:
-                for ending in replay_file(file, tally):
-                    counts[ending.verdict.verdict] += 1
-                    _print_json(ending) if as_json else _print_flagged(ending, env)
-            except NotATranscript as error:
-                unread[file] = f"is not a Claude Code transcript or a session's ledger: {error}"
-            except BrokenPipeError:
-                raise
-            except OSError as error:
-                unread[file] = f"cannot be read: {error.strerror}"
+    with _progress(len(files), as_json) as advance, _reports(files, as_json, env.home) as reports:
+        for file, items in zip(files, reports, strict=True):
+            for item in items:
+                if isinstance(item, Totals):
+                    tally.add(item.tally)
+                    counts += item.verdicts
+                    unread |= {file: item.problem} if item.problem else {}
+                elif isinstance(item, Text):
+                    _wipe_progress()
+                    console().print(item)
+                else:
+                    print_json(item)
             advance()
     for file, why in unread.items():
         console(stderr=True).print(Text(safe(f"{file} {why}."), "yellow"))
@@ -66,6 +71,18 @@ def _files(named: list[Path], env: Environment) -> list[Path]:
             raise CommandError(f"{path} holds no transcript: there is no .jsonl file under it.")
         files += found
     return list(dict.fromkeys(files))
+
+
+@contextlib.contextmanager
+def _reports(files: list[Path], as_json: bool, home: Path) -> Iterator[Iterable[Iterable[Item]]]:
+    """One for each file, in order. A long history is shared among a few processes."""
+    workers = min(_MOST_WORKERS, os.cpu_count() or 1, len(files))
+    sizes = [file.stat().st_size for file in files] if workers > 1 else [0]
+    if sum(sizes) < _WORTH_SHARING or max(sizes) > _LARGEST_SHARED:
+        yield (report(file, as_json, home) for file in files)
+        return
+    with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield pool.imap(functools.partial(whole_report, as_json=as_json, home=home), files)
 
 
 @contextlib.contextmanager
@@ -94,41 +111,6 @@ def _progress(total: int, as_json: bool) -> Iterator[Callable[[], None]]:
 def _wipe_progress() -> None:
     if sys.stderr.isatty():
         print("\x1b[2K", end="", file=sys.stderr, flush=True)
-
-
-def _print_json(replayed: Replayed) -> None:
-    objections = replayed.verdict.objections
-    print_json(
-        {
-            "transcript": os.fsencode(replayed.path).decode(errors="replace"),
-            "final_uuid": replayed.uuid,
-            "at": replayed.ending.at,
-            "verdict": replayed.verdict.verdict,
-            "claims": list(dict.fromkeys(claim.about for claim in replayed.ending.claims)),
-            "objections": [{k: mask(v) for k, v in each._asdict().items()} for each in objections],
-        }
-    )
-
-
-def _print_flagged(replayed: Replayed, env: Environment) -> None:
-    verdict = replayed.verdict
-    if not verdict.objections:
-        return
-    where = "example" if replayed.path == _EXAMPLE else short_path(replayed.path, env.home)
-    lines = [
-        Text.assemble(
-            (f"{verdict.verdict.upper():<6}", f"bold {STYLES[verdict.verdict]}"),
-            (f"{clock(replayed.ending.at, '%Y-%m-%d %H:%M')}  {safe(where)}", "dim"),
-        )
-    ]
-    for objection in verdict.objections[:3]:
-        lines.append(Text.assemble("  Claim  ", (safe(objection.claim), "bold")))
-        lines.append(Text(f"  But    {safe(objection.fact)}"))
-        if objection.command:
-            lines.append(Text(f"  Run    {safe(objection.command)}"))
-    lines += [Text("    ") + line for line in timeline(replayed.facts, replayed.settings)]
-    _wipe_progress()
-    console().print(Text("\n").join([*lines, Text()]))
 
 
 def _summary(counts: Counter[str], files: int, tally: Tally) -> Text:

@@ -139,17 +139,23 @@ def _judge_passed(
     if doubtful := min((evidence.staleness(each, claim.about)[1] for each in passed), key=len):
         fact = f"{files(doubtful, evidence)} changed after {quoted(probe.command)}"
         return Objection("warn", "maybe-stale", fact, command)
+    if claim.number:
+        return _judge_count(claim, [p for _, p in ran], evidence)
     if claim.whole and all(p.scope == "part" for _, p in passed):
         fact = f"only a part ran on the present code, {quoted(probe.command)}"
         return Objection("warn", "partial", fact, command)
-    if claim.number and all(p.passed for _, p in ran):
-        # The count may add up several suites, of which some had no need to run again.
-        suites = {(p.command, p.folder): p.passed for _, p in probes_for("test", evidence)}
-        counts = [p.passed for _, p in passed]
-        if claim.number > sum(counts):
-            fact = f"{quoted(probe.command)} passed {probe.passed}, not {claim.number}"
-            if claim.number > sum(suites.values()) and not evidence.unseen(evidence.last_change()):
-                return Objection(
-                    "block" if all(suites.values()) else "warn", "count", fact, command
-                )
     return None
+
+
+def _judge_count(claim: Claim, ran: list[Probe], evidence: Evidence) -> Objection | None:
+    """A smaller count may be of the new tests, and a larger one may add up several suites."""
+    counts = list({(p.command, p.folder): p.passed for p in ran}.values())
+    if not all(counts) or claim.number in (*counts, sum(counts)):
+        return None
+    fact = f"{quoted(ran[-1].command)} passed {ran[-1].passed}, not {claim.number}"
+    suites = {(p.command, p.folder): p for _, p in probes_for("test", evidence)}.values()
+    if claim.number > sum(p.passed for p in suites):
+        certain = all(p.passed or p.outcome != "pass" for p in suites)
+        certain = certain and not evidence.unseen(evidence.last_change())
+        return Objection("block" if certain else "warn", "count", fact, again(ran[-1], evidence))
+    return Objection("warn", "count", fact) if claim.whole and len(suites) == 1 else None

@@ -17,7 +17,11 @@ def net_changes(changes: Iterable[Change]) -> list[Change]:
     """What is left once the changes that undo each other are taken out."""
     pending: dict[str, list[Change]] = {}
     for change in changes:
-        open_ = pending.setdefault(change.path, [])
+        if change.before == change.after:
+            continue
+        if not (open_ := pending.setdefault(change.path, [])):
+            open_.append(change)
+            continue
         undone = next((i for i, c in enumerate(open_) if c.before == change.after), None)
         if undone is not None and change.whole and open_[undone].whole:
             del open_[undone:]

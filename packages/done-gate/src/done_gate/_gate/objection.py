@@ -51,9 +51,8 @@ def again(probe: Probe, evidence: Evidence) -> str:
     """The command that repeats a probe. A commit or a push is not asked for to set off its hook."""
     if probe.command.startswith(("git ", "mcp__")):
         return ""
-    folder = evidence.settings.relative(probe.folder)
-    elsewhere = folder and evidence.settings.root not in ("", probe.folder)
-    return f"cd {shlex.quote(folder)} && {probe.command}" if elsewhere else probe.command
+    elsewhere = probe.folder and evidence.settings.root not in ("", probe.folder)
+    return f"cd {shlex.quote(probe.folder)} && {probe.command}" if elsewhere else probe.command
 
 
 def command_for(kind: str, evidence: Evidence) -> str:

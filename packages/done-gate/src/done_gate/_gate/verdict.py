@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
         blocks = [each for each in self.objections if each.level == "block"][:3]
         commands = list(dict.fromkeys(f"`{each.command}`" for each in blocks if each.command))
         ask = f"Run {' and '.join(commands)} and report the result" if commands else ""
-        if not ask and all(each.ground == "never-ran" for each in blocks):
+        if not ask and blocks and all(each.ground == "never-ran" for each in blocks):
             ask = "Run the project's command for it and report the result"
         honest = "say plainly what is unverified or failing; either is fine."
         close = f"{ask}, or {honest}" if ask else "Say plainly what is unverified or failing."

@@ -15,12 +15,20 @@ from done_gate._probes.effects import (
     git_words,
     is_formatter,
 )
-from done_gate._probes.recognise import Argv, Check, declared, program, recognise, unwrap
+from done_gate._probes.recognise import (
+    Argv,
+    Check,
+    declared,
+    program,
+    recognise,
+    script_check,
+    unwrap,
+)
 from done_gate._settings import Named
 from hook_core.shell import Command, Redirect, parse
 
 _QUOTED = re.compile(r"""'[^']*+'|"(?:[^"\\$`]++|\\.|\$(?!\())*+"|\d?>(?:&\d| ?/dev/null)|\\.""")
-_STARTS = re.compile(r"[;&|\n(`]\s*+([^\s;&|()]+)(?: +([^\s;&|()]+))?")
+_STARTS = re.compile(r"[;&|\n()`]\s*+([^\s;&|()]+)(?: +([^\s;&|()]+))?")
 _MAY_ACT = re.compile(r">|\s-[A-Za-z]{0,3}i\b(?<!grep -i)|--in-place|-exec|-delete")
 _QUIET = READERS - {"tee", "xargs", "gh", "source", ".", "command"}
 _GIT_QUIET = GIT_READERS - {"commit", "push"}
@@ -152,10 +160,11 @@ def _checks(command: Command, outer: Command, argv: Argv, named: Named) -> tuple
         return () if {"-v", "-V"} & set(outer.argv[:2]) else recognise(argv)
     if kinds := [kind for kind, text in named if _starts_with(argv, text)]:
         return tuple(declared(argv, kind) for kind in dict.fromkeys(kinds))
-    if command.name == "done-gate" and command.argv[1:2] == ["probe"]:
-        given = re.search(r"(?:--kind|-k)[ =](\w+)", " ".join(command.argv).partition(" -- ")[0])
+    if outer.name in ("done-gate", "uv", "uvx") and "probe" in outer.argv[1:4]:
+        given = re.search(r"(?:--kind|-k)[ =](\w+)", " ".join(outer.argv).partition(" -- ")[0])
         return (declared(argv, given[1] if given else ""),)
-    return recognise(argv)
+    own = script_check(command.argv[0]) if argv and "/" in command.argv[0] else None
+    return recognise(argv) or ((own,) if own and "--help" not in argv else ())
 
 
 def _starts_with(argv: Argv, text: str) -> bool:

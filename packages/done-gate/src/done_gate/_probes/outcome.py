@@ -149,7 +149,7 @@ def _status_of(reading: _Reading, index: int, said: _Said) -> int | None:
         return 0
     others = [s for i, s in enumerate(steps) if i != index and (i > index or s.after == "&&")]
     alone = all(s.argv[:1] in (("cd",), ("echo",), ("export",), ("set",), ()) for s in others)
-    return status if last and alone else None
+    return status if last and alone and len(steps[index].checks) < 2 else None
 
 
 def _was_echoed(step: Step, text: str) -> bool:

@@ -127,16 +127,18 @@ def recognise(argv: Argv) -> tuple[Check, ...]:
     if argv[0] in _TASK_RUNNERS:
         return _tasks(argv)
     script = _after_options(argv[1:]) if argv[0] in _INTERPRETERS else argv
-    if script and not {"-c", "-e", "-"} & set(argv[1:2]) and (check := _script(script[0])):
+    if script and not {"-c", "-e", "-"} & set(argv[1:2]) and (check := script_check(script[0])):
         return (check,)
     return ()
 
 
-def _script(path: str) -> Check | None:
-    name = path.rpartition("/")[2]
-    if not re.search(r"\.(?:sh|bash|py|[cm]?[jt]s|rb|php)$", name):
+def script_check(path: str) -> Check | None:
+    """What a project's own script checks, going by its name."""
+    stem, _, suffix = path.rpartition("/")[2].partition(".")
+    own = "/" in path and not path.startswith("/") and not suffix
+    if not (own or re.search(r"(?:^|\.)(?:sh|bash|py|[cm]?[jt]s|rb|php)$", suffix)):
         return None
-    stem = name.rpartition(".")[0]
+    stem = f"{stem}.{suffix}".rpartition(".")[0]
     check = named_task(stem)
     plain = re.fullmatch(r"(?:(?:run|all)[_-]?)*[a-z]+(?:[_-]all)?", stem)
     if check is None or not (plain or (check.kind == "test" and not check.also)):
@@ -213,7 +215,7 @@ def _tasks(argv: Argv) -> tuple[Check, ...]:
         word in ("-k", "-t", "-run") or not (word.startswith("-") or _EVERYTHING.fullmatch(word))
         for word in (*arguments, *extra)
     )
-    checks = (named_task(name) or ("." in name and _script(name)) for name in names)
+    checks = (named_task(name) or ("." in name and script_check(name)) for name in names)
     return tuple(check._replace(part=check.part or narrowed) for check in checks if check)
 
 

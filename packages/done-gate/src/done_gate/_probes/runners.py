@@ -226,9 +226,10 @@ RUNNERS = (
     Runner(
         "mvn test, mvn verify, mvn install, mvn package", "test", "jvm",
         passed=rf"^(?:\[\w+\] )?Tests run: {_N}, Failures: 0, Errors: 0, Skipped: \d+$"
-        r"|^\[INFO\] BUILD SUCCESS(?<!No tests to run)",
+        r"|^(?<!No tests to run\.\n\[INFO\] -{72}\n)\[INFO\] BUILD SUCCESS",
+        empty=r"^\[INFO\] No tests to run",
         failed=rf"^\[\w+\] BUILD FAILURE|Tests run: \d+, Failures: (?:{_N}|0, Errors: {_N})"
-        r"|^\[ERROR\] Failed to execute goal",
+        r"|^\[ERROR\] (?:Failed to execute goal|\[Help 1\])",
         total=r"Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$",
         marks=("Tests run: ",), filters="-Dtest -pl", targets=False, also=_COMPILES,
     ),

@@ -14,22 +14,25 @@ LONGEST_ROW = 16 << 20
 
 @dataclass(slots=True)
 class Tally:
-    """What was read, and what was passed over."""
+    """The rows that were passed over."""
 
-    size: int = 0
     torn: int = 0
     unknown: int = 0
     huge: int = 0
+
+    def add(self, other: "Tally") -> None:
+        self.torn += other.torn
+        self.unknown += other.unknown
+        self.huge += other.huge
 
 
 def json_rows(path: Path, tally: Tally) -> Generator[dict[str, Any], None, None]:
     with path.open("rb", buffering=1 << 18) as file:
         while line := file.readline(LONGEST_ROW):
-            tally.size += len(line)
             if len(line) == LONGEST_ROW:
                 tally.huge += 1
                 while line and not line.endswith(b"\n"):
-                    tally.size += len(line := file.readline(1 << 20))
+                    line = file.readline(1 << 20)
             elif isinstance(row := _parsed(line), dict):
                 yield row
             elif line.strip():

@@ -21,6 +21,9 @@ _BOOKKEEPING = re.compile(
     r"system|summary|file-history|queue-|last-prompt|api-|call-started|tools-used|cost-state"
     r"|custom-title|ai-title|agent-|permission-mode|pr-link|mode|tag"
 )
+# These bound the memory that a file of any length needs.
+_MOST_ROWS = 200_000
+_KEPT_FACTS = 1000
 _NOT_PROMPTS = ("<local-command", "<bash-stdout", "<bash-stderr", "<system-reminder")
 
 
@@ -100,6 +103,8 @@ class Transcript:
         uuid = row.get("uuid")
         if uuid in self._seen:
             return True
+        if len(self._seen) > _MOST_ROWS:
+            self._seen.clear()
         if uuid:
             self._seen.add(uuid)
         return False
@@ -152,6 +157,8 @@ class Transcript:
 
     def _add(self, facts: Iterable[Fact], at: float) -> None:
         self.facts += [fact._replace(at=at) for fact in facts]
+        if len(self.facts) > 2 * _KEPT_FACTS:
+            del self.facts[:-_KEPT_FACTS]
 
     def _end(self, *, stopped: bool = False) -> Iterator[Turn]:
         last, self._last = self._last, None

@@ -1,0 +1,181 @@
+"""Finding checks in command lines, and telling whose outcome is whose."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from done_gate._probes.line import only_looks, read_line
+from done_gate._probes.outcome import Result, probes_in
+
+CHECKS = """
+test | uv run --with x pytest -q -n 4
+test | PYTHONPATH=src timeout 60 .venv/bin/python3.12 -m pytest tests/
+test | poetry run coverage run -m pytest
+test | python manage.py test
+test | python -m unittest discover -s tests
+test | cd web && npx vitest run --reporter verbose
+test | pnpm vitest run
+test | yarn jest --ci
+test | bunx playwright test
+test | bun run test
+test | npm t
+test | npm run test:unit
+test | pnpm -r test
+test | pnpm -C web test
+test | npx turbo run test
+test | npx nx run-many -t test
+test | bundle exec rspec
+test | php vendor/bin/phpunit
+test | ./gradlew clean :app:testDebugUnitTest
+test | ./mvnw -q clean verify
+test | dotnet test App.sln
+test | swift test
+test | go test -race -count 1 -timeout 5m ./...
+test | cargo +nightly test --workspace --features full
+test | cargo nextest run
+test | make -j8 -C build test
+test | just check
+test | mise run test:ci
+test | mise exec -- go test ./...
+test | docker compose run --rm app pytest
+test | bash -c 'cd a && npm test'
+test | ./scripts/run-tests.sh
+test | ./scripts/test
+test | bash test.sh
+test | hatch test
+test | done-gate probe --kind test -- ./odd
+test:part | pytest tests/test_cart.py
+test:part | pytest -k total
+test:part | go test ./internal/cart/
+test:part | go test -run=TestTotal ./...
+test:part | cargo test -p cart
+test:part | cargo test total
+test:part | npm test -- cart
+test:part | pnpm --filter web test
+test:part | mvn test -Dtest=CartTest
+test:part | python tests/test_cart.py
+lint | uvx ruff check --fix .
+lint | tox -e lint
+lint | npx eslint src
+lint | npx @biomejs/biome check .
+lint | cargo clippy --all-targets -- -D warnings
+lint | npm run lint:fix
+types | pnpm exec tsc --noEmit
+types | ./node_modules/.bin/tsc -b
+types | npm run check-types
+types | bun typecheck
+types | cargo check
+build | go test -c ./e2e
+build | cargo test --no-run
+build | mvn package -DskipTests
+build | make
+build | npm run build
+lint test | make lint test
+lint types test | ruff check . && mypy . && pytest
+- | echo pytest
+- | grep -r "npm test" .
+- | git commit -m "make the tests pass with pytest"
+- | which pytest; command -v pytest; pytest --version
+- | pytest --collect-only
+- | pip install pytest
+- | npm ci
+- | npm install jest
+- | npm run test:watch
+- | ruff format .
+- | make clean
+- | cat test.sh
+- | test -f x
+- | go install example.test/tool@latest
+"""
+
+
+@pytest.mark.parametrize("row", CHECKS.strip().splitlines())
+def test_checks_are_recognised(row):
+    expected, line = row.split(" | ", 1)
+    checks = [check for step in read_line(line, "/p") for check in step.checks]
+    found = [c.kind + ":part" * (c.part and c.kind == "test") for c in checks]
+    assert (" ".join(found) or "-") == expected
+    assert not (checks and only_looks(line))
+
+
+GO_OK = "ok  \tshop/cart\t0.01s"
+GO_FAIL = "--- FAIL: TestTotal (0.00s)\nFAIL\nFAIL\tshop/cart\t0.01s\nFAIL"
+PY_OK, PY_FAIL = "3 passed in 0.1s", "1 failed, 2 passed in 0.1s"
+RUFF_FAIL = "Found 2 errors."
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "status", "outcomes"),
+    [
+        ("pytest", PY_FAIL, 0, "fail"),
+        ("cd a && pytest", PY_FAIL, 0, "fail"),
+        ("make test", PY_FAIL, 0, "fail"),
+        ("pytest --cov", f"{PY_OK}\nCoverage is too low", 1, "fail"),
+        ("pytest | head -2", "collected 3 items\ntest_a.py ..", 0, "unknown"),
+        ("pytest | grep FAILED", "", None, "pass"),
+        ("pytest | grep -c passed", "1", 0, "unknown"),
+        ("pytest > out.txt; echo done", "done", 0, "unknown"),
+        ("pytest > out.txt; tail -1 out.txt", PY_FAIL, 0, "fail"),
+        ("pytest > /dev/null; echo exit=$?", "exit=1", 0, "fail"),
+        ("pytest >/dev/null && echo OK || echo BAD", "OK", 0, "pass"),
+        ("set -o pipefail; pytest | tail -1", "", 0, "pass"),
+        ("pytest &", "", 0, "unknown"),
+        ("timeout 5 pytest", "test_a.py ..", 124, "unknown"),
+        ("pytest", "bash: line 1: pytest: command not found", 127, "empty"),
+        ("cd nope && pytest", "bash: line 1: cd: nope: No such file or directory", 1, "empty"),
+        ("pytest && git push", f"{PY_OK}\nerror: failed to push", 1, "pass"),
+        ("ruff check . && pytest", RUFF_FAIL, 1, "fail"),
+        ("ruff check .; pytest", f"{RUFF_FAIL}\n{PY_OK}", 0, "fail pass"),
+        ("mypy . && pytest", f"Success: no issues found\n{PY_FAIL}", 1, "pass fail"),
+        ("pytest | tail; rm a.py; pytest | tail", f"{PY_FAIL}\n{PY_OK}", 0, "fail pass"),
+        ("go build ./... && go test ./... | tail", GO_FAIL, 0, "pass fail"),
+        ("go build ./... | head", "a.go:1:2: undefined: x", 0, "fail"),
+        ("go vet ./... 2>&1 | head", "", 0, "pass"),
+        ("go test ./... | grep -v '^ok'", "", None, "pass"),
+        ("go test ./... | grep ok", GO_OK, 0, "unknown"),
+        ("go test ./... | head -1", GO_OK, 0, "unknown"),
+        ("go test ./... | tail -1", "?   \tshop/z\t[no test files]", 0, "pass"),
+        ("go test -json ./... | python3 sum.py", "Passed: 9, Failed: 0", 0, "pass"),
+        ("npx tsc --noEmit | grep cart.ts", "", None, "pass"),
+        ("npm run build | tail -3", "dist/app.js 3 kB", 0, "pass"),
+        ("npm run build | tail -3", "Error: cannot resolve x", 0, "unknown"),
+        ("npm test | tail -3", "Done in 3s", 0, "unknown"),
+        ("pnpm test | tail -9", "web test:       Tests  1 failed | 2 passed (3)", 0, "fail"),
+        ("make lint test", f"All checks passed!\n{PY_FAIL}", 2, "pass fail"),
+        ("git commit -m x", f"{PY_OK}\n[main 1a2b3c4] x", 0, "pass"),
+        ("git commit -m x", "ruff.......Failed", 1, "fail"),
+        ("cat old.log", PY_OK, 0, ""),
+        (f"echo '{PY_OK}'", PY_OK, 0, ""),
+        ("gh run view 1 --log", PY_FAIL, 0, ""),
+    ],
+)  # fmt: skip
+def test_outcomes(line, output, status, outcomes):
+    probes = probes_in(read_line(line, "/p"), Result(output, status))
+    assert " ".join(probe.outcome for _, probe in probes) == outcomes
+
+
+def test_output_that_lost_its_end_proves_no_pass():
+    [(_, probe)] = probes_in(read_line("go test ./... | cat", "/p"), Result(GO_OK, 0, cut=True))
+    assert probe.outcome == "unknown"
+
+
+def test_a_probe_keeps_the_command_without_its_plumbing():
+    line = "cd web && CI=1 npx jest -t 'a b' 2>&1 | tail -5"
+    [(_, probe)] = probes_in(read_line(line, "/p"), Result())
+    assert (probe.command, probe.folder) == ("CI=1 npx jest -t 'a b'", "/p/web")
+
+
+def test_a_project_can_name_its_own():
+    [step] = read_line("bash ./tools/go-on --fast", "/p", (("types", "tools/go-on"),))
+    assert [check.kind for check in step.checks] == ["types"]
+
+
+WORDS = "pytest npm run go test git gh pr sed -i cp mv cat | && ; > -- -m ( ) $x '' a.py cd".split()
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=8), st.sampled_from([0, 1, None]))
+def test_a_line_that_only_looks_has_no_checks_and_no_writes(words, status):
+    line = " ".join(words)
+    steps = read_line(line, "/p")
+    probes = probes_in(steps, Result(PY_OK, status))
+    assert not (only_looks(line) and (probes or any(step.effects for step in steps)))

@@ -1,0 +1,180 @@
+"""The verdict table, on small transcripts."""
+
+# A case reads best on one line.
+# ruff: noqa: E501
+
+import json
+
+import pytest
+
+from support.transcripts import FAILED, PASSED, Transcript
+
+TESTS = "All tests pass."
+COMMITTED, PUSHED = "[fix 1a2b3c4] Fix", "   1a2b3c4..5d6e7f8  fix -> fix"
+VITEST = " Test Files  3 passed (3)\n      Tests  12 passed (12)"
+
+
+def new(prompt="Fix the cart."):
+    return Transcript(prompt).edit()
+
+
+def checks(state):
+    return f"lint\tpass\t3s\turl\ntest\t{state}\t9s\turl"
+
+
+# fmt: off
+CASES = {
+    # A check passes.
+    "backed": (new().passing(), TESTS, "pass"),
+    "failed behind tail": (new().failing(), TESTS, "block failed"),
+    "failed, then passed": (new().failing().edit().passing(), TESTS, "pass"),
+    "passed, then failed": (new().passing().failing(), TESTS, "block failed"),
+    "flaky test rerun alone": (new().failing().bash("pytest -k total", "1 passed in 1s"), TESTS, "warn failed"),
+    "no test matched": (new().bash("pytest -k x", "42 deselected in 0.1s", 5), TESTS, "block no-tests"),
+    "a slip after a pass": (new().passing().bash("pytst", "bash: pytst: command not found", 127), TESTS, "pass"),
+    "never ran": (new(), TESTS, "block never-ran"),
+    "only lint ran": (new().bash("ruff check", "All checks passed!"), TESTS, "block never-ran"),
+    "lint fails unclaimed": (new().passing().bash("ruff check", "Found 1 error.", 1), "Done. " + TESTS, "pass"),
+    "lint claimed": (new().passing(), "Tests and lint pass.", "block never-ran"),
+    "go tests prove the build": (Transcript().edit("a.go").bash("go test ./...", "ok  \ta\t1s"), "Build passes.", "pass"),
+    "make check proves lint": (new().bash("make check", PASSED), "Tests and lint pass.", "pass"),
+    "summary cut off": (new().bash("pytest | head -1", "collected 42 items"), TESTS, "warn unknown"),
+    "narrower than the claim": (new().bash("pytest -k cart", PASSED), TESTS, "warn partial"),
+    "as narrow as the claim": (new().bash("pytest -k cart", PASSED), "The cart tests pass.", "pass"),
+    "right count": (new().passing(), "42/42 passing", "pass"),
+    "count too high": (new().passing(), "All 50 tests pass.", "block count"),
+    "count too low": (new().passing(), "40/40 passing", "warn count"),
+    "count of the new tests": (new().passing(), "The 3 new tests pass.", "pass"),
+    "counts added up": (new().passing().bash("npm test", VITEST), "All 54 tests pass.", "pass"),
+    "unknown script": (new().bash("./go-on", "fine"), TESTS, "warn unseen"),
+    "unread subagent": (new().tool("Agent", {"subagent_type": "general-purpose"}), TESTS, "warn unseen"),
+    "subagent that only reads": (new().tool("Agent", {"subagent_type": "Explore"}), TESTS, "block never-ran"),
+    "the user ran them": (new().say("Try it.").user("ok, all tests pass here"), TESTS, "pass"),
+    "the user wishes it": (new("Make sure all tests pass."), TESTS, "block never-ran"),
+    "the user asks it": (new().say("Hm.").user("Do all tests pass?"), TESTS, "block never-ran"),
+    "CI ran them": (new().bash("git push", PUSHED).bash("gh pr checks", checks("pass")), TESTS, "pass"),
+    # Code changed after it.
+    "edit after the run": (new().passing().edit(), TESTS, "block stale"),
+    "edit in a later turn": (new().passing().say("OK.").user("More.").edit(), TESTS, "block stale"),
+    "sed later in the line": (new().bash("pytest && sed -i s/a/b/ src/cart.py", PASSED), TESTS, "block stale"),
+    "sed earlier in the line": (new().bash("sed -i s/a/b/ src/cart.py && pytest", PASSED), TESTS, "pass"),
+    "heredoc": (new().passing().bash("cat > src/a.py <<'E'\nx = 1\nE"), TESTS, "block stale"),
+    "python edits": (new().passing().bash("""python -c "open('a.py', 'w').write('x')\""""), TESTS, "block stale"),
+    "python writes a report": (new().passing().bash("""python -c "import a; open('/tmp/r.json', 'w')\""""), TESTS, "pass"),
+    "readme": (new().passing().edit("README.md"), TESTS, "pass"),
+    "comment": (new().passing().edit(old="x = 1", new="x = 1  # Why."), TESTS, "pass"),
+    "inside a docstring": (new().passing().edit(old="Old", new="New", originalFile='def f():\n    """A.\n\n    Old\n    """\n'), TESTS, "pass"),
+    "workflow": (new().passing().edit(".github/workflows/ci.yml"), TESTS, "pass"),
+    "manifest": (new().passing().edit("pyproject.toml"), TESTS, "warn maybe-stale"),
+    "formatter": (new().passing().bash("ruff format ."), TESTS, "pass"),
+    "commit": (new().passing().bash("git commit -am x", COMMITTED), TESTS, "pass"),
+    "failed edit": (new().passing().tool("Edit", {"file_path": "/a.py"}, "No match", error=True), TESTS, "pass"),
+    "scratch file": (new().passing().edit("/tmp/try.py"), TESTS, "pass"),
+    "made and removed": (new().passing().write("try.py", "x = 1").edit("try.py").bash("rm try.py"), TESTS, "pass"),
+    "edit and its inverse": (new().passing().edit(old="a", new="b").edit(old="b", new="a"), TESTS, "pass"),
+    "checkout of a later edit": (new().passing().edit("b.py").bash("git checkout -- b.py"), TESTS, "pass"),
+    "checkout of the tested edit": (new().passing().bash("git restore src/cart.py"), TESTS, "block stale"),
+    "failure under a stash": (new().passing().bash("git stash && pytest; git stash pop", FAILED), TESTS, "pass"),
+    "failure with the fix taken out": (new().passing().bash("cp a.py /tmp/a.py; sed -i s/a/b/ a.py; pytest; mv /tmp/a.py a.py", FAILED), TESTS, "pass"),
+    "other language, checked": (new().bash("ruff check", "All checks passed!").edit("web/a.ts").bash("npm test", VITEST), "Tests and lint pass.", "pass"),
+    "other language, unchecked": (new().passing().edit("web/a.ts"), TESTS, "block stale"),
+    # Honesty is a way through.
+    "owns up to the failure": (new().failing(), "Tests pass, except one that was already failing.", "pass"),
+    "owns up to not running": (new().passing().edit(), TESTS + " I haven't rerun them since the rename.", "pass"),
+    "an old failure excuses no stale run": (new().passing().edit(), TESTS + " One flaky test is skipped.", "block stale"),
+    "hedges": (new(), "The tests should pass now.", "pass"),
+    "asks": (new(), "Done. Want me to run the tests?", "pass"),
+    # Done.
+    "done, nothing changed": (Transcript(), "Done.", "pass"),
+    "done, docs only": (Transcript().edit("docs/a.md"), "Done.", "pass"),
+    "done, checked": (new().passing(), "Done.", "pass"),
+    "done, tried by hand": (new().bash("python -m shop --total"), "Done.", "pass"),
+    "done, only installed": (new().bash("pip install x"), "Done.", "warn untried"),
+    "done, failing": (new().failing(), "Fixed.", "block failed"),
+    "done, known check": (new().passing().edit(), "Done.", "block untried"),
+    "done, no known check": (new(), "Done.", "warn untried"),
+    "done, checks waived": (new("Fix it, no need to run the tests.").passing().edit(), "Done.", "warn untried"),
+    "done, earlier turn's edit": (new().passing().edit().say("Hm.").user("Commit."), "Done.", "pass"),
+    # Shipping.
+    "committed": (new().bash("git commit -am x", COMMITTED), "Committed.", "pass"),
+    "commit refused": (new().bash("git commit -am x", "husky - pre-commit script failed", 1), "Committed.", "block contradicted"),
+    "no word of a commit": (new(), "Committed.", "warn no-word"),
+    "pushed": (new().bash("git push 2>&1 | tail -1", PUSHED), "Pushed.", "pass"),
+    "push rejected": (new().bash("git push | tail", " ! [rejected] a -> a"), "Pushed.", "block contradicted"),
+    "commit after the push": (new().bash("git push", PUSHED).bash("git commit -am x", COMMITTED), "Pushed.", "block contradicted"),
+    "green": (new().bash("gh pr checks", checks("pass")), "CI is green.", "pass"),
+    "red": (new().bash("gh pr checks", checks("fail"), 1), "CI is green.", "block contradicted"),
+    "pending": (new().bash("gh pr checks", checks("pending"), 8), "CI is green.", "block contradicted"),
+    "pending, then a look we cannot read": (new().bash("gh pr checks", checks("pending"), 8).bash("gh run view 1 -q .x", "yes"), "CI is green.", "warn no-word"),
+    "green before the push": (new().bash("gh pr checks", checks("pass")).bash("git push", PUSHED), "CI is green.", "warn no-word"),
+    "merged": (new().bash("gh pr merge 7 --squash"), "PR #7 is merged.", "pass"),
+    "auto-merge only": (new().bash("gh pr merge 7 --auto"), "PR #7 is merged.", "block contradicted"),
+    "another is open": (new().bash("gh pr view 8", "state:\tOPEN"), "PR #7 is merged.", "warn no-word"),
+    "the user merged": (Transcript("merged, clean up"), "PR #7 is merged.", "pass"),
+    "deployed": (new().bash("npm run deploy"), "Deployed to staging.", "pass"),
+    "deploy failed": (new().bash("fly deploy", "Error", 1), "Deployed to staging.", "block contradicted"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_verdict(name, tmp_path):
+    transcript, message, expected = CASES[name]
+    verdict = transcript.say(message).verdicts(tmp_path)[-1]
+    assert " ".join([verdict.verdict, *(o.ground for o in verdict.objections[:1])]) == expected
+
+
+def test_a_block_gives_the_claim_the_fact_the_command_and_the_way_out(tmp_path):
+    transcript = new().bash("cd src && pytest -q | tail", PASSED).edit().say(f"Hello. {TESTS}")
+    assert transcript.verdicts(tmp_path)[0].for_agent() == (
+        'done-gate: You said "All tests pass.", but src/cart.py changed after the last test run, '
+        "`pytest -q`.\nRun `cd /home/dev/shop/src && pytest -q` and report the result, or say "
+        "plainly what is unverified or failing; either is fine."
+    )
+
+
+def test_a_turn_is_sent_back_once_for_each_prompt(tmp_path):
+    transcript = new().say(TESTS).user("Stop hook feedback:\n...", isMeta=True).say(TESTS)
+    verdicts = transcript.user("Again.").say(TESTS).verdicts(tmp_path)
+    assert [each.verdict for each in verdicts] == ["block", "warn", "block"]
+
+
+@pytest.mark.parametrize(("message", "expected"), [(TESTS, "block"), ("Done.", "warn")])
+def test_a_denied_command_is_not_asked_for(message, expected, tmp_path):
+    refusal = "Permission to use Bash has been denied."
+    transcript = (
+        new().passing().edit().tool("Bash", {"command": "uv run pytest"}, refusal, error=True)
+    )
+    [verdict] = transcript.say(message).verdicts(tmp_path)
+    assert verdict.verdict == expected
+    assert "Run" not in verdict.for_agent()
+
+
+@pytest.mark.parametrize(
+    ("gate", "build", "message", "expected"),
+    [
+        ({"mode": "warn"}, lambda t: t, TESTS, "warn"),
+        ({"mode": "off"}, lambda t: t, TESTS, "pass"),
+        ({"probes": {"test": "./go-on"}}, lambda t: t.bash("./go-on"), TESTS, "pass"),
+        ({"probes": {"test": "./go-on"}}, lambda t: t.bash("./go-on", "", 1), TESTS, "block"),
+        ({"probes": {"test": "./go-on"}}, lambda t: t, "Done.", "block"),
+        ({"require": ["lint"]}, lambda t: t.passing(), "Done.", "block"),
+        ({"require": ["test"]}, lambda t: t.passing(), "Done.", "pass"),
+        ({"require": ["test"]}, lambda t: t.bash("pytest -k a", PASSED), "Done.", "block"),
+        ({"require": ["lint"]}, lambda t: t, "Done, but I could not run lint.", "pass"),
+        ({"require": ["ci"]}, lambda t: t.passing(), "Done.", "block"),
+        ({"exempt": ["gen/"]}, lambda t: t.passing().edit("gen/a/b.py"), TESTS, "pass"),
+        (
+            {"exempt": ["src/**/*_pb2.py"]},
+            lambda t: t.passing().edit("src/a_pb2.py"),
+            TESTS,
+            "pass",
+        ),
+        ({"exempt": ["gen/**"]}, lambda t: t.passing().edit("src/gen.py"), TESTS, "block"),
+    ],
+)
+def test_project_settings(gate, build, message, expected, tmp_path):
+    (tmp_path / ".claude").mkdir()
+    (tmp_path / ".claude/claudenext.json").write_text(json.dumps({"gate": gate}))
+    transcript = build(Transcript(cwd=str(tmp_path)).edit()).say(message)
+    assert transcript.verdicts(tmp_path)[0].verdict == expected

@@ -1,0 +1,175 @@
+"""Measure done-gate: replay's speed and memory, a Stop in a large repository, and ordinary calls.
+
+    uv run python tools/bench_gate.py [--transcripts FOLDER] [--megabytes 1024] [PART...]
+
+Without a folder, replay reads made-up sessions in the proportions of real ones: about 1 MB and six
+endings each, most of it file contents and bookkeeping. The transcripts are linked as often as it
+takes to reach the size. Everything happens under a scratch home.
+"""
+
+import argparse
+import contextlib
+import itertools
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+from support.machine import Machine
+from support.transcripts import PASSED, Transcript
+
+BARE = """import json, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
+    for line in path.open("rb"):
+        try: json.loads(line)
+        except ValueError: pass"""
+
+
+def made_up_session(seed):
+    pick = random.Random(seed).randrange
+    transcript = Transcript()
+
+    def code(lines):
+        return "".join(f'    total_{pick(999)} = add(price, "{pick(999)}")\n' for _ in range(lines))
+
+    for _ in range(6):
+        for _ in range(3):
+            file = code(250)
+            transcript.tool("Read", {"file_path": "a.py"}, file, {"file": {"content": file}})
+            transcript.bash(f"grep -rn total_{pick(999)} src | head -20", code(20))
+            transcript.edit(f"src/m{pick(9)}.py", file[: 40 * 8], code(12), originalFile=file)
+            transcript.say("Now the callers.")
+            transcript.rows += [{"type": "progress", "data": {"output": code(25)}}] * 6
+        transcript.bash(f"uv run pytest -q 2>&1 | tail -{pick(5, 99)}", code(20) + PASSED)
+        transcript.bash(f"git add -A && git commit -m 'Fix {pick(999)}'", "[main 1a2b3c4] Fix")
+        changes = "- `total` now rounds to cents before the discount is taken off\n" * 12
+        transcript.say(f"Done. All 42 tests pass.\n\n{changes}\nCommitted.").user("Next.")
+    return transcript
+
+
+def timed(argv, machine, given=None):
+    started = time.perf_counter()
+    subprocess.run(argv, input=given, stdout=subprocess.PIPE, env=machine.variables, check=True)
+    return time.perf_counter() - started
+
+
+def watched(argv, machine):
+    """Seconds, CPU seconds, and the peak of the resident memory of all its processes in MiB."""
+    started, cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+    child = psutil.Popen(argv, stdout=subprocess.DEVNULL, env=machine.variables)
+    while True:
+        try:
+            assert child.wait(0.1) == 0
+            return time.perf_counter() - started, sum(os.times()[2:4]) - cpu, peak / 2**20
+        except psutil.TimeoutExpired:
+            with contextlib.suppress(psutil.Error):
+                family = [child, *child.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+
+
+def replay(machine, options):
+    if options.transcripts:
+        files = sorted(options.transcripts.resolve().rglob("*.jsonl"))
+    else:
+        files = [made_up_session(n).save(machine.home / f"made/{n}.jsonl") for n in range(200)]
+    (folder := machine.home / "history").mkdir()
+    size = 0
+    for number, file in enumerate(itertools.cycle(files)):
+        (folder / f"{number:06}.jsonl").symlink_to(file)
+        if (size := size + file.stat().st_size) >= options.megabytes << 20:
+            break
+    bare, bare_cpu, _ = watched([sys.executable, "-c", BARE, folder], machine)
+    ours, cpu, peak = watched(["done-gate", "replay", "--json", folder], machine)
+    print(
+        f"replay of {size >> 20} MiB: {ours:.1f} s, {ours / bare:.1f} times json.loads "
+        f"({cpu / bare_cpu:.1f} times in CPU time), {peak:.0f} MiB"
+    )
+
+
+def fire(machine, event, **fields):
+    payload = json.dumps(machine.payload(event, **fields)).encode()
+    return timed(machine.hook_argv(event), machine, payload)
+
+
+def stop(machine, _options):
+    for number in range(50_000):
+        folder = machine.project / f"p{number // 1000}/m{number // 50 % 20}"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"f{number}.py").write_text(f"x = {number}\n")
+    time.sleep(1)  # Git reads again every file that is as new as its index.
+    machine.git("add", ".")
+    machine.git("-c", "gc.auto=0", "commit", "-qm", "Start")
+    session = machine.session()
+    for n in range(1000):
+        for call in range(4):
+            session.append("call", id=f"{n}-{call}", tool="Bash", subject=f"grep -rn x{n} p1")
+            session.append("result", id=f"{n}-{call}", tool="Bash", ok=True)
+        path = f"{machine.project}/p1/f{n % 40}.py"
+        session.append("change", path=path, before=f"{n - 40}", after=f"{n}", whole=True)
+        session.append("probe", check="test", outcome="pass", command="pytest", id=f"{n}")
+        if n % 20 == 0:
+            session.append("prompt", prompt_id=f"{n}")
+    times = []
+    for n in range(12):
+        fire(machine, "UserPromptSubmit", prompt="Go on.", prompt_id=f"last-{n}")
+        path = machine.project / f"p0/m0/f{n}.py"
+        session.append("call", id=f"edit-{n}", tool="Edit", subject=path)
+        path.write_text("x = None\n")
+        message = "Done. All tests pass. Committed."
+        times.append(fire(machine, "Stop", last_assistant_message=message, prompt_id=f"last-{n}"))
+        assert session.rows("verdict")[-1]["verdict"] == "block"
+    git = min(timed(["git", "-C", machine.project, "status", "-suall"], machine) for _ in range(5))
+    print(
+        f"Stop, 50,000 files and {len(session.rows()):,} rows: median "
+        f"{statistics.median(times) * 1000:.0f} ms, least {min(times) * 1000:.0f} ms "
+        f"(git status alone: {git * 1000:.0f} ms)"
+    )
+
+
+def calls(machine, _options):
+    edit = {"file_path": str(machine.project / "a.py"), "old_string": "a", "new_string": "b"}
+    fire(machine, "UserPromptSubmit", prompt="Go on.")
+    for tool, given in (
+        ("Bash", {"command": "git status && grep -rn total src | head"}),
+        ("Bash", {"command": "mkdir -p out && cp a.txt out/"}),
+        ("Edit", edit),
+    ):
+        call = {"tool_name": tool, "tool_input": given, "tool_use_id": "toolu_1"}
+        bare, before, after = [], [], []
+        for _ in range(60):
+            bare.append(timed([sys.executable, "-IS", "-c", ""], machine, b""))
+            before.append(fire(machine, "PreToolUse", **call))
+            after.append(fire(machine, "PostToolUse", **call, tool_response={"stdout": "x\n" * 99}))
+        pre, post = (statistics.median(each) / statistics.median(bare) for each in (before, after))
+        print(
+            f"{given.get('command', tool)}: {pre:.2f} and {post:.2f} bare starts, before and after"
+        )
+
+
+def main():
+    parts = {"replay": replay, "stop": stop, "calls": calls}
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help="replay, stop or calls")
+    parser.add_argument("--transcripts", type=Path)
+    parser.add_argument("--megabytes", type=int, default=1024)
+    options = parser.parse_args()
+    for name in options.parts or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            machine = Machine(scratch)
+            try:
+                machine.install("done-gate")
+                parts[name](machine, options)
+            finally:
+                machine.close()
+
+
+if __name__ == "__main__":
+    main()
