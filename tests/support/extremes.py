@@ -8,6 +8,7 @@ BURIED_DENIES = {
     "after 5,000 commands": lambda: "".join(f"cat -n 'a {n}' b{n}\n" for n in range(5000)) + "rm x",
     "after 5,000 in a chain": lambda: "cd a && " * 5000 + "rm x",
     "after 5,000 in a pipeline": lambda: "timeout 5 make a | " * 5000 + "rm x",
+    "after 5,000 with substitutions": lambda: "echo $(date)\n" * 5000 + "sudo rm x",
     "inside 1,000 groups": lambda: "{ " * 1000 + "rm x" + "; }" * 1000,
 }
 PAST_LIMITS = {
@@ -18,6 +19,7 @@ PAST_LIMITS = {
     "20,000 unclosed ${": lambda: "echo " + "${" * 20_000,
     "a 40 MB line": lambda: "echo " + "a " * 20_000_000,
     "a million words": lambda: "echo " + "a " * 1_000_000,
+    "a long pipeline with an error": lambda: "if " + "ls | " * 9000 + "ls; fi",
     "100,000 commands": lambda: "ls;" * 100_000,
 }
 SLOW_PATTERNS = [

@@ -106,8 +106,10 @@ def _run() -> int:
                     output = output[posix.write(1, output) :]
                 return 0
 
+    import gc
     import site
 
+    gc.set_threshold(100_000)  # Collecting while we import and parse would only cost time.
     sys.path.remove(sys.argv[1])
     site.main()
     from hook_core._runtime.direct import run

@@ -14,6 +14,7 @@ from hook_core.permissions._verdict import Ground, Rule
 from hook_core.shell import Command, Script
 
 _GIT_STRUCTURE = frozenset({"head", "objects", "refs", "hooks"})
+_LONG_LINE = 500
 _ASKS = (Ground.UNCOVERED, Ground.PERSON)
 _EVALUATORS = frozenset({"declare", "typeset", "local", "let", "read", "printf", "test", "[", "[["})
 
@@ -31,14 +32,13 @@ class Line:
         """One for each command, and one without a command for what concerns the whole line."""
         commands = self._script.commands
         named = list(self._by_name(commands))
-        # After a deny nothing else can change the outcome, and a long line is answered sooner.
-        denied = len(commands) > 50 and any(
-            r.ground is Ground.DENY_RULE for rs in named for r in rs
-        )
+        denied = any(ruling.ground is Ground.DENY_RULE for rulings in named for ruling in rulings)
+        # A long line that is denied, or past a limit, is not gone through for the record's sake.
+        brief = len(commands) > _LONG_LINE and (denied or self._script.problem)
         found: list[tuple[Command | None, Ruling]] = [
-            (command, strictest(rulings if denied else [*rulings, *self._rest(command)]))
+            (command, strictest(rulings if brief else [*rulings, *self._rest(command)]))
             for command, rulings in zip(commands, named, strict=True)
-            if rulings or not denied
+            if rulings or not brief
         ]
         if problem := self._script.problem:
             found.append((None, self._unreadable(f"the line cannot be read: {problem}")))

@@ -8,7 +8,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from hook_core.shell._model import Operator
-from hook_core.shell._reading import Block, Reading
+from hook_core.shell._reading import MOST_PIPES, Block, Reading
 
 _BASH = Language(tree_sitter_bash.language())
 _IN_ORDER = frozenset({"program", "subshell", "compound_statement", "do_group"})
@@ -40,6 +40,8 @@ def locate(block: Block, reading: Reading) -> list[Position]:
     """One position for each of the block's simple commands, whatever the tree makes of it."""
     if block.skeleton in ([], ["c0"], ["c0", ";"]):
         return [Position()] * len(block.simples)
+    if block.skeleton.count("|") > MOST_PIPES:
+        reading.note(f"it has more than {MOST_PIPES:,} pipes")
     # The parser's error recovery is slow, and a line with a problem is covered by nothing anyway.
     found = {} if reading.problem else _Walk(block).run()
     if len(found) < len(block.simples) or not found:

@@ -214,6 +214,7 @@ class Lexer:
 
     def _substitution(self) -> Block:
         self.at += 1
+        self.reading.step(4)
         block, nested, lives = Block(self.text), self.nested, self._lives
         nested.append(block)
         try:
@@ -233,6 +234,7 @@ class Lexer:
         self._reread(re.sub(escape, r"\1", match[1]))
 
     def _reread(self, text: str) -> None:
+        self.reading.step(8)
         self.nested.append(block := Block(text))
         with self.reading.noting_problems(), self.reading.deeper():
             self._scan(self.another(text), block, False)

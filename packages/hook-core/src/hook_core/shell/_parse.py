@@ -56,16 +56,19 @@ class _Assembly:
     def _block(self, block: Block, outer: Command, variables: Variables) -> list[Command]:
         commands: list[Command] = []
         moved: list[tuple[int, Position, Move]] = []
+        moves_at: dict[object, tuple[Move, ...]] = {}
         previous = None
         for index, position in enumerate(locate(block, self.reading)):
             simple = block.simples[index]
-            moves = (*outer.moves, *_moves_before(position, moved))
+            key = (len(moved), position.shells, position.given)
+            if key not in moves_at:
+                moves_at[key] = (*outer.moves, *_moves_before(position, moved))
+            moves = moves_at[key]
             around = [r for group in position.redirects for r in block.simples[group].redirects]
             base = self._place(block, simple, position, outer, moves, around)
             for nested in simple.nested:
-                holder = replace(base, substituted=True, before="", after="", redirects=())
-                commands += self._block(nested, replace(holder, piped=False), variables)
-            given = {a.name for i in position.given for a in block.simples[i].assignments}
+                commands += self._block(nested, _holder(base), variables)
+            given = (a.name for i in position.given for a in block.simples[i].assignments)
             variants = variables.variants(simple, given, self.reading)
             for words, redirects, guessed in variants:
                 command = base
@@ -121,7 +124,7 @@ class _Assembly:
         with self.reading.noting_problems():
             for found in unwrap(command.name, command.words):
                 with self.reading.deeper():
-                    self.reading.count_command()
+                    self.reading.step(4)
                     if isinstance(found, Argv):
                         self.reading.step(len(found.words) // 4)
                         inner.append(self._unwrapped(_run_by(command, found), feeder, known))
@@ -137,6 +140,21 @@ class _Assembly:
         if inner or caveat != command.caveat:
             return replace(command, inner=tuple(inner), caveat=caveat)
         return command
+
+
+def _holder(owner: Command) -> Command:
+    """What a substitution takes over from the command that it is in."""
+    return Command(
+        (),
+        "",
+        owner.span,
+        via=owner.via,
+        moves=owner.moves,
+        background=owner.background,
+        conditional=owner.conditional,
+        substituted=True,
+        guessed=owner.guessed,
+    )
 
 
 def _run_by(wrapper: Command, found: Argv) -> Command:

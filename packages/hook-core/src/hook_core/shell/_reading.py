@@ -9,8 +9,10 @@ from typing import Literal
 from hook_core.shell._model import Assignment, Redirect, Word
 
 MOST_CHARACTERS = 4 << 20
-MOST_COMMANDS = 8_000
+MOST_COMMANDS = 12_000
 MOST_TOKENS = 100_000
+MOST_PIPES = 1000
+"""After an error, tree-sitter's memory grows with the square of a pipeline's length."""
 DEEPEST = 40
 
 

@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from hook_core.shell._model import Piece, Redirect, Word
@@ -60,7 +60,7 @@ class Variables:
             if earlier and sum(len(word.text) for word in earlier.values()) < 4096:
                 known += _substitute(value, earlier, split=False)
 
-    def variants(self, simple: Simple, given: Collection[str], reading: Reading) -> list[Variant]:
+    def variants(self, simple: Simple, given: Iterable[str], reading: Reading) -> list[Variant]:
         """The command once for each value. `given` names the variables that are surely set."""
         words, redirects = tuple(simple.words), tuple(simple.redirects)
         original: list[Variant] = [(words, redirects, False)]
@@ -75,7 +75,8 @@ class Variables:
         size = sum(len(word._pieces) for word in used) * (1 + longest // 16)
         if not reading.has_room(count, count * size):
             return original
-        exact = self.complete and all(n in given and self._exact(n, used) for n in names)
+        sure = self.complete and set(given).issuperset(names)
+        exact = sure and all(self._exact(name, used) for name in names)
         found = [] if exact else original
         for values in itertools.product(*(self.values[name] for name in names)):
             chosen = dict(zip(names, values, strict=True))
