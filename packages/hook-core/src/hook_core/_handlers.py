@@ -28,8 +28,8 @@ PACKAGE = Package(
     handlers=(
         Handler("SessionStart", _start),
         Handler("PreToolUse", decide_call, waits=is_heavy),
-        Handler("PostToolUse", _record_result),
-        Handler("PostToolUseFailure", _record_result),
+        Handler("PostToolUse", _record_result, waits=is_heavy),
+        Handler("PostToolUseFailure", _record_result, waits=is_heavy),
         Handler("SessionEnd", close_session),
     )
 )

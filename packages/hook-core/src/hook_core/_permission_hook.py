@@ -14,7 +14,7 @@ _HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*\\?['\"]?([\w.-]{1,80})")
 
 
 def is_heavy(event: Event) -> bool:
-    """Judging a very long line would hold up the resident's other sessions."""
+    """Reading a very long line would hold up the resident's other sessions."""
     return len(ToolCall.of(event).subject) > _HEAVY_COMMAND
 
 

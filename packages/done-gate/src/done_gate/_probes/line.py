@@ -88,6 +88,8 @@ class Step(NamedTuple):
 
 def only_looks(line: str) -> bool:
     """A quick yes for the commonest lines, which spares parsing them. No means nothing."""
+    if len(line) > 10_000:
+        return False
     bare = _QUOTED.sub("_", line)
     return not _MAY_ACT.search(bare) and all(
         name in _QUIET or (name == "git" and second in _GIT_QUIET)

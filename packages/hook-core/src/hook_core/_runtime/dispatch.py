@@ -38,6 +38,8 @@ class Job:
             with _logged(self.event.env, f"{name} failed on {self.event.name}"):
                 if reply := handler.run(self.event):
                     replies.append(reply)
+                    if reply.decision == "deny":
+                        break  # Nothing can overturn it, and the call will not run.
         output = render(self.event.name, replies)
         stdout = orjson.dumps(output) + b"\n" if output else b""
         return Output(stdout, "\n".join(reply.wake for reply in replies if reply.wake))

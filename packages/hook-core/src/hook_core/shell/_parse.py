@@ -24,7 +24,7 @@ def parse(line: str) -> Script:
     """Never raises. Several handlers may ask about one line: the answer is cached."""
     if len(line) > MOST_CHARACTERS:
         return Script((), f"it is longer than {MOST_CHARACTERS:,} characters")
-    return _cached(line) if len(line) < 8192 else _parse(line)
+    return _short_lines(line) if len(line) < 4096 else _long_line(line)
 
 
 def _parse(line: str) -> Script:
@@ -35,7 +35,8 @@ def _parse(line: str) -> Script:
     return Script(tuple(commands), assembly.reading.problem)
 
 
-_cached = functools.lru_cache(maxsize=32)(_parse)
+_short_lines = functools.lru_cache(maxsize=32)(_parse)
+_long_line = functools.lru_cache(maxsize=1)(_parse)
 
 
 @dataclass(frozen=True, slots=True)
