@@ -51,7 +51,7 @@ def check(
     """
     env = Environment.current()
     if words:
-        call = ToolCall(tool, _tool_input(tool, " ".join(words)), env.cwd)
+        call = ToolCall(tool, tool_input(tool, " ".join(words)), env.cwd)
     else:
         env, call = _from_stdin(env)
     if mode is not None:
@@ -66,7 +66,7 @@ def check(
         _show(verdict, env)
 
 
-def _tool_input(tool: str, text: str) -> dict[str, Any]:
+def tool_input(tool: str, text: str) -> dict[str, Any]:
     if tool != "Bash" and (text.lstrip().startswith("{") or tool not in SUBJECTS):
         return parse_json(Path(f"the input for {tool}"), os.fsencode(text))
     return {SUBJECTS[tool]: os.fsencode(text).decode(errors="replace")}

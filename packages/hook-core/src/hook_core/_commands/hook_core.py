@@ -1,10 +1,12 @@
 """The `hook-core` command."""
 
 from hook_core._commands.check import check
+from hook_core._commands.explain import explain
 from hook_core.cli import make_app, run
 
 app = make_app("hook-core", "Hold Claude Code's tool calls to your own permission rules.")
 app.command()(check)
+app.command()(explain)
 
 
 def main() -> None:

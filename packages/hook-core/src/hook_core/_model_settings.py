@@ -1,0 +1,58 @@
+"""The switches of the two features that call a model.
+
+They are read from the user's `config.json` alone, so that no repository can turn one on.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hook_core.config import load_config
+from hook_core.environment import Environment
+
+Feature = Literal["explainer", "autoCheck"]
+
+_LONGEST_TIMEOUT = 60
+LONGEST_POLICY = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    enabled: bool = False
+    model: str = "claude-haiku-4-5"
+    timeout: float = 10
+    policy: str = ""
+    problem: str = ""
+    """Why a feature that the user meant to switch on is off."""
+
+
+def model_settings(env: Environment, feature: Feature) -> ModelSettings:
+    section = load_config(env).user.get(feature, False)
+    if isinstance(section, bool):
+        section = {"enabled": section}
+    if not isinstance(section, dict):
+        return ModelSettings(problem=f'"{feature}" must be an object, such as {{"enabled": true}}')
+    return _read(feature, section) if section.get("enabled", False) else ModelSettings()
+
+
+def _read(feature: Feature, section: Mapping[str, Any]) -> ModelSettings:
+    default = ModelSettings()
+    model, timeout = section.get("model", default.model), section.get("timeout", default.timeout)
+    policy = section.get("policy")
+    if isinstance(policy, list) and all(isinstance(line, str) for line in policy):
+        policy = "\n".join(policy)
+    policy = policy.strip() if isinstance(policy, str) else ""
+    checks = (
+        ("enabled", "true or false", section["enabled"] is True),
+        ("model", "a model's name", isinstance(model, str) and model.strip()),
+        ("timeout", "a positive number", type(timeout) in (int, float) and timeout > 0),
+        (
+            "policy",
+            f"your policy in words, in at most {LONGEST_POLICY:,} characters",
+            feature != "autoCheck" or 0 < len(policy) <= LONGEST_POLICY,
+        ),
+    )
+    for key, wanted, fits in checks:
+        if not fits:
+            return ModelSettings(problem=f'"{feature}.{key}" must be {wanted}')
+    return ModelSettings(True, model.strip(), min(timeout, _LONGEST_TIMEOUT), policy)

@@ -1,0 +1,108 @@
+"""The little that hook-core needs from Claude Code's transcripts. Never a tool's output."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+Json = Mapping[str, Any]
+
+# What the client writes in the user's name: notifications, command output, interruptions.
+_FROM_THE_CLIENT = re.compile(
+    r"\s*(?:<(?:task-notification|teammate-message|local-command-|bash-std|system-reminder|ide_)"
+    r"|\[Request interrupted|Stop hook feedback:)"
+)
+_REFUSAL = "The user doesn't want to"
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    by_user: bool
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShellCall:
+    id: str
+    command: str
+    cwd: str
+    refused: bool
+    """The user said no to it."""
+    ran: bool
+
+
+def remarks(path: Path, last_bytes: int) -> list[Remark]:
+    """What the user typed and what the agent said in the end of the file, oldest first."""
+    found: list[Remark] = []
+    for row in _rows(path, last_bytes):
+        blocks = _blocks(row)
+        if row.get("isMeta") or row.get("isCompactSummary") or row.get("isSidechain"):
+            continue
+        if row.get("type") == "assistant":
+            found += (Remark(False, text) for text in _texts(blocks))
+        elif row.get("type") == "user" and not any(b.get("type") == "tool_result" for b in blocks):
+            found += (Remark(True, t) for t in _texts(blocks) if not _FROM_THE_CLIENT.match(t))
+    return found
+
+
+def shell_calls(path: Path) -> list[ShellCall]:
+    """Each Bash call that has a result, once."""
+    pending: dict[str, tuple[str, str]] = {}
+    calls: dict[str, ShellCall] = {}
+    for row in _rows(path):
+        for block in _blocks(row):
+            given = block.get("input")
+            if block.get("name") == "Bash" and isinstance(given, dict):
+                command, cwd = given.get("command"), row.get("cwd")
+                if isinstance(command, str) and isinstance(cwd, str):
+                    pending[str(block.get("id"))] = command, cwd
+            elif (key := str(block.get("tool_use_id"))) in pending:
+                calls[key] = ShellCall(key, *pending.pop(key), *_fate(row, block))
+    return list(calls.values())
+
+
+def first_folder(path: Path) -> str:
+    """The folder that the session was started in; empty when the file does not say."""
+    return next((row["cwd"] for row in _rows(path) if isinstance(row.get("cwd"), str)), "")
+
+
+def _fate(row: Json, result: Json) -> tuple[bool, bool]:
+    """Whether the user refused the call, and whether it ran."""
+    if not result.get("is_error"):
+        return False, True
+    text = "".join(_texts(_as_blocks(result.get("content"))))
+    refused = row.get("toolDenialKind") == "user-rejected" or text.startswith(_REFUSAL)
+    return refused, not (refused or "toolDenialKind" in row or text.startswith("<tool_use_error>"))
+
+
+def _rows(path: Path, last_bytes: int | None = None) -> Iterator[Json]:
+    if not os.path.isfile(path):
+        return
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        if last_bytes is not None:
+            file.seek(max(0, os.fstat(file.fileno()).st_size - last_bytes))
+        for line in file:
+            with contextlib.suppress(orjson.JSONDecodeError):
+                if isinstance(row := orjson.loads(line), dict):
+                    yield row
+
+
+def _blocks(row: Json) -> list[Json]:
+    message = row.get("message")
+    return _as_blocks(message.get("content")) if isinstance(message, dict) else []
+
+
+def _as_blocks(content: object) -> list[Json]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []
+
+
+def _texts(blocks: list[Json]) -> list[str]:
+    texts = (block.get("text") for block in blocks if block.get("type") == "text")
+    return [text for text in texts if isinstance(text, str) and text.strip()]

@@ -1,0 +1,95 @@
+"""What reading, writing or deleting a path comes to, by where it lies."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from hook_core.explain import _effect as risks
+from hook_core.explain._effect import Effect, Risk, listed
+from hook_core.permissions._protected import protection
+from hook_core.permissions._scene import Scene, Target, under
+
+Place = Literal["project", "protected", "whole", "scratch", "outside", "device", "unknown"]
+
+_TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")
+_CREDENTIALS = re.compile(
+    r"/\.(?:ssh|aws|gnupg|kube)(?:/|$)|/\.env(?:\.(?!example|sample|template)[\w.-]+|\*)?$"
+    r"|/(?:\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|\.?credentials(?:\.json)?"
+    r"|id_(?:rsa|ed25519|ecdsa)|gh/hosts\.yml|\.docker/config\.json|environ)$"
+    r"|\.(?:pem|key|p12|pfx)$|^(?:/private)?/etc/shadow$"
+)
+_REBUILT = re.compile(
+    r"node_modules|build|dist|target|out|coverage|htmlcov|__pycache__|.+\.egg-info"
+    r"|\.(?:venv|next|tox|turbo|cache|\w+_cache)"
+)
+_WHERE: dict[Place, str] = {
+    "project": "",
+    "protected": " (a protected path)",
+    "whole": " (the whole project)",
+    "scratch": " (outside the project)",
+    "outside": " (outside the project)",
+    "device": " (a device)",
+    "unknown": " (a path that cannot be known in advance)",
+}
+_WRITING: dict[Place, Risk] = {
+    "protected": risks.PROTECTED,
+    "scratch": risks.SCRATCH,
+    "outside": risks.OUTSIDE,
+    "device": risks.DESTROYS,
+    "unknown": Risk(risks.RiskLevel.MEDIUM, "The path may lie outside the project."),
+}
+
+
+class Spot(NamedTuple):
+    name: str
+    """As the call spells it."""
+    place: Place
+    secret: bool
+
+
+def spot(name: str, targets: Sequence[Target], known: bool, scene: Scene) -> Spot:
+    secret = any(_CREDENTIALS.search(form) for target in targets for form in target.forms)
+    places = {_place(target, scene) for target in targets} | {"project" if known else "unknown"}
+    gravest: tuple[Place, ...] = ("device", "outside", "protected", "unknown", "whole", "scratch")
+    return Spot(name, next((place for place in gravest if place in places), "project"), secret)
+
+
+def _place(target: Target, scene: Scene) -> Place:
+    if scene.is_inside(target):
+        if target.path.removesuffix("/*") == scene.project:
+            return "whole"
+        return "protected" if protection(target, scene) else "project"
+    if target.path.startswith("/dev/"):
+        return "device"
+    # A home folder or a project can itself lie in a temporary folder.
+    ours = under(scene.project, target.forms) or any(under(f, [scene.home]) for f in target.forms)
+    scratch = all(under(form, _TEMPORARY) and form not in _TEMPORARY for form in target.forms)
+    return "scratch" if scratch and not ours else "outside"
+
+
+def _by_place(spots: Sequence[Spot]) -> Iterator[tuple[Place, list[str]]]:
+    for place in dict.fromkeys(each.place for each in spots):
+        yield place, [each.name for each in spots if each.place == place]
+
+
+def reading(verb: str, spots: Sequence[Spot]) -> Iterator[Effect]:
+    if secret := [each.name for each in spots if each.secret]:
+        yield Effect(f"reads {listed(secret)}, where credentials are kept", risks.SECRETS)
+    plain = [s._replace(place="project") if s.place in ("whole", "protected") else s for s in spots]
+    for place, names in _by_place([each for each in plain if not each.secret]):
+        yield Effect(f"{verb} {listed(names)}{_WHERE[place]}", risks.NONE)
+
+
+def writing(verb: str, spots: Sequence[Spot], inside: Risk = risks.CHANGES) -> Iterator[Effect]:
+    for place, names in _by_place(spots):
+        where = "" if place == "whole" else _WHERE[place]
+        yield Effect(f"{verb} {listed(names)}{where}", _WRITING.get(place, inside))
+
+
+def deleting(spots: Sequence[Spot], *, recursive: bool) -> Iterator[Effect]:
+    for place, names in _by_place(spots):
+        last_names = (name.rstrip("/*").rpartition("/")[2] for name in names)
+        small = not recursive or all(map(_REBUILT.fullmatch, last_names))
+        mild = place == "scratch" or (place == "project" and small)
+        does = f"deletes {listed(names)}{_WHERE[place]}{' with everything inside' * recursive}"
+        yield Effect(does, risks.DELETES if mild else risks.DESTROYS)
