@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+from support.github import FakeGitHub
 from support.machine import Machine
 from support.programs import require, require_client
 
@@ -53,3 +54,10 @@ def client(machine):
     """`machine.client`, for tests that drive the real Claude Code."""
     require_client()
     return machine.client
+
+
+@pytest.fixture
+def github(machine):
+    """A fake GitHub that `machine`'s gh talks to."""
+    with FakeGitHub(machine) as github:
+        yield github

@@ -1,0 +1,1 @@
+"""The `gh-monitor` command."""

@@ -1,0 +1,171 @@
+"""The subcommands and their options."""
+
+import contextlib
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Annotated, NoReturn
+
+import typer
+from rich.console import Group
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from gh_monitor._checkout import Checkout
+from gh_monitor._commands import listing, view
+from gh_monitor._commands.choose import choose
+from gh_monitor._commands.waiting import Exit, Goal, wait_until
+from gh_monitor._facts import Problem, UnreadableError
+from gh_monitor._github.gh import Gh
+from gh_monitor._github.reader import read
+from gh_monitor._quoting import inline
+from gh_monitor._report import detail
+from gh_monitor._settings import load_settings
+from gh_monitor._target import Target
+from gh_monitor._verdict import Status, judge
+from gh_monitor._watching.feed import Feed
+from hook_core.cli import console, make_app, print_json, run
+from hook_core.environment import Environment
+
+app = make_app("gh-monitor", "Follow a pull request until the merge is proven.")
+
+_SECONDS_FOR_STATUS = 12
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
+_ENDINGS = {
+    Exit.REACHED: "Reached: it is {}.",
+    Exit.FAILED: "Failed: it will not be {} as it stands.",
+    Exit.TIMED_OUT: "Timed out: it is not proven {} yet.",
+    Exit.UNREADABLE: "Unreadable: whether it is {} is not known.",
+}
+
+_Pull = Annotated[
+    str,
+    typer.Argument(
+        metavar="[PR]",
+        help="A URL, a number, OWNER/REPO#NUMBER or a branch. By default, the current branch.",
+        show_default=False,
+    ),
+]
+_Repo = Annotated[
+    str | None,
+    typer.Option(
+        "--repo", "-R", metavar="[HOST/]OWNER/REPO", help="Where the number or branch is."
+    ),
+]
+_Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command()
+def status(pull: _Pull = "", repo: _Repo = None, as_json: _Json = False) -> None:
+    """Show the verdict, why, the checks and the next step. Exits 4 when the verdict is unknown."""
+    env = Environment.current()
+    found = _read_once(_target(pull, repo, env, as_json), _grace(env))
+    if as_json:
+        print_json(detail(found))
+    else:
+        console().print(view.full_view(found))
+    raise typer.Exit(Exit.UNREADABLE if found.verdict == "unknown" else 0)
+
+
+@app.command()
+def watch(
+    pull: _Pull = "",
+    until: Annotated[Goal, typer.Option(help="merged includes the merge commit's checks.")] = (
+        Goal.GREEN
+    ),
+    timeout: Annotated[str, typer.Option(metavar="TIME", help="Seconds, or 30m, or 2h.")] = "1h",
+    repo: _Repo = None,
+    as_json: _Json = False,
+) -> None:
+    """Wait with a live view. Exits 0 when reached, 1 failed, 3 timed out, 4 unreadable."""
+    if not (span := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smh]?)", timeout)):
+        raise typer.BadParameter(
+            "give seconds, or a time such as 30m or 2h", param_hint="--timeout"
+        )
+    env, seconds = Environment.current(), float(span[1]) * _UNITS[span[2]]
+    target, grace, feed = _target(pull, repo, env, as_json), _grace(env), Feed(env, os.environ)
+    with _progress(until, as_json) as show:
+        code, last = wait_until(until, target, feed, grace=grace, seconds=seconds, show=show)
+    if as_json:
+        print_json(detail(last) | {"result": code.name.lower().replace("_", "-")})
+    else:
+        unmergeable = until is Goal.MERGED and last.landed and not last.pull
+        ending = "Failed: this branch has no pull request." if unmergeable else _ENDINGS[code]
+        console().print(Group(view.full_view(last), Text(ending.format(until), "bold")))
+    raise typer.Exit(code)
+
+
+@app.command("list")
+def list_followed(
+    ended_too: Annotated[bool, typer.Option("--all", "-a", help="Ended sessions too.")] = False,
+    as_json: _Json = False,
+) -> None:
+    """List what your sessions follow, as last recorded. Asks GitHub nothing."""
+    entries = list(listing.listed(Environment.current(), ended_too=ended_too))
+    if as_json:
+        print_json(entries)
+    elif entries:
+        console().print(listing.as_table(entries), soft_wrap=False)
+    else:
+        console().print("Nothing is followed. That starts when a session pushes, opens or merges.")
+
+
+def _target(pull: str, repo: str | None, env: Environment, as_json: bool) -> Target:
+    try:
+        return choose(pull, repo, Checkout(env.cwd, os.environ))
+    except UnreadableError as error:
+        _nothing_to_read(error.problem, as_json)
+
+
+def _nothing_to_read(problem: Problem, as_json: bool) -> NoReturn:
+    why = inline(problem.cause, 600)
+    if as_json:
+        print_json({"verdict": "unknown", "green": False, "why": why, "next": problem.fix})
+    else:
+        console(stderr=True).print(f"unknown: {why}\nNext: {problem.fix}")
+    raise typer.Exit(Exit.UNREADABLE)
+
+
+def _grace(env: Environment) -> int:
+    settings = load_settings(env, env.project_dir)
+    for problem in settings.problems:
+        console(stderr=True).print(f"Warning: {inline(problem, 600)}", style="yellow")
+    return settings.grace_seconds
+
+
+def _read_once(target: Target, grace: float) -> Status:
+    gh = Gh(target.repo.host, os.environ, _SECONDS_FOR_STATUS)
+    try:
+        facts = read(gh, target).facts(target)
+        if facts.belongs_to:
+            target = replace(facts.belongs_to, push=target.push)
+            facts = read(gh, target).facts(target)
+    except UnreadableError as error:
+        return judge(target, error.problem, grace)
+    return judge(target, facts, grace)
+
+
+@contextlib.contextmanager
+def _progress(goal: Goal, as_json: bool) -> Iterator[Callable[[Status], None]]:
+    """A view that is redrawn on a terminal, and a line for each change anywhere else."""
+    out, shown = console(stderr=as_json), [Text()]
+
+    def log(found: Status) -> None:
+        if (line := view.headline(found)) != shown[0]:
+            shown[0] = line
+            out.print(Text.assemble(time.strftime("%H:%M:%S "), line))
+
+    if not out.is_terminal or out.is_dumb_terminal:
+        yield log
+        return
+    out.soft_wrap = False
+    spinner = Spinner("dots", Text(f"Waiting until it is {goal}. Ctrl-C stops.", "dim"))
+    with Live(spinner, console=out, transient=True, refresh_per_second=4) as live:
+        yield lambda found: live.update(Group(view.full_view(found), Text(), spinner))
+
+
+def main() -> None:
+    run(app)

@@ -1,0 +1,40 @@
+"""gh-monitor's lines in `claudenext doctor`."""
+
+import contextlib
+import shutil
+import subprocess
+from collections.abc import Iterator, Mapping
+
+from gh_monitor._checkout import Checkout
+from gh_monitor._github.gh import NO_GH
+from gh_monitor._settings import load_settings
+from hook_core.environment import Environment
+from hook_core.hooks import Finding
+
+
+def diagnose(env: Environment, variables: Mapping[str, str]) -> Iterator[Finding]:
+    """Asks gh whether it has a login, and sends nothing to GitHub."""
+    settings = load_settings(env, env.project_dir)
+    for problem in settings.problems:
+        if '"monitor' in problem:
+            yield Finding("gh-monitor settings", "problem", problem, "Correct or remove it.")
+    if not settings.enabled:
+        yield Finding("gh-monitor", "note", 'It is switched off by "monitor.enabled".')
+    elif not (program := shutil.which("gh", path=variables.get("PATH"))):
+        yield Finding("gh", "problem", NO_GH.cause, NO_GH.fix)
+    else:
+        checkout = Checkout(env.project_dir, variables)
+        repo = checkout.base_repo()
+        host = repo.host if repo else checkout.default_host
+        if _has_login(program, host, variables):
+            yield Finding("gh", "ok", f"{program} has a login for {host}")
+        else:
+            fix = f"Run: gh auth login --hostname {host}"
+            yield Finding("gh", "problem", f"gh is not logged in to {host}.", fix)
+
+
+def _has_login(program: str, host: str, variables: Mapping[str, str]) -> bool:
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        argv, nothing = [program, "auth", "token", f"--hostname={host}"], subprocess.DEVNULL
+        return not subprocess.call(argv, stdout=nothing, stderr=nothing, env=variables, timeout=5)
+    return False

@@ -1,0 +1,1 @@
+"""Reading GitHub through the user's `gh`. Nothing here writes to it."""

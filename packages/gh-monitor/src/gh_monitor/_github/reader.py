@@ -1,0 +1,193 @@
+"""Reading one target whole: the first request, further pages, and older servers."""
+
+import re
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from gh_monitor._facts import Comment, Facts, Problem, UnreadableError
+from gh_monitor._github import parse, queries
+from gh_monitor._github.gh import Gh, Json, errors_in
+from gh_monitor._github.parse import dig, nodes
+from gh_monitor._target import Target
+from gh_monitor._verdict import ejection
+
+_MOST_PAGES = 30
+_MOST_AHEAD = 4
+_SECONDS_BEFORE_SECOND_READ = 1
+_NOT_IN_SCHEMA = re.compile(
+    r"(?i)undefined(Field|Type)|argumentLiteralsIncompatible|doesn't exist on type|no such type"
+    r"|cannot query field|unknown type|does not exist in"
+)
+# No verdict rests on these.
+_DECORATION = {"title", "description", "databaseId", "headRepository", "reviews", "beforeCommit"}
+_ACCESS = "Check the address, and that your login may read the repository: gh auth status"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What GitHub said, with every page joined. It can be stored as JSON."""
+
+    repository: Json
+    now: float
+    skew: float
+    gap: Problem | None = None
+    without: list[str] = field(default_factory=list)
+    """The optional parts of the schema that this server lacks."""
+    cursors: list[str] = field(default_factory=list)
+    """Where the later pages of checks began, so that the next read can take them in one request."""
+
+    def facts(self, target: Target) -> Facts:
+        commit = parse.commit(parse.deciding_commit(self.repository))
+        if target.number:
+            pull = parse.pull(self.repository, target.repo)
+            return Facts(self.now, self.skew, commit, pull, self.gap)
+        found = parse.pull_of_branch(self.repository, target)
+        return Facts(self.now, self.skew, commit, gap=self.gap, belongs_to=found)
+
+
+def read(gh: Gh, target: Target, previous: Answer | None = None) -> Answer:
+    """Raises `UnreadableError` when not even the target itself could be read."""
+    answer = _Reading(gh, target, previous).read()
+    left = ejection(answer.facts(target))
+    known = ejection(previous.facts(target)) if previous else None
+    if left and not (known and known.id == left.id):
+        # A successful merge also leaves the queue, a moment before the state says so.
+        time.sleep(_SECONDS_BEFORE_SECOND_READ)
+        return _Reading(gh, target, answer).read()
+    return answer
+
+
+def read_comments(gh: Gh, target: Target) -> list[Comment]:
+    return list(parse.comments(_Reading(gh, target, None).ask(queries.DISCUSSION)))
+
+
+class _Reading:
+    def __init__(self, gh: Gh, target: Target, previous: Answer | None) -> None:
+        self.gh, self.target, self.previous = gh, target, previous
+        self.without = list(previous.without) if previous else []
+        self.gap: Problem | None = None
+        self.ahead: dict[tuple[str, str], Any] = {}
+
+    def read(self) -> Answer:
+        repository = self._first_page()
+        assert self.gh.last
+        now, skew = self.gh.last.now, self.gh.last.now - self.gh.last.received
+        cursors: list[str] = []
+        try:
+            if self.target.number or not parse.pull_of_branch(repository, self.target):
+                cursors = self._finish_commit(parse.deciding_commit(repository))
+            if dig(repository, "pullRequest.state") in ("OPEN", "CLOSED"):
+                self._finish_pull(repository["pullRequest"])
+        except UnreadableError as error:
+            problem = error.problem
+            cause = f"A page could not be read. {problem.cause}"
+            self.gap = Problem(cause, problem.fix, problem.kind, problem.wait)
+        # The header is in whole seconds, so a small difference says nothing about the clocks.
+        return Answer(
+            repository, now, skew if abs(skew) > 2 else 0, self.gap, self.without, cursors
+        )
+
+    def ask(self, selection: str, **given: str) -> Json:
+        """The repository's part of the answer. Errors beside it are kept in `gap`."""
+        target = self.target
+        values = {"owner": target.repo.owner, "name": target.repo.name, "number": target.number}
+        values |= {"branch": target.branch, "ref": f"refs/heads/{target.branch}", **given}
+        without = self.without if target.number else [*self.without, "pull"]
+        query, used = queries.document(selection, without)
+        answer = self.gh.graphql(query, {name: values[name] for name in used})
+        errors, repository = errors_in(answer), dig(answer, "data.repository")
+        if not repository and self._reduce(errors):
+            return self.ask(selection, **given)
+        if not repository or ("pullRequest" in repository and not repository["pullRequest"]):
+            raise UnreadableError(self._explain(errors))
+        if harmful := [e for e in errors if not _DECORATION & {*map(str, e.get("path") or ())}]:
+            self.gap = self._explain(harmful, "Part of the answer is missing")
+        return dict(repository)
+
+    def _first_page(self) -> Json:
+        target, push = self.target, self.target.push
+        if target.number:
+            selection, given = queries.PULL, {}
+        elif push and len(push.sha) >= 40:
+            selection, given = queries.PULLS_OF_BRANCH + queries.COMMIT, {"oid": push.sha}
+        else:
+            selection, given = queries.PULLS_OF_BRANCH + queries.TIP, {}
+        cursors, oid = [], ""
+        if self.previous and (cursors := self.previous.cursors[:_MOST_AHEAD]):
+            oid = given.setdefault("oid", parse.deciding_commit(self.previous.repository)["oid"])
+        for index, cursor in enumerate(cursors):
+            selection += queries.page_ahead(index)
+            given[f"after{index}"] = cursor
+        repository = self.ask(selection, **given)
+        self.ahead = {(oid, c): repository.pop(f"ahead{i}", None) for i, c in enumerate(cursors)}
+        if target.number and not dig(repository, "pullRequest.state"):
+            raise UnreadableError(self._explain([]))
+        if not target.number and not push and not repository.get("ref"):
+            cause = f"{target.repo} has no branch {target.branch}, and no pull request from it."
+            if not parse.pull_of_branch(repository, target):
+                raise UnreadableError(Problem(cause, "Push the branch first.", "refused"))
+        return repository
+
+    def _finish_commit(self, commit: Any) -> list[str]:
+        """Pages go by commit, so that a push meanwhile cannot mix two heads."""
+        if not (oid := dig(commit, "oid")):
+            return []
+        cursors = self._finish(commit, "statusCheckRollup.contexts", queries.CONTEXTS_PAGE, oid)
+        self._finish(commit, "checkSuites", queries.SUITES_PAGE, oid)
+        total = dig(commit, "statusCheckRollup.contexts.totalCount") or 0
+        if len(nodes(commit, "statusCheckRollup.contexts")) < total:
+            self.gap = self.gap or Problem("Some checks were not in the answer.", "Try again.")
+        return cursors
+
+    def _finish_pull(self, pull: Json) -> None:
+        self._finish_commit(pull.get("potentialMergeCommit"))
+        self._finish(pull, "baseRef.rules", queries.RULES_PAGE)
+        # Threads only explain a block, and one that is open does.
+        resolved = all(thread.get("isResolved") for thread in nodes(pull, "reviewThreads"))
+        if resolved and pull.get("mergeStateStatus") == "BLOCKED":
+            self._finish(pull, "reviewThreads", queries.THREADS_PAGE)
+
+    def _finish(self, owner: Json, path: str, selection: str, oid: str = "") -> list[str]:
+        """Add the later pages of the connection at `path` to it. Returns their cursors."""
+        page = whole = dig(owner, path)
+        cursors: list[str] = []
+        while dig(page, "pageInfo.hasNextPage"):
+            if len(cursors) + 1 >= _MOST_PAGES:
+                cause = f"There are more than {_MOST_PAGES * 100:,} entries."
+                raise UnreadableError(Problem(cause, "Look at it in a browser.", "refused"))
+            after = dig(page, "pageInfo.endCursor")
+            page = dig(self.ahead.get((oid, after)), path)
+            if not page and after and after not in cursors:
+                repository = self.ask(selection, oid=oid, after=after)
+                page = dig(repository, f"{'object' if oid else 'pullRequest'}.{path}")
+            if not isinstance(dig(page, "nodes"), list):
+                raise UnreadableError(self.gap or Problem("GitHub left it out.", "Try again."))
+            whole["nodes"] = [*(whole.get("nodes") or ()), *page["nodes"]]
+            cursors.append(after)
+        if None in (dig(whole, "nodes") or ()):
+            self.gap = self.gap or Problem("GitHub withheld part of its answer.", _ACCESS)
+        return cursors
+
+    def _reduce(self, errors: list[Json]) -> bool:
+        """Leave out what the server says it does not have. False when that is nothing new."""
+        said = [f"{error.get('message')} {error.get('extensions')}" for error in errors]
+        lacking = [
+            feature
+            for feature, sign in queries.OPTIONAL.items()
+            if feature not in self.without
+            and any(_NOT_IN_SCHEMA.search(text) and sign.search(text) for text in said)
+        ]
+        self.without += lacking
+        return bool(lacking)
+
+    def _explain(self, errors: list[Json], what: str = "") -> Problem:
+        error = errors[0] if errors else {"type": "NOT_FOUND"}
+        said = str(error.get("message") or "not found")[:300].rstrip(".")
+        cause = f"{what or f'{self.target} could not be read'} ({said})."
+        if "personal access token" in said:
+            fix = "A fine-grained token cannot read checks. Log in with: gh auth login"
+            return Problem(cause, fix, "refused")
+        if error.get("type") in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"):
+            return Problem(cause, _ACCESS, "refused")
+        return Problem(cause, "Try again; if it lasts, check your access: gh auth status")

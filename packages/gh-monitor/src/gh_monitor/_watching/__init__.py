@@ -1,0 +1,1 @@
+"""Following what a session has pushed, and waking it."""

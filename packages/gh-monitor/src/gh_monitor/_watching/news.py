@@ -1,0 +1,83 @@
+"""What in a status the agent can act on, and whether it has heard it already. Pure."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from gh_monitor._checks import Check
+from gh_monitor._facts import Comment, Facts, Happening, Pull
+from gh_monitor._verdict import Status, conflicts, ejection
+from gh_monitor._watching.history import Followed
+
+_SLACK = 5
+"""Seconds by which two clocks, and a call's end and its row, may differ."""
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    kind: Literal["checks", "conflict", "review", "comments", "ejected", "disarmed", "good"]
+    keys: tuple[str, ...]
+    """It is old news when any of these has been told."""
+    checks: Sequence[Check] = ()
+    comments: Sequence[Comment] = ()
+    happening: Happening | None = None
+    author: str = ""
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def news_in(status: Status, followed: Followed, *, good_too: bool) -> list[News]:
+    facts, found = status.facts, []
+    if not facts or status.stale or status.verdict == "closed":
+        return []
+    if failing := _worth_fixing(status):
+        # A second failure beside a told one is no news; a failed re-run has a new id, and is.
+        keys = tuple(digest(status.sha, check.run.id or check.name) for check in failing)
+        found.append(News("checks", keys, checks=failing))
+    if facts.pull and facts.pull.state == "OPEN" and not facts.pull.queue_state:
+        found += _setbacks(facts, facts.pull, followed)
+    if good_too and status.green and not found and status.verdict != "changes-requested":
+        found.append(News("good", (digest("good", status.sha, status.verdict == "merged"),)))
+    return [news for news in found if followed.told.isdisjoint(news.keys)]
+
+
+def news_in_comments(
+    comments: Sequence[Comment], facts: Facts, followed: Followed, idle_since: float | None
+) -> list[News]:
+    """Strangers wake nobody. The agent writes under the user's name, so a comment in that name
+    counts only if it was made while the session was idle."""
+
+    def counts(comment: Comment) -> bool:
+        since = idle_since if comment.own else followed.since - 2 * _SLACK
+        return since is not None and comment.can_write and comment.at - facts.skew > since + _SLACK
+
+    new = [c for c in comments if counts(c) and digest(c.id) not in followed.told]
+    return [News("comments", tuple(digest(c.id) for c in new), comments=new)] if new else []
+
+
+def _worth_fixing(status: Status) -> Sequence[Check]:
+    if status.verdict == "queued":
+        return ()
+    # On a shared branch, the next push commonly cancels this commit's run.
+    return status.tally.having("failed") if status.landed else status.tally.failing
+
+
+def _setbacks(facts: Facts, pull: Pull, followed: Followed) -> Iterator[News]:
+    if conflicts(pull):
+        yield News("conflict", (digest("conflict", pull.head),))
+    for review in pull.reviews:
+        # An objection to a commit from before the session's work is what it was answering.
+        current = review.sha in ("", pull.head) or review.at - facts.skew > followed.since
+        if review.state == "CHANGES_REQUESTED" and current:
+            yield News("review", (digest("review", review.id),), author=review.author)
+    if left := ejection(facts):
+        yield News("ejected", (digest(left.id),), happening=left)
+    elif pull.armed_at is None and pull.happenings:
+        last = pull.happenings[-1]
+        at = last.at - facts.skew
+        recent = followed.was_armed or at > followed.since - _SLACK
+        if last.kind == "AutoMergeDisabledEvent" and recent and at > followed.disarmed_at + _SLACK:
+            yield News("disarmed", (digest(last.id),), happening=last)

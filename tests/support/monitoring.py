@@ -1,0 +1,75 @@
+"""Driving gh-monitor: through its installed hooks, or in this process on a clock of our own."""
+
+import json
+import subprocess
+import time
+
+from gh_monitor._settings import Settings
+from gh_monitor._watching.feed import Feed
+from gh_monitor._watching.watcher import Watcher
+from support.github_data import URL
+from support.machine import SESSION
+
+
+def start_watcher(machine, event="Stop", variables=None, **fields):
+    """The installed background hook, running. The caller ends it."""
+    process = subprocess.Popen(
+        machine.hook_argv(event, background=True),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        cwd=machine.project,
+        env=machine.variables | (variables or {}),
+    )
+    with process.stdin:
+        process.stdin.write(json.dumps(machine.payload(event, **fields)))
+    return process
+
+
+class Simulation:
+    """Watchers, the real gh and the fake GitHub, on a clock that jumps to whatever is due next.
+
+    The ledger takes its times from `time.time`, so the caller puts `clock` in its place.
+    """
+
+    def __init__(self, machine, github):
+        self.machine, self.github = machine, github
+        self.now = time.time()
+        self.watchers = {}
+        self.wakes = []
+        self.woken_at = []
+        github.clock = self.clock
+
+    def clock(self):
+        return self.now
+
+    def notice(self, action="open", session=SESSION, **fields):
+        fields = fields if "repo" in fields else {"url": URL, **fields}
+        self.machine.session(session).append("pr-noticed", action=action, **fields)
+
+    def stop(self, session=SESSION, **settings):
+        """End a turn, with a new watcher as after a wake. Returns the text that it wakes with."""
+        feed = Feed(self.machine.env, self.machine.variables, self.clock)
+        watcher = Watcher(self.machine.session(session), feed, Settings(**settings))
+        self.watchers[session] = watcher
+        return self._look(watcher, stopped=True)
+
+    def run(self, seconds):
+        """Let time pass. Returns the wakes in it."""
+        before, end = len(self.wakes), self.now + seconds
+        while (watcher := min(self.watchers.values(), key=lambda w: w.due)).due <= end:
+            self.now = max(self.now, watcher.due)
+            self._look(watcher, stopped=False)
+        self.now = end
+        return self.wakes[before:]
+
+    def rows(self, session=SESSION):
+        return self.machine.session(session).rows("pr")
+
+    def _look(self, watcher, stopped):
+        watcher.look(stopped=stopped)
+        if text := watcher.wake():
+            self.wakes.append(text)
+            self.woken_at.append(self.now)
+        return text
