@@ -1,16 +1,15 @@
 """The PreToolUse handler: judge the call, record it, and answer."""
 
-import re
 from collections.abc import Sequence
 
 from hook_core._lifecycle import ensure_open
 from hook_core.hooks import Event, Reply
 from hook_core.log import log_error
-from hook_core.masking import mask
+from hook_core.masking import mask, without_heredocs
+from hook_core.overview import call_key
 from hook_core.permissions import ToolCall, Verdict, judge
 
 _HEAVY_COMMAND = 16 << 10
-_HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*\\?['\"]?([\w.-]{1,80})")
 
 
 def is_heavy(event: Event) -> bool:
@@ -50,6 +49,7 @@ def _record(event: Event, call: ToolCall, verdict: Verdict) -> None:
         id=event.text("tool_use_id"),
         tool=call.tool,
         subject=without_heredocs(call.subject),
+        key=call_key(call.tool, call.input),
         cwd=call.cwd,
         mode=verdict.mode,
         agent=event.text("agent_id") or None,
@@ -60,19 +60,3 @@ def _record(event: Event, call: ToolCall, verdict: Verdict) -> None:
         file=rule and rule.file,
         part=without_heredocs(part) if part != (call.subject or call.tool) else None,
     )
-
-
-def without_heredocs(command: str) -> str:
-    """Their bodies are file contents, which the ledger does not keep. The rest still parses."""
-    if "<<" not in command:
-        return command
-    kept: list[str] = []
-    waiting: list[str] = []
-    for line in command[:200_000].split("\n"):
-        if not waiting:
-            kept.append(line)
-            waiting = _HEREDOC.findall(line)
-        elif line.strip().partition(")")[0] == waiting[0]:
-            kept.append(line)
-            del waiting[0]
-    return "\n".join(kept)

@@ -2,9 +2,10 @@
 
 import re
 
-__all__ = ["has_secret", "mask"]
+__all__ = ["has_secret", "mask", "without_heredocs"]
 
 _MASK = "[masked]"
+_HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*\\?['\"]?([\w.-]{1,80})")
 _NAME = r"(?:token|secret|passw(?:or)?d|passphrase|api[_-]?key|(?:access|private|secret)[_-]?key)"
 # A value that starts with `$`, `<` or `*` names or stands for a secret and is not one.
 _VALUE = r"""(?:"(?![$<*])[^"\n]{4,512}"|'(?![$<*])[^'\n]{4,512}'|(?![$<*"'\[=-])[^\s"'&;|)]{4,})"""
@@ -45,3 +46,19 @@ def mask(text: str) -> str:
 
 def has_secret(text: str) -> bool:
     return mask(text) != text
+
+
+def without_heredocs(command: str) -> str:
+    """Their bodies are file contents, which the ledger does not keep. The rest still parses."""
+    if "<<" not in command:
+        return command
+    kept: list[str] = []
+    waiting: list[str] = []
+    for line in command[:200_000].split("\n"):
+        if not waiting:
+            kept.append(line)
+            waiting = _HEREDOC.findall(line)
+        elif line.strip().partition(")")[0] == waiting[0]:
+            kept.append(line)
+            del waiting[0]
+    return "\n".join(kept)

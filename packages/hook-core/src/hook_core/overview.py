@@ -104,11 +104,18 @@ class Follower:
             if isinstance(asked_at, int) and (transcript := _text(ask.row, "transcript")):
                 start = earlier.get(request, max(0, asked_at - _LOOK_BACK))
                 for line in _lines(transcript, start):
-                    for call_id, key in _calls_past_asking(line):
-                        self._fold.release(call_id, key if start >= asked_at else "", ask.agent)
+                    for call_id, key, ran in _calls_past_asking(line):
+                        # Before the ask, the same input is an earlier call's.
+                        self._fold.release(
+                            call_id, key if start >= asked_at else "", ask.agent, ran
+                        )
                     start += len(line)
                 self._transcript_offsets[request] = start
         return self._fold.summary(self._session.id)
+
+    def has_run(self, request: str) -> bool:
+        """Whether this wait ended because its call started, as of the last `read`."""
+        return request in self._fold.ran
 
 
 class Overview:
@@ -171,6 +178,7 @@ class _Fold:
     unasked: dict[str, tuple[str, str]] = field(default_factory=dict)
     """The key and agent of each call that has neither been asked about nor ended."""
     released: dict[str, None] = field(default_factory=dict)
+    ran: dict[str, None] = field(default_factory=dict)
     asks: dict[str, _Ask] = field(default_factory=dict)
     probes: dict[str, Row] = field(default_factory=dict)
     pulls: dict[tuple[str, str], Row] = field(default_factory=dict)
@@ -190,13 +198,13 @@ class _Fold:
             case "decision":
                 self._decision(row)
             case "result":
-                self.release(_text(row, "id"), _text(row, "key"), _text(row, "agent"))
+                self.release(_text(row, "id"), _text(row, "key"), _text(row, "agent"), True)
             case "probe":
                 self.probes[_text(row, "check")] = row
             case "pr":
                 self._pull(row)
 
-    def release(self, call_id: str, key: str, agent: str) -> None:
+    def release(self, call_id: str, key: str, agent: str, ran: bool) -> None:
         """This call is past its prompt. At most one ask was for it."""
         self.unasked.pop(call_id, None)
         own = [name for name, ask in self.asks.items() if call_id and ask.call_id == call_id]
@@ -205,6 +213,8 @@ class _Fold:
             own = [name for name, a in self.asks.items() if (a.key, a.agent, a.call_id) == alike]
         if own:
             del self.asks[own[0]]
+            if ran:
+                _keep(self.ran, own[0], None)
             if call_id:
                 _keep(self.released, call_id, None)
 
@@ -308,13 +318,14 @@ def _lines(transcript: str, start: int) -> Iterator[bytes]:
                 yield from (line for line in file if line.endswith(b"\n"))
 
 
-def _calls_past_asking(line: bytes) -> Iterator[tuple[str, str]]:
-    """The id, and the key if it is known, of each call that this row shows started or refused."""
+def _calls_past_asking(line: bytes) -> Iterator[tuple[str, str, bool]]:
+    """For each call that this row shows started or over: its id, its key, and whether it ran."""
     if b'"call-started"' not in line and b'"tool_result"' not in line:
         return
     with contextlib.suppress(orjson.JSONDecodeError):
         match orjson.loads(line):
             case {"type": "call-started", "name": str(tool), "input": dict(given)} as row:
-                yield _text(row, "toolUseId"), call_key(tool, given)
+                yield _text(row, "toolUseId"), call_key(tool, given), True
             case {"type": "user", "message": {"content": list(blocks)}}:
-                yield from ((_text(b, "tool_use_id"), "") for b in blocks if isinstance(b, dict))
+                for block in filter(lambda block: isinstance(block, dict), blocks):
+                    yield _text(block, "tool_use_id"), "", not block.get("is_error")
