@@ -1,0 +1,92 @@
+"""What the card in focus says, between its title and its buttons."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from panel_app._body import Line, one_line
+from panel_app._colours import Colours
+from panel_app._desktop.controls import Clickable, button, column, fill
+from panel_app._desktop.look import CARD_TEXT_WIDTH, COMMAND, font
+from panel_app._desktop.text import Paragraph, Prose, Run
+from panel_app._queue import Entry
+from panel_app._wording import RISKS, description, note_text, option_sign
+
+_WIDTH = CARD_TEXT_WIDTH - 8
+"""Leaves room for a scroll bar."""
+
+
+def card_content(
+    entry: Entry, colours: Colours, unfold: Callable[[], None], pick: Callable[[int], None]
+) -> QWidget:
+    parts = list(_options(entry, colours, pick))
+    if entry.card.body.text or entry.card.caption:
+        parts.append(column(_code(entry, colours, unfold), 0, (0, 8, 0, 6), "well"))
+    parts += [Prose([paragraph], _WIDTH) for paragraph in _remarks(entry, colours)]
+    return column(parts, 6)
+
+
+def rule_text(lead: str, rules: Sequence[str], colours: Colours) -> QWidget:
+    runs = [Run(lead, colours.faint, font(12))]
+    for rule in rules:
+        runs += [Run("  ", colours.faint), Run(rule, colours.text, font(11, mono=True))]
+    return Prose([Paragraph(runs)], _WIDTH)
+
+
+def _code(entry: Entry, colours: Colours, unfold: Callable[[], None]) -> Iterator[QWidget]:
+    if caption := entry.card.caption:
+        heading = Paragraph([Run(caption, colours.text, font(12, 600, mono=True))])
+        yield column([Prose([heading], _WIDTH, 10)], margins=(0, 0, 0, 4))
+    if entry.card.body.text:
+        folded = entry.card.body.fold(entry.unfolded)
+        yield Prose([_line(line, colours) for line in folded.head], _WIDTH, 10)
+        if folded.hidden:
+            yield button(f"Show {folded.hidden}", unfold, "fold", f"{COMMAND}O")
+            yield Prose([_line(line, colours) for line in folded.tail], _WIDTH, 10)
+
+
+def _line(line: Line, colours: Colours) -> Paragraph:
+    changed = next((style for _, style in line if style in ("added", "removed")), None)
+    runs = [
+        Run(text, ink, font(12, mono=True), "" if style == changed else behind)
+        for text, style in line or ((" ", "plain"),)
+        for ink, behind in (colours.ink(style),)
+    ]
+    return Paragraph(runs, colours.ink(changed)[1], 14) if changed else Paragraph(runs)
+
+
+def _remarks(entry: Entry, colours: Colours) -> Iterator[Paragraph]:
+    if said := description(entry):
+        yield Paragraph([Run(said, colours.text)])
+    if entry.note and not entry.card.questions:
+        label, tone = RISKS[entry.note.risk_level]
+        text = Run(note_text(entry.note)[0], colours.faint, font(12))
+        yield Paragraph([Run(f"{label}  ", colours.tone(tone), font(12, 600)), text])
+    if entry.card.reason and not entry.card.questions:
+        text = Run(entry.card.reason, colours.faint, font(12))
+        yield Paragraph([Run("Why it asks  ", colours.text, font(12, 600)), text])
+
+
+def _options(entry: Entry, colours: Colours, pick: Callable[[int], None]) -> Iterator[QWidget]:
+    choices = entry.choices
+    for number, (question, option) in enumerate(choices.options):
+        if option is question.options[0]:
+            asked = Run(one_line(question.text, 1000), colours.text, font(13, 500))
+            yield Prose([Paragraph([asked])], _WIDTH)
+        picked = number in choices.picked
+        sign = option_sign(choices, number)
+        label = [
+            Run(f"{sign}  ", colours.accent if picked else colours.faint, font(13, mono=True)),
+            Run(one_line(option.label), colours.text, font(13, 600)),
+            Run(f"   {one_line(option.description, 400)}", colours.faint, font(12)),
+        ]
+        made = Clickable(partial(pick, number), "option")
+        made.setStyleSheet(
+            f"#option {{ background: {colours.marked if picked else colours.well};"
+            f"border: 1px solid {colours.faint if number == choices.cursor else 'transparent'};"
+            "border-radius: 8px; }"
+        )
+        text = Prose([Paragraph(label, hanging=39)], _WIDTH - 22)
+        fill(QVBoxLayout(made), [text], 0, (10, 7, 10, 5))
+        yield made

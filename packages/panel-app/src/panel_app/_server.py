@@ -1,0 +1,135 @@
+"""The panel's loopback server. It takes requests in; no route answers one."""
+
+import contextlib
+import socket
+import socketserver
+import sys
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from typing import Any
+
+import orjson
+
+from hook_core.log import log_error
+from hook_core.masking import mask
+from panel_app._panel import Panel
+from panel_app._wire import LARGEST_REQUEST, PASS, Json, Note, Request, WireError, load
+
+_LONGEST_NOTE = 1 << 16
+_SECONDS_TO_DRAIN = 1
+
+
+class Server(socketserver.ThreadingTCPServer):
+    """Not `HTTPServer`, whose look-up of the host's name can stall a start for seconds."""
+
+    daemon_threads = True
+    allow_reuse_address = True
+    request_queue_size = 1024
+
+    def __init__(self, panel: Panel, port: int) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.panel = panel
+        self.port: int = self.socket.getsockname()[1]
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(error := sys.exception(), OSError):
+            log_error(self.panel.env, "the panel failed on a request", error)
+
+
+class _Refusal(Exception):
+    def __init__(self, status: HTTPStatus, cause: str) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+    timeout = 10
+    """For reading a request, not for its answer."""
+
+    def do_GET(self) -> None:
+        try:
+            self._check_origin()
+            reply = self._route()
+        except _Refusal as refusal:
+            self.send_error(refusal.status, str(refusal))
+        except WireError as error:
+            self.send_error(HTTPStatus.BAD_REQUEST, str(error))
+        else:
+            self._send(HTTPStatus.OK, reply)
+
+    do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_GET
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        self.request_version = "HTTP/1.0"  # Or a garbled first line would get no status.
+        self._send(code if code < 500 else 400, {"decision": "pass", "error": message or ""})
+        # Closing on a body that is still arriving would reset the connection and lose the reply.
+        self.connection.shutdown(socket.SHUT_WR)
+        self.connection.settimeout(_SECONDS_TO_DRAIN)
+        for _ in range(4 * LARGEST_REQUEST >> 16):
+            if not self.rfile.read(1 << 16):
+                break
+
+    def log_message(self, format: str, *args: Any) -> None: ...
+
+    def _check_origin(self) -> None:
+        names, port = ("127.0.0.1", "localhost"), self.server.port
+        ours = [*names, *(f"{name}:{port}" for name in names)]
+        if "Origin" in self.headers or self.headers.get("Host", "").lower() not in ours:
+            raise _Refusal(HTTPStatus.FORBIDDEN, "only local programs may call the panel")
+
+    def _route(self) -> Json:
+        match self.command, self.path.partition("?")[0]:
+            case "POST", "/ask":
+                return self._ask(Request.parse(self._body()))
+            case "GET", "/health":
+                return {"ok": True, "app": "ClaudeNext"}
+            case "GET", "/status":
+                return self._status()
+        raise _Refusal(HTTPStatus.NOT_FOUND, "no such route")
+
+    def _body(self) -> bytes:
+        length = self.headers.get("Content-Length", "")
+        if not (length.isascii() and length.isdigit()):
+            raise WireError("Content-Length is required")
+        if len(length) > 12 or int(length) > LARGEST_REQUEST:
+            cause = f"a request may hold {LARGEST_REQUEST >> 20} MiB"
+            raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
+        return self.rfile.read(int(length))
+
+    def _ask(self, request: Request) -> Json:
+        """Block on the socket alone: the hook's hanging up and `_wake` both end the read."""
+        queue = self.server.panel.queue
+        self.connection.settimeout(None)
+        if not (entry := self.server.panel.admit(request, self._wake)):
+            return PASS.to_json()
+        try:
+            while line := self.rfile.readline(_LONGEST_NOTE):
+                with contextlib.suppress(WireError):
+                    if note := Note.parse(load(line).get("note")):
+                        queue.annotate(entry, note)
+        finally:
+            queue.withdraw(entry)
+        return (entry.answer or PASS).to_json()
+
+    def _wake(self) -> None:
+        with contextlib.suppress(OSError):
+            self.connection.shutdown(socket.SHUT_RD)
+
+    def _status(self) -> Json:
+        view = self.server.panel.queue.view()
+        current = view.focused and {
+            "tool_name": view.focused.request.tool_name,
+            "session_id": view.focused.request.session_id,
+            "summary": mask(view.focused.card.summary),
+        }
+        counts = {"pending": len(view.entries), "paused": view.paused, "decisions": view.decisions}
+        return counts | {"current": current}
+
+    def _send(self, status: int, reply: Json) -> None:
+        body = orjson.dumps(reply)
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)

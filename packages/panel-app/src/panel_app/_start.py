@@ -1,0 +1,66 @@
+"""Becoming the one panel: the port, the lock and the threads that serve them."""
+
+import contextlib
+import os
+import resource
+import threading
+from collections.abc import Iterator
+
+from filelock import FileLock
+
+from hook_core.cli import CommandError
+from hook_core.display import short_path
+from hook_core.environment import Environment
+from hook_core.files import make_private_dir
+from panel_app._panel import Panel
+from panel_app._presence import Presence, announced, running_panel
+from panel_app._server import Server
+
+_OPEN_FILES = 4096
+"""One for each card. macOS starts a program with 256."""
+
+
+class AlreadyRunning(Exception):
+    def __init__(self, presence: Presence) -> None:
+        self.presence = presence
+
+
+@contextlib.contextmanager
+def serving(env: Environment, face: str) -> Iterator[Panel]:
+    panel = Panel(env)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, _OPEN_FILES), hard))
+    with contextlib.ExitStack() as stack:
+        with FileLock(make_private_dir(env.state_dir) / "panel-start.lock", mode=0o600):
+            if other := running_panel(env):
+                raise AlreadyRunning(other)
+            server = stack.enter_context(_bind(panel))
+            stack.enter_context(announced(env, Presence(server.port, os.getpid(), face)))
+        # With a long interval the thread sleeps until a request comes. It ends with the process.
+        threading.Thread(target=server.serve_forever, args=(3600,), daemon=True).start()
+        yield stack.enter_context(watching(panel))
+
+
+@contextlib.contextmanager
+def watching(panel: Panel) -> Iterator[Panel]:
+    panel.refresh()
+    watcher = threading.Thread(target=panel.watch, daemon=True)
+    watcher.start()
+    try:
+        yield panel
+    finally:
+        panel.close()
+        watcher.join()
+
+
+def _bind(panel: Panel) -> Server:
+    port, env = panel.surroundings.config.port, panel.env
+    try:
+        return Server(panel, port)
+    except OSError as error:
+        file = short_path(env.state_dir / "config.json", env.home)
+        raise CommandError(
+            f"the panel cannot listen on port {port} ({error.strerror}). "
+            f'Set "port" to a free one in {file}, and start it again.'
+        ) from error

@@ -1,0 +1,1 @@
+"""The terminal face, in Textual. It needs no Qt and no display."""

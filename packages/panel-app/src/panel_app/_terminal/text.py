@@ -1,0 +1,120 @@
+"""The panel's words as Rich text. Styles are attached to strings, so no markup is ever read."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group, RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from panel_app._body import Line, one_line
+from panel_app._colours import Colours
+from panel_app._queue import Action, Decision, Entry
+from panel_app._wording import DONE, RISKS, SessionLine, age, description, note_text, option_sign
+
+
+def spread(left: Text, right: Text) -> Table:
+    """One line. The left gives way with a `…`."""
+    grid = Table.grid(expand=True, padding=(0, 0, 0, 1))
+    grid.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
+    grid.add_column(no_wrap=True)
+    grid.add_row(left, right)
+    return grid
+
+
+def title(entry: Entry, c: Colours) -> RenderableType:
+    name = Text.assemble((entry.card.title, "bold"), (f"  {entry.card.whereabouts}", c.faint))
+    return spread(name, _badge(entry, c))
+
+
+def closed_card(entry: Entry, c: Colours) -> RenderableType:
+    card = entry.card
+    left = Text.assemble((card.title, "bold"), (f"  {card.place}  ", c.faint), card.summary)
+    high = entry.note is not None and entry.note.risk_level == "HIGH"
+    risk = f"{RISKS['HIGH'][0]} " if high else ""
+    return spread(left, Text.assemble((risk, c.bad), _badge(entry, c)))
+
+
+def code(lines: Sequence[Line], c: Colours, caption: str = "") -> RenderableType:
+    """A table, because only its rows carry a colour to the right edge."""
+    grid = Table.grid(expand=True, padding=(0, 1), pad_edge=True)
+    grid.add_column(overflow="fold", ratio=1)
+    if caption:
+        grid.add_row(Text(caption, "bold"))
+    for line in lines:
+        changed = next((style for _, style in line if style in ("added", "removed")), None)
+        text = Text.assemble(*((words, _style(*c.ink(style))) for words, style in line))
+        grid.add_row(text, style=_style("", c.ink(changed)[1]) if changed else None)
+    return grid
+
+
+def remarks(entry: Entry, c: Colours) -> Text:
+    lines = [Text(said)] if (said := description(entry)) else []
+    if entry.note and not entry.card.questions:
+        label, tone = RISKS[entry.note.risk_level]
+        lead = f"{label}  ", f"bold {c.tone(tone)}"
+        lines.append(Text.assemble(lead, (note_text(entry.note)[0], c.faint)))
+    if entry.card.reason and not entry.card.questions:
+        lines.append(Text.assemble(("Why it asks  ", "bold"), (entry.card.reason, c.faint)))
+    return Text("\n").join(lines)
+
+
+def options(entry: Entry, c: Colours) -> Text:
+    choices, lines = entry.choices, []
+    for number, (question, option) in enumerate(choices.options):
+        if option is question.options[0]:
+            lines.append(Text(one_line(question.text, 1000)))
+        line = Text.assemble(
+            ("› " if number == choices.cursor else "  ", c.accent),
+            (option_sign(choices, number), c.accent if number in choices.picked else c.faint),
+            (f" {one_line(option.label)}", "bold"),
+            (f"  {one_line(option.description, 400)}", c.faint),
+        )
+        line.stylize(Style(meta={"option": number}))
+        lines.append(line)
+    return Text("\n").join(lines)
+
+
+def rules(entry: Entry, c: Colours) -> Text:
+    offers = (
+        (Action.ALWAYS_ALLOW, "Always allow adds", entry.card.allow_rules),
+        (Action.ALWAYS_DENY, "Alt+D always denies", entry.card.deny_rules),
+    )
+    lines = [
+        Text.assemble((f"{lead}  ", c.faint), "  ".join(named))
+        for action, lead, named in offers
+        if entry.can(action)
+    ]
+    return Text("\n").join(lines)
+
+
+def lists(sessions: Sequence[SessionLine], recent: Sequence[Decision], c: Colours) -> Group:
+    parts: list[RenderableType] = []
+    if sessions:
+        parts.append(Text("\nSessions", f"bold {c.faint}"))
+        parts += (line for session in sessions for line in _session(session, c))
+    if recent:
+        parts.append(Text("\nRecent", f"bold {c.faint}"))
+    for decision in recent:
+        label, tone = DONE[decision.action]
+        when = Text(f"{decision.project} · {age(time.time() - decision.at)}", c.faint)
+        parts.append(spread(Text.assemble((label, c.tone(tone)), f"  {decision.summary}"), when))
+    return Group(*parts)
+
+
+def _session(line: SessionLine, c: Colours) -> Iterator[RenderableType]:
+    tone = c.tone(line.tone)
+    left = Text.assemble(("● ", tone), line.name, (f"  {line.branch}", c.faint))
+    pulls = [(f"{text}  ", c.tone(pull_tone)) for text, pull_tone in line.pulls]
+    yield spread(left, Text.assemble(*pulls, (line.state, tone)))
+    if line.detail:
+        yield spread(Text(f"  {line.detail}", c.faint), Text())
+
+
+def _badge(entry: Entry, c: Colours) -> Text:
+    return Text.assemble((f" {entry.card.badge} ", _style(c.faint, c.hover)))
+
+
+def _style(ink: str, behind: str) -> Style:
+    return Style(color=ink or None, bgcolor=behind or None)

@@ -1,0 +1,119 @@
+"""The words that both faces use around the cards."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hook_core.ledger import Row
+from hook_core.overview import State, Summary
+from panel_app._body import one_line
+from panel_app._card import locate
+from panel_app._choices import Choices
+from panel_app._queue import Action, Entry
+from panel_app._wire import Note
+
+Tone = Literal["accent", "good", "warn", "bad", "busy", "faint"]
+
+SWITCHES = {
+    "sound": ("Sound", "sound"),
+    "autoOpenOnRequest": ("Open by itself", "auto_open_on_request"),
+    "hideWhenIdle": ("Hide icon when idle", "hide_when_idle"),
+}
+"""Each switch's label and its field of `Config`, by its key in the file."""
+
+DONE: dict[Action, tuple[str, Tone]] = {
+    Action.ALLOW: ("Allowed", "good"),
+    Action.ALLOW_FOR_SESSION: ("For session", "good"),
+    Action.ALWAYS_ALLOW: ("Always", "good"),
+    Action.DENY: ("Denied", "bad"),
+    Action.ALWAYS_DENY: ("Never", "bad"),
+    Action.SKIP: ("Skipped", "faint"),
+}
+RISKS: dict[str, tuple[str, Tone]] = {
+    "LOW": ("Low risk", "good"),
+    "MEDIUM": ("Medium risk", "warn"),
+    "HIGH": ("High risk", "bad"),
+}
+PLACEHOLDER = "Deny with a message…"
+
+_STATES: dict[State, Tone] = {
+    State.WAITING: "accent",
+    State.WORKING: "busy",
+    State.VERIFIED: "good",
+    State.UNVERIFIED: "warn",
+}
+_PULLS: dict[str, Tone] = {
+    **dict.fromkeys(("ready", "merged"), "good"),
+    **dict.fromkeys(("failing", "merged-failing", "conflict", "changes-requested"), "bad"),
+    **dict.fromkeys(("blocked", "behind", "needs-review"), "warn"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SessionLine:
+    name: str
+    branch: str
+    state: str
+    tone: Tone
+    detail: str
+    """What waits in its terminal."""
+    pulls: tuple[tuple[str, Tone], ...]
+
+
+def session_line(summary: Summary, home: Path) -> SessionLine:
+    name, _, branch = locate(summary.project, summary.project, home)
+    unseen = [wait for wait in summary.waiting if not wait.has_card]
+    return SessionLine(
+        name,
+        branch,
+        "waiting in the terminal" if unseen else summary.state.value,
+        _STATES.get(summary.state, "faint"),
+        one_line(f"{unseen[0].tool}  {unseen[0].subject}".strip()) if unseen else "",
+        tuple(map(_pull, summary.pulls[-2:])),
+    )
+
+
+def _pull(row: Row) -> tuple[str, Tone]:
+    verdict = str(row.get("verdict") or "unknown")
+    name = f"#{row['number']}" if row.get("number") else "CI"
+    return one_line(f"{name} {verdict.replace('-', ' ')}", 40), _PULLS.get(verdict, "faint")
+
+
+def age(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return "now"
+
+
+def headline(cards: int, in_terminal: int, paused: bool) -> tuple[str, str]:
+    """The number waiting, and a remark on it."""
+    total = cards + in_terminal
+    remark = f"{in_terminal} in the terminal" if in_terminal else ""
+    return f"{total} waiting" if total else "Paused" if paused else "Nothing waiting", remark
+
+
+def empty_text(in_terminal: int, paused: bool) -> tuple[str, str]:
+    """What stands where the cards would."""
+    if paused:
+        return "The panel is paused", "Claude Code asks in its own terminal until you resume."
+    if in_terminal:
+        return "Waiting in the terminal", "A prompt with no card is answered in its own session."
+    return "All clear", "When a session needs you, its request appears here."
+
+
+def note_text(note: Note) -> tuple[str, str]:
+    """What the call does and risks, and why the agent wants it."""
+    risk = "" if note.risk_level == "LOW" or note.risk in note.explanation else note.risk
+    return one_line(f"{note.explanation} {risk}".strip(), 400), one_line(note.reasoning, 300)
+
+
+def option_sign(choices: Choices, number: int) -> str:
+    """The option's key, and a box or a dot that shows whether it is picked."""
+    signs = "□■" if choices.options[number][0].several else "○●"
+    return f"{number + 1 if number < 9 else ' '} {signs[number in choices.picked]}"
+
+
+def description(entry: Entry) -> str:
+    """The agent's own words on the call, or else the explainer's on what it is for."""
+    return entry.card.description or (note_text(entry.note)[1] if entry.note else "")

@@ -1,0 +1,167 @@
+"""`panel-app` in a real window under Xvfb, with a tray, real keys and real clicks."""
+
+import contextlib
+import json
+import subprocess
+import time
+
+import pytest
+
+from support.machine import wait_for
+from support.panel import Wire
+from support.screens import Display, stop
+
+ALLOW = {"decision": "allow", "remember": False}
+
+
+@pytest.fixture(scope="module")
+def display():
+    with contextlib.closing(Display(1280, 720)) as started:
+        yield started
+
+
+@pytest.fixture
+def start(machine, port):
+    """Starts the panel on a display, and fails the test if it complains."""
+    with contextlib.ExitStack() as stack:
+        errors = stack.enter_context((machine.home / "stderr").open("w"))
+
+        def start(display, *options, **keys):
+            machine.config(**{"port": port, "sound": False, **keys})
+            env = machine.variables | {"DISPLAY": display.variables["DISPLAY"]}
+            wire = stack.enter_context(contextlib.closing(Wire(port)))
+            wire.process = subprocess.Popen(["panel-app", *options], env=env, stderr=errors)
+            stack.callback(stop, wire.process)
+            if not options:
+                wire.wait_until_up()
+            return wire
+
+        yield start
+    assert "Traceback" not in (machine.home / "stderr").read_text()
+    assert machine.errors() == ""
+
+
+def test_it_stays_shut_until_the_icon_is_clicked_and_closing_loses_nothing(display, start):
+    wire = start(display)
+    asked = wire.ask()
+    wait_for(display.icon)
+    assert not display.window()
+    display.open_panel()
+    display.type("too slow")
+    display.keys("ctrl+w")
+    wait_for(lambda: not display.window())
+    display.open_panel()
+    answer = wire.answer_by(lambda: display.keys("Return"), asked)
+    assert answer == {"decision": "deny", "remember": False, "message": "too slow"}
+
+
+def test_keys_answer_cards_in_any_order(display, start):
+    wire = start(display)
+    asked = [wire.ask(f"job {n}", suggested_rule="Bash(job:*)") for n in range(5)]
+    display.open_panel()
+    display.keys("ctrl+Down", "ctrl+Down", "ctrl+Up")
+    assert wire.answer_by(lambda: display.keys("Return"), asked[1]) == ALLOW
+    assert wire.answer_by(lambda: display.keys("Escape"), asked[2])["decision"] == "deny"
+    assert wire.answer_by(lambda: display.keys("ctrl+a"), asked[3]) == ALLOW | {"remember": True}
+    never = {"decision": "deny", "remember": True}
+    assert wire.answer_by(lambda: display.keys("alt+d"), asked[4]) == never
+    # With text in the field, Ctrl+A selects it, so the next letter replaces it.
+    answer = wire.answer_by(
+        lambda: display.keys("ctrl+Down", "x", "ctrl+a", "y", "Return"), asked[0]
+    )
+    assert answer == {"decision": "deny", "remember": False, "message": "y"}
+
+
+def test_a_doubled_enter_answers_one_card(display, start):
+    wire = start(display)
+    first, second = wire.ask(), wire.ask()
+    display.open_panel()
+    assert wire.answer_by(lambda: display.keys("--delay", "0", "Return", "Return"), first) == ALLOW
+    assert wire.answer_by(lambda: display.keys("Escape"), second)["decision"] == "deny"
+
+
+@pytest.mark.parametrize("focus", [False, True])
+def test_it_opens_itself_and_takes_the_keyboard_only_when_told_to(display, start, focus):
+    wire = start(display, autoOpenOnRequest=True, focusOnRequest=focus)
+    asked = wire.ask()
+    wait_for(display.window)
+    if focus:
+        wait_for(display.has_keyboard)
+    else:
+        time.sleep(0.5)
+        assert not display.has_keyboard()
+    asked.close()
+    wait_for(lambda: not display.window())
+
+
+def test_the_icon_can_hide_while_idle_and_a_second_start_opens_the_window(machine, display, start):
+    wire = start(display, hideWhenIdle=True)
+    asked = wire.ask()
+    wait_for(display.icon)
+    asked.close()
+    wait_for(lambda: not display.icon())
+    assert "already running on your desktop" in machine.run("panel-app").stdout
+    wait_for(display.window)
+
+
+def test_the_menu_pauses_and_the_foot_has_switches_and_quit(machine, display, start):
+    wire = start(display)
+    display.click(wait_for(display.icon), button=3)
+    wait_for(lambda: len(display.xdotool("search", "--onlyvisible", "--class", "Next").split()) > 1)
+    display.keys("Down", "Down", "Return")
+    wait_for(lambda: wire.status()["paused"])
+    display.open_panel()
+    display.click(display.window(), 30, -20)
+    wait_for(lambda: json.loads((machine.state_dir / "config.json").read_text())["sound"])
+    display.click(display.window(), -32, -20)
+    assert wire.process.wait(20) == 0
+
+
+def test_a_new_card_sounds(machine, display, start, tmp_path):
+    player = tmp_path / "afplay"
+    player.write_text(f'#!/bin/sh\nhead -c 4 "$1" > {tmp_path}/played\n')
+    player.chmod(0o755)
+    machine.variables["PATH"] = f"{tmp_path}:{machine.variables['PATH']}"
+    start(display, sound=True).ask()
+    wait_for(lambda: (tmp_path / "played").exists() and (tmp_path / "played").read_text() == "RIFF")
+
+
+@pytest.mark.parametrize("content", ["x" * 5_000_000, "x\n" * 2_500_000], ids=["line", "lines"])
+def test_a_5_mb_write_fits_the_screen_and_is_answered(display, start, content):
+    wire = start(display)
+    asked = wire.ask(tool_name="Write", tool_input={"file_path": "/a", "content": content})
+    display.open_panel()
+    display.keys("ctrl+o")
+    wait_for(lambda: display.box(display.window())[3] > 600)
+    assert display.box(display.window())[3] <= 720
+    assert wire.answer_by(lambda: display.keys("Return"), asked) == ALLOW
+
+
+def test_a_killed_panel_sends_every_hook_back_to_the_terminal(display, start, hooks):
+    wire = start(display)
+    waiting = [hooks.start(session_id=f"s{n}") for n in range(3)]
+    wait_for(lambda: wire.status()["pending"] == 3, 60)
+    wire.process.kill()
+    assert [hooks.output(hook) for hook in waiting] == [None] * 3
+
+
+def test_with_no_tray_it_is_a_window(start):
+    with contextlib.closing(Display(1280, 720, tray=None)) as bare:
+        wire = start(bare)
+        asked = wire.ask()
+        bare.xdotool("windowactivate", wait_for(bare.window))
+        wait_for(bare.has_keyboard)
+        assert wire.answer_by(lambda: bare.keys("Return"), asked) == ALLOW
+        stop(wire.process)
+
+
+def test_the_demo_touches_nothing_real(machine, display, start):
+    machine.variables["TMPDIR"] = str(machine.home)
+    wire = start(display, "--demo")
+    wait_for(lambda: display.window() and display.has_keyboard(), 60)
+    display.click(display.window(), 30, -20)
+    wait_for(lambda: list(machine.home.glob("claudenext-demo-*/.claudenext/config.json")))
+    display.keys("ctrl+q")
+    assert wire.process.wait(20) == 0
+    assert [path.name for path in machine.state_dir.iterdir()] == ["config.json"]
+    assert not list(machine.home.glob("claudenext-demo-*"))

@@ -1,0 +1,79 @@
+"""`panel-app` and its subcommands."""
+
+import configparser
+import json
+import plistlib
+import socket
+
+from hook_core.environment import Environment
+from panel_app._autostart import entry_content, entry_path
+from panel_app._handlers import PACKAGE
+
+
+def test_install_gives_the_hook_a_day_and_says_how_to_start(machine):
+    assert "Start the panel with `panel-app`" in machine.run("claudenext", "install").stdout
+    [group] = json.loads(machine.settings_file.read_text())["hooks"]["PermissionRequest"]
+    assert group["hooks"][0]["timeout"] == 86400
+    machine.run("panel-app", "uninstall")
+    assert "panel_app" not in machine.settings_file.read_text()
+
+
+def test_a_second_start_points_to_the_first(machine, panel):
+    done = machine.run("panel-app")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "already running" in done.stdout
+    assert f"port {panel.port}" in done.stdout
+
+
+def test_a_taken_port_is_named_with_its_setting(machine, port):
+    with socket.create_server(("127.0.0.1", port)):
+        done = machine.run("panel-app")
+        [finding] = PACKAGE.diagnose(machine.env)
+    assert done.returncode == 2
+    assert f"port {port}" in done.stderr
+    assert '"port"' in done.stderr
+    assert (finding.status, '"port"' in finding.fix) == ("problem", True)
+
+
+def test_with_no_display_and_no_terminal_it_says_so(machine, port):
+    done = machine.run("panel-app")
+    assert (done.returncode, "needs a display or a terminal" in done.stderr) == (2, True)
+
+
+def test_the_doctor_tells_a_running_panel_from_none(machine, panel):
+    machine.config(port=panel.port)
+    assert [finding.status for finding in PACKAGE.diagnose(machine.env)] == ["ok"]
+    panel.close()
+    assert [finding.status for finding in PACKAGE.diagnose(machine.env)] == ["note"]
+
+
+def test_autostart_goes_on_and_off(machine):
+    path = entry_path(machine.env)
+    for switch, exists in (("on", True), ("on", True), ("off", False), ("off", False)):
+        assert machine.run("panel-app", "autostart", switch).returncode == 0
+        assert path.exists() == exists
+    assert path.is_relative_to(machine.home)
+
+
+def test_the_entries_carry_an_awkward_path_and_our_home(tmp_path):
+    env = Environment({"HOME": "/h", "CLAUDENEXT_HOME": "/state"}, tmp_path)
+    python = "/my $50% env/python"
+    agent = plistlib.loads(entry_content(env, python, "darwin"))
+    assert agent["ProgramArguments"] == [python, "-I", "-m", "panel_app"]
+    assert agent["EnvironmentVariables"] == {"CLAUDENEXT_HOME": "/state"}
+    assert str(entry_path(env, "darwin")) == f"/h/Library/LaunchAgents/{agent['Label']}.plist"
+    entry = configparser.RawConfigParser()
+    entry.read_string(entry_content(env, python, "linux").decode())
+    command = r'env CLAUDENEXT_HOME=/state "/my \\$50%% env/python" -I -m panel_app'
+    assert entry["Desktop Entry"]["Exec"] == command
+
+
+def test_the_hook_and_the_terminal_face_load_no_qt(machine):
+    code = (
+        "import sys, panel_app._handlers, panel_app._hook;"
+        "assert not {'rich', 'typer', 'textual'} & set(sys.modules);"
+        "import panel_app._command, panel_app._terminal.app;"
+        "assert 'PySide6' not in sys.modules"
+    )
+    done = machine.run("python", "-c", code)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,0 +1,89 @@
+"""`panel-app` with no display, in a real terminal."""
+
+import contextlib
+import json
+
+import pytest
+
+from support.machine import wait_for
+from support.panel import Wire
+from support.screens import Terminal
+
+ALLOW = {"decision": "allow", "remember": False}
+
+
+@pytest.fixture
+def terminal(machine, port):
+    with contextlib.closing(Terminal(machine.variables)) as started:
+        started.start("panel-app", columns=80, rows=24)
+        started.wait_for("Nothing waiting")
+        yield started
+    assert machine.errors() == ""
+
+
+@pytest.fixture
+def wire(terminal, port):
+    with contextlib.closing(Wire(port)) as opened:
+        yield opened
+
+
+def test_keys_answer_cards_in_any_order(terminal, wire):
+    asked = [wire.ask(f"job {n}", suggested_rule="Bash(job:*)") for n in range(5)]
+    terminal.wait_for("1 of 5")
+    terminal.wait_for("Always allow adds  Bash(job:*)")
+    terminal.keys("C-Down")
+    assert wire.answer_by(lambda: terminal.keys("Enter"), asked[1]) == ALLOW
+    assert wire.answer_by(lambda: terminal.keys("Escape"), asked[2])["decision"] == "deny"
+    assert wire.answer_by(lambda: terminal.keys("C-a"), asked[3]) == ALLOW | {"remember": True}
+    never = {"decision": "deny", "remember": True}
+    assert wire.answer_by(lambda: terminal.keys("M-d"), asked[4]) == never
+    # In one write, so that Enter would overtake the text if it could.
+    answer = wire.answer_by(lambda: terminal.keys("no", "C-a", "Enter"), asked[0])
+    assert (answer["decision"], answer["remember"], answer["message"][:2]) == ("deny", False, "no")
+    terminal.wait_for("Denied  job 0")
+
+
+def test_text_stays_text(terminal, wire):
+    title = terminal.title()
+    sly = "[b]x[/] [@click=app.quit]y \x1b]0;owned\x07\u202e"
+    shown = r"[b]x[/] [@click=app.quit]y \x1b]0;owned\x07\u202e"
+    wire.ask(tool_name="Edit", tool_input={"file_path": sly, "old_string": sly, "new_string": "z"})
+    wire.ask(sly, cwd="/[red]here")
+    terminal.wait_for(f"- {shown}")
+    terminal.keys("Down")
+    terminal.wait_for("Run a command  [red]here")
+    terminal.wait_for(f"│  {shown}")
+    assert terminal.title() == title
+
+
+def test_long_content_folds_and_the_buttons_stay_on_a_small_screen(terminal, wire):
+    asked = wire.ask("\n".join(f"echo {n}" for n in range(500_000)) + "\nrm -r end")
+    terminal.wait_for("more lines")
+    terminal.wait_for("rm -r end")
+    terminal.keys("C-o")
+    terminal.wait_for("echo 9")
+    terminal.wait_for("Allow enter")
+    assert wire.answer_by(lambda: terminal.keys("Enter"), asked) == ALLOW
+
+
+def test_a_question_is_answered_by_number(terminal, wire):
+    question = {"question": "Which?", "options": [{"label": "Red"}, {"label": "Blue"}]}
+    asked = wire.ask(tool_name="AskUserQuestion", tool_input={"questions": [question]})
+    terminal.wait_for("2 ○ Blue")
+    terminal.keys("2")
+    assert wire.answer_by(lambda: terminal.keys("Enter"), asked)["answers"] == {"Which?": "Blue"}
+
+
+def test_scope_pause_and_quit(machine, terminal, wire):
+    asked = wire.ask(cwd=str(machine.project))
+    terminal.wait_for("Ask about in project")
+    terminal.keys("F6")
+    file = machine.project / ".claude/claudenext.json"
+    wait_for(lambda: file.exists() and "ExitPlanMode" in json.loads(file.read_text())["intercept"])
+    terminal.keys("C-p")
+    assert wire.answer(asked)["decision"] == "pass"
+    terminal.wait_for("The panel is paused")
+    terminal.keys("C-p")
+    terminal.wait_for("All clear")
+    terminal.keys("C-c")
+    wait_for(lambda: not terminal.text())
