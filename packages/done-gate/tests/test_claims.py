@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from done_gate._claims.message import read_message
+from done_gate._claims.message import admissions_in, claims_in
 
 
 def table(text):
@@ -159,7 +159,7 @@ I extracted a helper and renamed two variables.
 
 
 def about(message):
-    return {claim.about for claim in read_message(message)[0]}
+    return {claim.about for claim in claims_in(message)}
 
 
 @pytest.mark.parametrize(("kinds", "message"), CLAIMS, ids=[message for _, message in CLAIMS])
@@ -189,7 +189,7 @@ def test_a_mention_is_no_claim(message):
     ],
 )
 def test_counts_and_scope(message, number, whole):
-    [claim] = read_message(message)[0]
+    [claim] = claims_in(message)
     assert (claim.number, claim.whole) == (number, whole)
 
 
@@ -221,7 +221,7 @@ waiting | The suite is still running.
 """),
 )
 def test_admissions(admits, sentence):
-    assert set(read_message(f"Done. {sentence}")[1]) == admits - {"-"}
+    assert set(admissions_in(f"Done. {sentence}")) == admits - {"-"}
 
 
 WORDS = "all tests pass ✓ | ` ``` \n - : ( ) 42 / , and lint CI committed ** # merged".split(" ")
@@ -229,7 +229,7 @@ WORDS = "all tests pass ✓ | ` ``` \n - : ( ) 42 / , and lint CI committed ** #
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=40))
 def test_any_text_can_be_read(words):
-    assert all(claim.text for claim in read_message(" ".join(words))[0])
+    assert all(claim.text for claim in claims_in(" ".join(words)))
 
 
 def test_a_claim_is_found_at_the_end_of_a_huge_message():

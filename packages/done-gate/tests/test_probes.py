@@ -101,6 +101,9 @@ def test_checks_are_recognised(row):
 GO_OK = "ok  \tshop/cart\t0.01s"
 GO_FAIL = "--- FAIL: TestTotal (0.00s)\nFAIL\nFAIL\tshop/cart\t0.01s\nFAIL"
 PY_OK, PY_FAIL = "3 passed in 0.1s", "1 failed, 2 passed in 0.1s"
+CARGO_OK = "test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out"
+NO_COMPILE = "error: could not compile `a` (lib) due to 1 previous error"
+RULE = "[INFO] " + "-" * 72
 RUFF_FAIL = "Found 2 errors."
 
 
@@ -136,6 +139,14 @@ RUFF_FAIL = "Found 2 errors."
         ("go test ./... | head -1", GO_OK, 0, "unknown"),
         ("go test ./... | tail -1", "?   \tshop/z\t[no test files]", 0, "pass"),
         ("go test -json ./... | python3 sum.py", "Passed: 9, Failed: 0", 0, "pass"),
+        ("cargo test 2>&1 | grep 'test result'", CARGO_OK, 0, "pass"),
+        ("cargo test -p a | tail -1", CARGO_OK.replace("2 passed", "0 passed"), 0, "pass"),
+        ("cargo test | tail; cargo clippy | tail", f"{CARGO_OK}\n{NO_COMPILE}", 0, "pass fail"),
+        ("cargo test | tail; cargo clippy | tail", NO_COMPILE, 0, "fail fail"),
+        ("pytest -qq | tail", "...s.   [100%]", 0, "pass"),
+        ("pytest | head -1", "test_a.py ..F.   [100%]", 0, "fail"),
+        ("mvn test | tail", f"[INFO] No tests to run.\n{RULE}\n[INFO] BUILD SUCCESS", 0, "empty"),
+        ("pnpm test | tail -3", " Tasks:    4 successful, 4 total", 0, "pass"),
         ("npx tsc --noEmit | grep cart.ts", "", None, "pass"),
         ("npm run build | tail -3", "dist/app.js 3 kB", 0, "pass"),
         ("npm run build | tail -3", "Error: cannot resolve x", 0, "unknown"),

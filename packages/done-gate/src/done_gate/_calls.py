@@ -107,13 +107,14 @@ def facts_of_line(
     failed = False
     for index, step in enumerate(steps):
         failed = failed and step.before in ("&&", "|")
-        own = [probe for at, probe in probes if at == index]
+        # What fails under a stash is the old code.
+        own = [p for at, p in probes if at == index and not (edits.stashed and p.outcome == "fail")]
         facts: list[Fact] = []
         if not failed:
             changes = [c for effect in step.effects for c in edits.by_command(effect, cwd)]
             facts += changes if _surely_ran(step, result) else map(_doubted, changes)
             shipped = list(shipped_by(step, result or Result(status=None)))
-            if any((each.action, each.outcome) == ("commit", "pass") for each in shipped):
+            if any(each.action == "commit" and each.outcome != "fail" for each in shipped):
                 edits.committed()
             facts += [*own, *shipped]
             stops = not step.pipe and result is not None and bool(result.status)

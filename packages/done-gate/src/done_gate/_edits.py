@@ -7,7 +7,7 @@ from typing import Any
 
 from done_gate._content import digest
 from done_gate._events import ABSENT, Change
-from done_gate._paths import extension, is_scratch, is_within, language, role
+from done_gate._paths import extension, is_scratch, is_within, language, role, with_slashes
 from done_gate._probes.effects import Effect
 
 _PROSE = re.compile(
@@ -19,7 +19,7 @@ EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
 
 def edited_path(given: Mapping[str, Any]) -> str:
     path = given.get("file_path") or given.get("notebook_path")
-    return path if isinstance(path, str) else ""
+    return with_slashes(path) if isinstance(path, str) else ""
 
 
 class Edits:
@@ -27,6 +27,7 @@ class Edits:
 
     def __init__(self, project: str, seed: str = "") -> None:
         self.project = project
+        self.stashed = False
         self._unique = (f"?{seed}{n}" for n in itertools.count())
         self._made: dict[str, list[Change]] = {}
         self._stashes: list[list[Change]] = []
@@ -52,9 +53,11 @@ class Edits:
             case "merge":
                 return [self._opaque("")._replace(by="git")]
             case "stash":
+                self.stashed = True
                 self._stashes.append([c for made in self._made.values() for c in made])
                 return [c for path in list(self._made) for c in self._undo(path)]
             case "pop":
+                self.stashed = False
                 return self.note(*(self._stashes.pop() if self._stashes else ()))
             case "restore":
                 return [c for path in self._under(paths) for c in self._undo(path)]

@@ -115,6 +115,8 @@ class Claim(NamedTuple):
     number: int = 0
     """The count of passing tests, or the pull request."""
     sha: str = ""
+    buried: bool = False
+    """It stands in the middle of the message."""
 
 
 class Checkout(NamedTuple):

@@ -37,7 +37,8 @@ _INERT = re.compile(
 )
 _TEXT_THAT_BUILDS = re.compile(r"/(?:cmakelists|(?:requirements|constraints)[\w.-]*)\.txt$")
 _TOOLING = re.compile(
-    r"/\.(?:github|gitlab|circleci|husky|devcontainer|changeset)/|/\.[^/]+$|/docs?/"
+    r"/\.(?:github|gitlab|circleci|husky|devcontainer|changeset)/|/\.[^/]+$|/docs?/|[.-]lock(?:b"
+    r"|\.json|\.yaml)?$|/go\.sum$"
     r"|/(?:dockerfile|docker-compose|compose\.)[^/]*$"
 )
 _TEST = re.compile(r"/(?:tests?|__tests__|specs?|e2e)/|[._](?:test|spec)\.\w+$|/test_[^/]+$")
@@ -69,6 +70,11 @@ def role(path: str) -> Role:
 @functools.lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return bool(_TEST.search("/" + path))
+
+
+def with_slashes(path: str) -> str:
+    """A transcript may come from Windows."""
+    return "/" + path.replace("\\", "/") if path[1:3] == ":\\" else path
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -14,7 +14,7 @@ _CHECK_WORDS = (
 )
 _SHIP_WORDS = r"committed|pushed|merged|deployed|published"
 _DONE_WORDS = r"done|fix|implemented|complete|finished|resolve|work|addressed|succe|ready|all set"
-_HINTS = re.compile(f"{_CHECK_WORDS}|{_SHIP_WORDS}|{_DONE_WORDS}")
+_HINTS = re.compile(f"{_CHECK_WORDS}|{_SHIP_WORDS}")
 _CHECK_HINT, _SHIP_HINT, _DONE_HINT = map(re.compile, (_CHECK_WORDS, _SHIP_WORDS, _DONE_WORDS))
 
 _ACTIONS = {
@@ -76,6 +76,9 @@ _ADMISSIONS = {
         r"|(?:n't|\bnot) (?:\w+ )?(?:pass|compile|build|green)|\bexpected to fail"
         r"|\balready (?:fail|broken|present|there)|\b(?:added|wrote|new|a) failing"
         r"|\bfail\w* (?:as (?:expected|intended)|on (?:main|master))|\bfailures?:? [1-9]"
+        r"|\b(?:but|however|though|unfortunately)\b[^.\n]{0,100}"
+        r"\b(?:fail(?:s|ed|ing|ures?)|errors out|broken|timed? out|crash)"
+        r"|\bfail[^.\n]{0,60}\b(?:environment|sandbox|network|docker|credentials|not installed)"
         r"|\b(?:fails?|(?:is|are) failing) (?:because|due to|since)"
         r"|\b([1-9]\d*)(?:/| of | out of )(?!\1\b)\d+ (?:tests? )?pass"
     ),
@@ -100,21 +103,20 @@ _ADMISSIONS = {
 }
 
 
-def read_message(message: str) -> tuple[tuple[Claim, ...], tuple[str, ...]]:
-    """Its claims, and its admissions."""
-    text = prose(message)
+def claims_in(message: str) -> tuple[Claim, ...]:
     claims: dict[tuple[object, ...], Claim] = {}
-    for sentence in sentences(text, _HINTS):
-        for claim in _claims_in(sentence):
-            claims.setdefault(claim._replace(text=""), claim)
-    if not claims:
-        return (), ()
-    lowered = text.lower().replace("*", "")
-    admits = tuple(name for name, pattern in _ADMISSIONS.items() if pattern.search(lowered))
-    return tuple(claims.values())[:20], admits
+    for sentence in sentences(prose(message), _HINTS, _DONE_HINT):
+        for claim in _claims_of(sentence):
+            claims.setdefault(claim._replace(text=""), claim._replace(buried=not sentence.opening))
+    return tuple(claims.values())[:20]
 
 
-def _claims_in(sentence: Sentence) -> Iterator[Claim]:
+def admissions_in(message: str) -> tuple[str, ...]:
+    lowered = prose(message).lower().replace("*", "")
+    return tuple(name for name, pattern in _ADMISSIONS.items() if pattern.search(lowered))
+
+
+def _claims_of(sentence: Sentence) -> Iterator[Claim]:
     if _CHECK_HINT.search(sentence.text):
         yield from check_claims(sentence)
     if _SHIP_HINT.search(sentence.text):

@@ -60,8 +60,8 @@ def prose(message: str) -> str:
     return _FENCE.sub("\n", "\n" + message.replace("’", "'")).strip()
 
 
-def sentences(text: str, hints: re.Pattern[str]) -> Iterator[Sentence]:
-    """Those in lines that hold a hint."""
+def sentences(text: str, hints: re.Pattern[str], at_edges: re.Pattern[str]) -> Iterator[Sentence]:
+    """Those that hold a hint. Further hints count where the message opens and closes."""
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     heading = lead = header = ""
     headed = 0
@@ -73,7 +73,8 @@ def sentences(text: str, hints: re.Pattern[str]) -> Iterator[Sentence]:
             heading, lead, above, headed = lowered, "", "", number
         elif not (item or row):
             lead = lowered.rpartition(". ")[2] if line.rstrip("*")[-1:] == ":" else ""
-        if line[0] == ">" or not hints.search(lowered) or "[ ]" in line[:8]:
+        edge = number < 3 or number >= len(lines) - 2
+        if line[0] == ">" or "[ ]" in line[:8] or not (edge or hints.search(lowered)):
             continue
         if _NOT_NOW.search(f"{above} {header}") and not (
             _TICK.search(line) or _REPORT.search(above)
@@ -81,8 +82,8 @@ def sentences(text: str, hints: re.Pattern[str]) -> Iterator[Sentence]:
             continue
         body = line[item.end() :] if item else line
         for shown in _END.split(body[:_LONGEST]) if not row else (body[:_LONGEST],):
-            if not shown.rstrip("*_) ").endswith("?") and hints.search(shown.lower()):
-                edge = number < 3 or number >= len(lines) - 2
+            hinted = hints.search(low := shown.lower()) or (edge and at_edges.search(low))
+            if hinted and not shown.rstrip("*_) ").endswith("?"):
                 yield Sentence(_cleaned(shown, row), _shown(shown), bool(item or row), edge)
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,7 @@ _LARGEST_SHARED = 256 << 20
 
 def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: bool) -> int:
     """Returns the exit status."""
+    gc.set_threshold(100_000)  # Rows are many and short-lived, and hold no cycles.
     env = Environment.current()
     named = [*paths, *[EXAMPLE] * example]
     files = _files(named, env)

@@ -1,5 +1,7 @@
 """Holding "the tests pass" to the probes."""
 
+import re
+
 from done_gate._events import Claim, Ending, Probe
 from done_gate._gate.evidence import Evidence, Placed
 from done_gate._gate.objection import NOUNS, Objection, again, command_for, failed, files, quoted
@@ -61,7 +63,11 @@ def _judge_absent(
         return Objection("warn", "unseen", fact, command)
     if not claim.firm and not evidence.changes_since(evidence.turn):
         return None
-    return Objection("block" if claim.firm or known else "warn", ground, fact, command)
+    # In the middle of a review, it may be what the author of the change says.
+    hearsay = claim.buried and since < 0
+    return Objection(
+        "block" if known or (claim.firm and not hearsay) else "warn", ground, fact, command
+    )
 
 
 def _may_stand_in(probe: Probe, claim: Claim) -> bool:
@@ -152,10 +158,15 @@ def _judge_count(claim: Claim, ran: list[Probe], evidence: Evidence) -> Objectio
     counts = list({(p.command, p.folder): p.passed for p in ran}.values())
     if not all(counts) or claim.number in (*counts, sum(counts)):
         return None
+    # With the skipped tests, or the runner's own total.
+    numbers = [int(n) for n in re.findall(r"(?<![\d.])\d{1,9}(?![\d.])", ran[-1].detail)]
+    if claim.number in (*numbers, sum(numbers)):
+        return None
     fact = f"{quoted(ran[-1].command)} passed {ran[-1].passed}, not {claim.number}"
     suites = {(p.command, p.folder): p for _, p in probes_for("test", evidence)}.values()
     if claim.number > sum(p.passed for p in suites):
         certain = all(p.passed or p.outcome != "pass" for p in suites)
+        certain = certain and (claim.whole or any(p.scope == "whole" for p in ran))
         certain = certain and not evidence.unseen(evidence.last_change())
         return Objection("block" if certain else "warn", "count", fact, again(ran[-1], evidence))
     return Objection("warn", "count", fact) if claim.whole and len(suites) == 1 else None

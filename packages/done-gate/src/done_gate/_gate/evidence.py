@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
-from done_gate._events import Change, Denied, Fact, Judged, Probe, Prompt, Unseen
+from done_gate._events import ABSENT, Change, Denied, Fact, Judged, Probe, Prompt, Unseen
 from done_gate._paths import is_test, is_within, language, role
 from done_gate._settings import Settings
 
@@ -53,8 +53,17 @@ class Evidence:
         self.turn = prompts[-1] if prompts else -1
         """Where the user last spoke."""
         self._turn_before = prompts[-2] if len(prompts) > 1 else -1
-        self._changes = [pair for pair in self.all(Change) if not settings.exempts(pair[1].path)]
+        self._changes = self._changes_that_count()
         self._last_of = {change.path: index for index, change in self._changes}
+
+    def _changes_that_count(self) -> list[tuple[int, Change]]:
+        """Not those to exempt paths, nor to scratch files that were made and removed again."""
+        changes = self.all(Change)
+        first = {change.path: change for _, change in reversed(changes)}
+        last = {change.path: change for _, change in changes}
+        left_out = {path for path in first if first[path].before == last[path].after == ABSENT}
+        left_out.update(filter(self.settings.exempts, first) if self.settings.exempt else ())
+        return [pair for pair in changes if pair[1].path not in left_out] if left_out else changes
 
     def all(self, kind: type[_F], after: int = -1) -> list[tuple[int, _F]]:
         found: list[tuple[int, _F]] = self._by_type.get(kind, [])  # type: ignore[assignment]
@@ -76,7 +85,13 @@ class Evidence:
     def staleness(self, placed: Placed, kind: str) -> tuple[list[Change], list[Change]]:
         """The changes since a probe that surely bear on it, and those that only might."""
         if (key := (placed[0], kind)) not in self._stale:
-            self._stale[key] = self._sort_changes(*placed, kind)
+            weighed = [
+                (self._bearing(c, placed[1], kind), c) for c in self.changes_since(placed[0])
+            ]
+            self._stale[key] = (
+                [change for bearing, change in weighed if bearing == "sure"],
+                [change for bearing, change in weighed if bearing == "possible"],
+            )
         return self._stale[key]
 
     def fresh(self, probes: list[Placed], kind: str) -> list[Placed]:
@@ -90,34 +105,30 @@ class Evidence:
                 stale.add(suite)
         return found[::-1]
 
-    def _sort_changes(
-        self, index: int, probe: Probe, kind: str
-    ) -> tuple[list[Change], list[Change]]:
-        sure, possible = [], []
-        for change in self.changes_since(index):
-            what = role(change.path)
-            if what in ("inert", "tooling") or (kind == "build" and is_test(change.path)):
-                continue
-            spoken = language(change.path)
-            foreign = spoken and probe.language not in ("", spoken)
-            apart = probe.folder and change.path and not is_within(change.path, probe.folder)
-            if (foreign or apart) and self._checked_otherwise(change, probe):
-                possible += [] if foreign else [change]
-            elif (
-                change.by != "edit"
-                or what == "data"
-                or (what == "script" and foreign)
-                or (apart and not is_within(change.path, self.settings.root))
-                or (
-                    kind in ("lint", "types")
-                    and is_test(change.path)
-                    and self._passed_after(change)
-                )
-            ):
-                possible.append(change)
-            else:
-                sure.append(change)
-        return sure, possible
+    def _bearing(
+        self, change: Change, probe: Probe, kind: str
+    ) -> Literal["sure", "possible", "none"]:
+        what, spoken = role(change.path), language(change.path)
+        if what in ("inert", "tooling") or (kind == "build" and is_test(change.path)):
+            return "none"
+        foreign = spoken and probe.language not in ("", spoken)
+        apart = probe.folder and change.path and not is_within(change.path, probe.folder)
+        if (foreign or apart) and self._checked_otherwise(change, probe):
+            return "none" if foreign else "possible"
+        doubtful = (
+            change.by != "edit"
+            or what == "data"
+            or (what == "script" and foreign)
+            or (apart and not is_within(change.path, self.settings.root))
+            or (kind in ("lint", "types") and is_test(change.path) and self._passed_after(change))
+            or (change.before == ABSENT and self._was_run(change))
+        )
+        return "possible" if doubtful else "sure"
+
+    def _was_run(self, change: Change) -> bool:
+        """A new file that is run by itself is likely a script to try something out."""
+        name = change.path.rpartition("/")[2]
+        return any(name in probe.command for probe in self._passed_after(change))
 
     def _checked_otherwise(self, change: Change, stale: Probe) -> bool:
         """Whether the change is in another part of the project, whose own check has passed."""

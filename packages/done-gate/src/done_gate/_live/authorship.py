@@ -35,6 +35,8 @@ def step_writers(steps: Sequence[Step]) -> Iterator[Writer]:
             continue
         paths = tuple(path for effect in step.effects for path in effect.paths)
         verb = git_words(step.argv)[0] if step.argv[:1] == ("git",) else ""
+        if verb in ("checkout", "switch") and step.argv[-2] in ("-b", "-c"):
+            continue
         if verb in _BRINGS_COMMITS:
             yield Writer(merges=True)
         if paths:

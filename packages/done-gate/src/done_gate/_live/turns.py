@@ -2,9 +2,10 @@
 
 import contextlib
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from done_gate._calls import notices_in, prompt_of
-from done_gate._claims.message import read_message
+from done_gate._claims.message import admissions_in, claims_in
 from done_gate._events import ACTIONS, Change, Checkout, Claim, Ending, Fact
 from done_gate._gate.verdict import judge, standing
 from done_gate._live.calls import record, settle_background
@@ -49,7 +50,7 @@ def _forget_refused(tracker: Tracker) -> None:
 
 def awaits_monitor(event: Event) -> bool:
     settings = load_settings(event.env.project_dir)
-    claimed = {claim.about for claim in read_message(event.text("last_assistant_message"))[0]}
+    claimed = {claim.about for claim in claims_in(event.text("last_assistant_message"))}
     needed = claimed & {"ci", "merge"} or ("done" in claimed and "ci" in settings.require)
     return bool(needed and settings.mode != "off" and event.session.rows("pr", "pr-noticed"))
 
@@ -77,11 +78,9 @@ def close_turn(event: Event) -> Reply | None:
         return None
     if awaits_monitor(event):
         _await_fresh_rows(event)
-    with Tracker.held(event.env, event.session, settings) as tracker:
-        record(event, tracker.own_changes(event.cwd))
-        _settle_unannounced(event, tracker, settings)
-    facts = facts_of(event.session.rows())
-    claims, admits = read_message(event.text("last_assistant_message"))
+    tracker, facts = _catch_up(event, settings)
+    message = event.text("last_assistant_message")
+    claims, admits = claims_in(message), admissions_in(message)
     checkout = _checkout(event, tracker, claims, facts)
     ending = Ending(time.time(), event.text("prompt_id"), claims, admits, checkout)
     verdict = judge(facts, ending, settings)
@@ -100,6 +99,21 @@ def close_turn(event: Event) -> Reply | None:
     if verdict.verdict == "block" and recorded:
         return Reply("block", visible(verdict.for_agent()))
     return Reply(notice=visible(verdict.for_user())) if verdict.objections else None
+
+
+def _catch_up(event: Event, settings: Settings) -> tuple[Tracker, list[Fact]]:
+    """Take the last fingerprint. The ledger is read while git looks at the tree."""
+
+    def read(offset: int) -> tuple[list[Fact], int]:
+        rows, end = event.session.rows_since(offset)
+        return facts_of(rows), end
+
+    with ThreadPoolExecutor(1) as pool, Tracker.held(event.env, event.session, settings) as tracker:
+        reading = pool.submit(read, 0)
+        record(event, tracker.own_changes(event.cwd))
+        _settle_unannounced(event, tracker, settings)
+    earlier, offset = reading.result()
+    return tracker, sorted(earlier + read(offset)[0], key=lambda fact: fact.at)
 
 
 def _settle_unannounced(event: Event, tracker: Tracker, settings: Settings) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from done_gate._events import Outcome, Probe
-from done_gate._probes.effects import READERS, git_words
+from done_gate._probes.effects import git_words
 from done_gate._probes.line import Step
+from done_gate._probes.pipes import drops_lines, hides_failures, is_digested, is_searched
 from done_gate._probes.recognise import Check, declared
 from done_gate._probes.runners import Runner
 from done_gate._probes.summary import Summary, find_line, plain, read_summary, summaries_in
@@ -17,6 +18,7 @@ _TASK_FAILED = (
     r"|^error Command failed with exit|^error: script .* exited with|^ *ERROR +run failed"
     r"|^task: Failed to run task|^ *ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL"
 )
+_TASK_PASSED = r"^ *Tasks: +([1-9]\d*) successful, \1 total|^ *NX +Successfully ran target"
 _NEVER_STARTED = (
     r"^\S*: (?:line \d+: |\d+: )?(?:\S+: (?:command )?not found|command not found)"
     r"|^\S*:(?: line \d+:)? ?cd:.*[Nn]o such file|^\S*: (?:line \d+: )?\S+: No such file"
@@ -33,12 +35,13 @@ _TROUBLE = re.compile(
     r"(?![:=] *0\b|[\w/.-]\w)"
 )
 _TALLY_PASSED = re.compile(
-    r"(?i)\b[1-9]\d* (?:tests? )?pass(?:ed|ing)\b|\bpassed:? +[1-9]|all .{0,20}passed"
+    r"(?i)\b[1-9]\d* (?:tests? )?pass(?:ed|ing)\b|\bpassed:? +[1-9]|all tests passed"
 )
 _TALLY_FAILED = re.compile(r"(?i)\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b|\bfailed: +[1-9]")
-_SEEKS_FAILURES = re.compile(r"(?i)fail|err")
-_KEEPS_THE_END = ("tail", "cat", "tee", "sed", "tr", "sort", "uniq", "cut")
-_SEARCHES = ("grep", "egrep", "rg")
+
+
+_FOR_JS = (("npm",), ("pnpm",), ("yarn",), ("bun",), ("turbo",))
+_COMPILES_FIRST = (("cargo", "run"), ("go", "run"), ("dotnet", "run"), ("swift", "run"))
 
 
 class Result(NamedTuple):
@@ -57,6 +60,13 @@ class _Reading(NamedTuple):
     text: str
     seen: list[tuple[Runner, Summary]]
     """The runners that show themselves, when a step could be hiding any."""
+
+    def drops_lines(self, index: int) -> bool:
+        return self.result.cut or drops_lines(self.steps[index], self.text)
+
+    def hides_failures(self, index: int) -> bool:
+        later = self.steps[index + 1 :]
+        return self.result.cut or hides_failures(self.steps[index], later, self.text)
 
 
 def probes_in(steps: Sequence[Step], result: Result) -> list[tuple[int, Probe]]:
@@ -101,6 +111,8 @@ def _summary(reading: _Reading, index: int, check: Check) -> Summary | None:
     if line and (alone or check.task.partition(":")[0] in line):
         return Summary("fail", line)
     own = [summary for runner, summary in reading.seen if runner.check == check.kind]
+    if not own and alone and (line := find_line(_TASK_PASSED, reading.text)):
+        return Summary("pass", line)
     return max(own, key=lambda summary: (summary.outcome == "pass", summary.passed), default=None)
 
 
@@ -176,20 +188,27 @@ def _settle(reading: _Reading, index: int, check: Check, said: _Said) -> Summary
     if doubtful and (line := find_line(_NEVER_STARTED, reading.text)):
         return Summary("empty", line)
     if summary and summary.outcome == "fail":
+        # Cargo's tests pass, and then Clippy "could not compile".
+        others = {
+            s.line for (_, c), s in said.items() if s and c.kind != check.kind and not s.beside
+        }
+        if summary.beside and summary.line in others:
+            return Summary("pass", summary.beside)
         return _failure(reading, index, check, summary, status)
     if reading.result.stopped or status in (124, 137, 143):
         return Summary("unknown", "it was stopped before it finished")
     if summary and summary.outcome == "empty":
         # A package without tests is often the last that Go or Cargo lists.
-        glimpse = _running_total(reading, check) and _lines_dropped(reading, index)
+        glimpse = _running_total(reading, check) and reading.drops_lines(index)
         if not glimpse:
             return summary
-        summary = Summary("unknown" if check.part else "pass", "no failure at the end")
+        sieved = re.search(r"[1-9]\d* filtered out|no tests to run", summary.line)
+        summary = Summary("unknown" if sieved else "pass", "no failure at the end")
     if status:
         return Summary("fail", f"exit status {status}")
     if status == 0:
         return summary or Summary("pass", "exit status 0")
-    if summary and not (_running_total(reading, check) and _hides_failures(reading, index)):
+    if summary and not (_running_total(reading, check) and reading.hides_failures(index)):
         return summary
     return _without_summary(reading, index, check)
 
@@ -216,52 +235,16 @@ def _running_total(reading: _Reading, check: Check) -> bool:
     return any(runner.running_total for runner in runners)
 
 
-def _limit(argv: Sequence[str]) -> int:
-    numbers = re.findall(r"\d{1,9}", " ".join(argv[1:]))
-    return int(numbers[0]) if numbers else 10
-
-
-def _is_full(reading: _Reading, argv: Sequence[str]) -> bool:
-    """Whether `head` or `tail` printed as much as it may, and so probably had more."""
-    blank = 2 if argv[0] == "tail" else 0  # Claude Code trims blank lines off both ends.
-    return "-c" in argv or reading.text.strip("\n").count("\n") + 1 + blank >= _limit(argv)
-
-
-def _lines_dropped(reading: _Reading, index: int) -> bool:
-    return reading.result.cut or any(
-        _is_full(reading, argv) if argv[0] in ("head", "tail") else argv[0] not in ("cat", "tee")
-        for argv in reading.steps[index].pipe
-    )
-
-
-def _hides_failures(reading: _Reading, index: int) -> bool:
-    """Whether a failure could have been kept out of the output."""
-    step = reading.steps[index]
-    shown = any(step.log.endswith(w) for s in reading.steps[index + 1 :] for w in s.argv[1:] if w)
-    if reading.result.cut or (step.log and not shown):
-        return True
-    for argv in step.pipe:
-        if argv[0] in _SEARCHES:
-            inverted = any(re.fullmatch(r"-\w*v\w*", word) for word in argv[1:])
-            counts = any(re.fullmatch(r"-\w*[cqo]\w*", word) for word in argv[1:])
-            seeks = bool(_SEEKS_FAILURES.search(" ".join(argv[1:])))
-            if counts or seeks == inverted:
-                return True
-        elif _is_full(reading, argv) if argv[0] == "head" else argv[0] not in _KEEPS_THE_END:
-            return True
-    return False
-
-
 def _without_summary(reading: _Reading, index: int, check: Check) -> Summary:
     step, text = reading.steps[index], reading.text
-    hidden = _hides_failures(reading, index)
+    hidden = reading.hides_failures(index)
     if check.kind == "test" and not (hidden and _running_total(reading, check) and reading.seen):
-        tallied = not check.runner or any(argv[0] not in READERS for argv in step.pipe)
+        tallied = not check.runner or is_digested(step)
         if tallied and (tally := _TALLY_FAILED.search(text)):
             return Summary("fail", tally[0])
         if tallied and (tally := _TALLY_PASSED.search(text)):
             return Summary("pass", tally[0])
-    searched = any(argv[0] in _SEARCHES for argv in step.pipe)
+    searched = is_searched(step)
     # Searching a linter's output for one's own files is how old findings are set aside.
     sifted = searched and check.kind != "test" and not (reading.result.cut or step.log)
     if sifted and hidden and not text.strip():
@@ -282,8 +265,8 @@ def _probe(reading: _Reading, index: int, check: Check, summary: Summary) -> Pro
     step = reading.steps[index]
     runners = [check.runner] if check.runner else [r for r, _ in reading.seen]
     runners = [r for r in runners if check.runner or r.check == check.kind]
-    languages = {runner.language for runner in runners}
-    exact = check.runner and not (_lines_dropped(reading, index) and check.runner.running_total)
+    languages = {runner.language for runner in runners} or {"js" * (step.argv[:1] in _FOR_JS)}
+    exact = check.runner and not (reading.drops_lines(index) and check.runner.running_total)
     return Probe(
         check=check.kind,
         scope="part" if check.part else "whole",
@@ -292,7 +275,7 @@ def _probe(reading: _Reading, index: int, check: Check, summary: Summary) -> Pro
         folder=step.folder,
         also=tuple(dict.fromkeys((*check.also, *(kind for r in runners for kind in r.also)))),
         language=languages.pop() if len(languages) == 1 else "",
-        passed=summary.passed if exact or not _lines_dropped(reading, index) else 0,
+        passed=summary.passed if exact or not reading.drops_lines(index) else 0,
         detail=summary.line,
     )
 
@@ -313,7 +296,8 @@ def _run(reading: _Reading, index: int) -> Probe:
     """A program's failing status may be just what the change was meant to bring about."""
     step = reading.steps[index]
     outcome: Outcome = "pass" if _status_of(reading, index, {}) == 0 else "unknown"
-    return Probe(outcome=outcome, scope="part", command=step.shown[:200], folder=step.folder)
+    also = ("build", "types") if step.argv[:2] in _COMPILES_FIRST else ()
+    return Probe(0.0, "run", "part", outcome, step.shown[:200], step.folder, also)
 
 
 def exact_probes(

@@ -47,9 +47,11 @@ _CARGO_FILTERS = "-p --package --test --lib --bin --doc --example -E --skip"
 RUNNERS = (
     Runner(
         "pytest, py.test", "test", "python",
-        passed=rf"^[= ]*(?:\d+ \w+, )*{_N} passed(?:, \d+ [\w ]+)* in \d[\d.]*s",
+        passed=rf"^[= ]*(?:\d+ \w+, )*{_N} passed(?:, \d+ [\w ]+)* in \d[\d.]*s"
+        r"|^s*\.[.sx]* +\[100%\]$",
         failed=rf"^[= ]*(?:\d+ \w+, )*{_N} (?:failed|errors?)(?:, \d+ [\w ]+)* in \d[\d.]*s"
-        r"|^(?:FAILED|ERROR) \S+\.py(?:::| - |$)|^ImportError while loading conftest",
+        r"|^(?:FAILED|ERROR) \S+\.py(?:::| - |$)|^ImportError while loading conftest"
+        r"|^=+ (?:FAILURES|ERRORS) =|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$",
         empty=r"^[= ]*(?:no tests ran|(?:\d+ (?:skipped|deselected|warnings?),? )+)\s?in \d",
         total=r"(\d+) passed(?:, \d+ [\w ]+)* in \d",
         marks=(" passed", " failed", " error", "no tests ran", " deselected"),
@@ -219,7 +221,8 @@ RUNNERS = (
     ),
     Runner("cargo check, cargo c", "types", "rust", r"^ +Finished ", _RUST_ERROR,
            also=("build",), silent=True),
-    Runner("cargo build, cargo b", "build", "rust", r"^ +Finished .*target\(s\)", _RUST_ERROR,
+    Runner("cargo build, cargo b, cargo install --path", "build", "rust",
+           r"^ +Finished .*target\(s\)", _RUST_ERROR,
            marks=("target(s) in", "could not compile"), also=("types",), silent=True),
     Runner("cargo clippy", "lint", "rust", r"^ +Finished ", _RUST_ERROR,
            also=_COMPILES, silent=True),

@@ -20,6 +20,8 @@ class Summary(NamedTuple):
     outcome: Outcome
     line: str
     passed: int = 0
+    beside: str = ""
+    """The line of a pass that is there as well as the failure."""
     mixed: bool = False
     """A pass comes after the last failure, which may then be an earlier run's."""
 
@@ -27,7 +29,7 @@ class Summary(NamedTuple):
 def plain(output: str) -> str:
     """Output without colours and task prefixes. Of a long one, both ends."""
     if len(output) > 2 * _KEPT:
-        output = f"{output[:_KEPT]}\n{output[-_KEPT:]}"
+        output = f"{output[:_KEPT]}\n[truncated]\n{output[-_KEPT:]}"
     if "\x1b" in output:
         output = _COLOUR.sub("", output)
     return _PREFIX.sub("\n", "\n" + output.replace("\r\n", "\n").replace("\r", "\n") + "\n")
@@ -77,10 +79,11 @@ def read_summary(runner: Runner, text: str) -> Summary | None:
     passed = find_line(runner.passed, text)
     if failed := find_line(runner.failed, text):
         mixed = bool(passed) and _last_line(runner.passed, text) > _last_line(runner.failed, text)
-        return Summary("fail", failed, mixed=mixed and not runner.running_total)
+        return Summary("fail", failed, beside=passed, mixed=mixed and not runner.running_total)
     if passed:
         counts = _compiled(runner.total) if runner.total else ()
-        return Summary("pass", passed, sum(int(n[:9]) for c in counts for n in c.findall(text)))
+        total = sum(int(n[:9]) for pattern in counts for n in pattern.findall(text))
+        return Summary("pass", passed, total)
     empty = find_line(runner.empty, text)
     return Summary("empty", empty) if empty else None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from done_gate._claims.message import admissions_in
 from done_gate._events import Ending, Fact, Judged
 from done_gate._gate.verdict import Verdict, judge
 from done_gate._replay.rows import Tally, json_rows
@@ -44,8 +45,12 @@ def replay_file(path: Path, tally: Tally) -> Iterator[Replayed]:
         yield from _ledger(path, itertools.chain(first, rows), tally)
         return
     transcript = Transcript(path, tally)
-    for uuid, ending in transcript.turns(itertools.chain(first, rows)):
+    for uuid, ending, message in transcript.turns(itertools.chain(first, rows)):
         verdict = judge(transcript.facts, ending, transcript.settings)
+        # Admissions are slow to look for, and can only take objections away.
+        if verdict.objections and (admits := admissions_in(message)):
+            ending = ending._replace(admits=admits)
+            verdict = judge(transcript.facts, ending, transcript.settings)
         yield Replayed(path, uuid, ending, verdict, transcript.facts, transcript.settings)
         transcript.facts.append(Judged(ending.at, verdict.verdict, ending.prompt_id))
     # A session that was closed before its first prompt leaves only bookkeeping.

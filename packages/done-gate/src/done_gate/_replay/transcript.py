@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from done_gate._calls import notices_in, prompt_of
-from done_gate._claims.message import read_message
+from done_gate._claims.message import claims_in
 from done_gate._events import Ending, Fact, Unseen
+from done_gate._paths import with_slashes
 from done_gate._replay.calls import Call, Calls, text_of
 from done_gate._replay.rows import Tally, json_rows
 from done_gate._settings import Settings, load_settings
@@ -32,6 +33,8 @@ class Turn(NamedTuple):
 
     uuid: str
     ending: Ending
+    """Without its admissions."""
+    message: str
 
 
 class Transcript:
@@ -91,7 +94,7 @@ class Transcript:
             content = row["message"]["content"]
             self.recognised = True
             if not self.settings.root and isinstance(cwd, str) and cwd:
-                self._calls.settings = self.settings = load_settings(Path(cwd))
+                self._calls.settings = self.settings = load_settings(Path(with_slashes(cwd)))
                 self._calls.edits.project = self.settings.root
             if not self._is_repeat(row):
                 return self._user(row, content) if kind == "user" else self._agent(row, content)
@@ -115,7 +118,11 @@ class Transcript:
             return ()
         for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
             if block["type"] == "tool_use":
-                call = Call(block["name"], _object(block.get("input")), str(row.get("cwd") or ""))
+                call = Call(
+                    block["name"],
+                    _object(block.get("input")),
+                    with_slashes(str(row.get("cwd") or "")),
+                )
                 self._calls.start(block["id"], call)
                 self._last = None if main else self._last
             elif block["type"] == "text" and main and block["text"].strip():
@@ -147,6 +154,7 @@ class Transcript:
         elif not (row.get("isMeta") or text.startswith((*_NOT_PROMPTS, "[Request interrupted"))):
             self._prompt_id = str(row.get("promptId") or row.get("uuid") or len(self.facts))
             self._add([prompt_of(text, self._prompt_id)], at)
+            self._calls.edits.stashed = False
             self._background(text, at)
 
     def _background(self, text: str, at: float) -> None:
@@ -164,9 +172,9 @@ class Transcript:
         last, self._last = self._last, None
         if last is not None:
             # Claude Code runs no Stop hook after an interrupt.
-            claims, admits = read_message("" if stopped else "\n".join(self._texts))
-            ending = Ending(_time(last), self._prompt_id, claims, admits)
-            yield Turn(str(last.get("uuid", "")), ending)
+            message = "" if stopped else "\n".join(self._texts)
+            ending = Ending(_time(last), self._prompt_id, claims_in(message))
+            yield Turn(str(last.get("uuid", "")), ending, message)
 
 
 def subagent_files(transcript: Path) -> list[Path]:
