@@ -13,9 +13,18 @@ from hook_core._commands.install import add_install_commands
 from hook_core.display import visible
 from hook_core.environment import Environment
 from hook_core.files import FileError
+from hook_core.ledger import Session, sessions
 from hook_core.log import log_error, log_path
 
-__all__ = ["CommandError", "console", "make_app", "print_json", "run", "version_option"]
+__all__ = [
+    "CommandError",
+    "console",
+    "make_app",
+    "named_session",
+    "print_json",
+    "run",
+    "version_option",
+]
 
 _FAILED = 2
 
@@ -32,6 +41,16 @@ def console(*, stderr: bool = False) -> Console:
 def print_json(value: object) -> None:
     """One value on one line of stdout."""
     sys.stdout.write(orjson.dumps(value).decode() + "\n")
+
+
+def named_session(env: Environment, start: str) -> Session:
+    """The session that the user means by an id, or by the start of one."""
+    found = [session for session in sessions(env) if session.id.startswith(start)]
+    found = [session for session in found if session.id == start] or found
+    if len(found) != 1:
+        how_many = "Several sessions have" if found else "No session has"
+        raise CommandError(f"{how_many} an id that starts with {start}.")
+    return found[0]
 
 
 def version_option(name: str) -> typer.models.OptionInfo:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-__all__ = ["short_path", "visible"]
+__all__ = ["age", "one_line", "short_path", "visible"]
 
 _NOT_PLAIN = re.compile(r"[^\n\t -~]")
 _HIDDEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Zs"})
@@ -27,6 +27,21 @@ def _spell(match: re.Match[str]) -> str:
     character = match[0]
     hidden = unicodedata.category(character) in _HIDDEN_CATEGORIES or _BLANK.match(character)
     return character.encode("unicode_escape").decode() if hidden else character
+
+
+def one_line(text: str, longest: int = 200) -> str:
+    """For a label. What is left out is in the middle, and is marked."""
+    if len(text) > longest:
+        text = f"{text[: longest * 2 // 3]} … {text[-(longest // 3) :]}"
+    return visible(text).replace("\n", " ↵ ").replace("\t", " ")
+
+
+def age(seconds: float) -> str:
+    """In its largest unit, as in `3h`; `now` within a minute."""
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return "now"
 
 
 def short_path(path: Path, home: Path) -> str:

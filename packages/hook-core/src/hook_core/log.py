@@ -34,3 +34,15 @@ def log_error(env: Environment, what: str, error: BaseException | None = None) -
             file.write(orjson.dumps({"at": time.time(), **entry}) + b"\n")
             if file.tell() > _LARGEST:
                 path.replace(path.with_suffix(".log.1"))
+
+
+def logged_errors(env: Environment) -> list[tuple[float, str]]:
+    """When each failure in the log happened and what it was, oldest first."""
+    found = []
+    with contextlib.suppress(OSError):
+        for line in log_path(env).read_bytes().splitlines():
+            with contextlib.suppress(ValueError, LookupError, TypeError):
+                entry = orjson.loads(line)
+                cause = "".join(f" ({last})" for last in str(entry["trace"]).splitlines()[-1:])
+                found.append((float(entry["at"]), f"{entry['what']}{cause}"))
+    return found

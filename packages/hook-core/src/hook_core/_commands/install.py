@@ -66,7 +66,7 @@ def _report(
         marks += [(f"~ {name}", "yellow") for name in new if old.get(name, new[name]) != new[name]]
         if marks:
             line = Text("  ").join(Text(visible(mark), style) for mark, style in marks)
-            out.print(Text.assemble(f"  {visible(event):<24}", line))
+            out.print(Text.assemble(f"  {visible(event):<25}  ", line))
 
 
 def _by_event(entries: Sequence[Entry]) -> dict[str, dict[str, object]]:

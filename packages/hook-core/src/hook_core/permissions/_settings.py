@@ -21,6 +21,8 @@ class SettingsFile:
     auto_during_plan: bool = True
     managed_rules_only: bool = False
     problem: str = ""
+    hooks_off: bool | None = None
+    managed_hooks_only: bool = False
 
     @classmethod
     def read(cls, path: Path, scope: Scope, content: Mapping[str, Any]) -> "SettingsFile":
@@ -40,6 +42,8 @@ class SettingsFile:
             content.get("useAutoModeDuringPlan") is not False,
             scope == "managed" and content.get("allowManagedPermissionRulesOnly") is True,
             f'{path}: "permissions.{wrong[0]}" must be a list' if wrong else "",
+            content.get("disableAllHooks"),
+            scope == "managed" and content.get("allowManagedHooksOnly") is True,
         )
 
     @property
