@@ -38,14 +38,15 @@ class Display:
             raise
 
     def _start(self, size, tray):
-        for program in ("xdotool", "xprop"):
-            require(program)
+        require("xdotool")
         argv = ["Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset"]
         server = self.start(*argv, stdout=subprocess.PIPE)
         with server.stdout:
             self.variables["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self.start("openbox", "--sm-disable")
-        wait_for(lambda: "window id" in self.run("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"))
+        # A window that is mapped while openbox starts can be missed for good.
+        ready = f"{self.variables['HOME']}/ready"
+        self.start("openbox", "--sm-disable", "--startup", f"touch {ready}")
+        wait_for(lambda: os.path.exists(ready))
         if tray:
             edge = ["--edge", "top", "--align", "right", "--height", str(BAR * self.scale)]
             look = ["--transparent", "true", "--alpha", "0", "--tint", f"0x{tray[1:]}"]

@@ -47,10 +47,11 @@ def _start(
 ) -> None:
     if context.invoked_subcommand:
         return
-    from panel_app._demo import demo_panel
     from panel_app._start import AlreadyRunning, serving
 
     env, face = Environment.current(), "terminal" if terminal or not _has_display() else "desktop"
+    if demo:
+        from panel_app._demo import demo_panel  # A real panel is spared the matcher's memory.
     try:
         with demo_panel() if demo else serving(env, face) as panel:
             _load_face(face)(panel, theme.value, demo)

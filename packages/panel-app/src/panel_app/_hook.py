@@ -19,6 +19,7 @@ from hook_core.masking import without_heredocs
 from hook_core.overview import Follower, call_key
 from hook_core.permissions import Ground, ToolCall, judge, save_rules
 from panel_app._link import Link
+from panel_app._notes import start_model_note
 from panel_app._request import build_request
 from panel_app._scope import shows_own_prompt
 from panel_app._wire import PASS, Answer, Request, WireError
@@ -116,6 +117,7 @@ def _wait(event: Event, call: ToolCall, request: Request, name: str) -> _Ending:
     try:
         with Link(event.env) as link:
             link.send(request)
+            start_model_note(call, event.env, _transcript(event), link.add_note)
             while time.monotonic() < deadline:
                 answer = link.receive(_SECONDS_BETWEEN_LOOKS)
                 # The first answer wins, so a click that came second must not save a rule.

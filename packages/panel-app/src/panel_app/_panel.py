@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hook_core.config import Config, load_config, set_config
@@ -66,6 +66,17 @@ class Panel:
     def admit(self, request: Request, wake: Callable[[], None] = lambda: None) -> Entry | None:
         entry = Entry(request, make_card(request, self.env.home), wake, note=request.note)
         return entry if self.queue.add(entry) else None
+
+    def explain(self, entry: Entry) -> None:
+        """For a caller other than our hook, which brings its own note and spares us the parser."""
+        from hook_core.permissions import ToolCall
+        from panel_app._notes import offline_note
+
+        request = entry.request
+        call = ToolCall(request.tool_name, request.tool_input, self.env.cwd / request.cwd)
+        variables = {**self.env.variables, "CLAUDE_PROJECT_DIR": request.project or request.cwd}
+        if note := offline_note(call, replace(self.env, variables=variables)):
+            self.queue.annotate(entry, note)
 
     def set_switch(self, key: str, on: bool) -> None:
         self._store(key, on)

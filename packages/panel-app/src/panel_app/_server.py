@@ -104,6 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not (entry := self.server.panel.admit(request, self._wake)):
             return PASS.to_json()
         try:
+            if not entry.note:
+                self.server.panel.explain(entry)
             while line := self.rfile.readline(_LONGEST_NOTE):
                 with contextlib.suppress(WireError):
                     if note := Note.parse(load(line).get("note")):

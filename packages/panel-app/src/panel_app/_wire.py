@@ -23,6 +23,7 @@ class Note:
     reasoning: str
     risk: str
     risk_level: str
+    by_model: bool = False
 
     @classmethod
     def parse(cls, value: object) -> "Note | None":
@@ -32,8 +33,9 @@ class Note:
                 "reasoning": str(reasoning),
                 "risk": str(risk),
                 "risk_level": "LOW" | "MEDIUM" | "HIGH" as level,
+                **rest,
             }:
-                return cls(explanation, reasoning, risk, level)
+                return cls(explanation, reasoning, risk, level, rest.get("by_model") is True)
         return None
 
 

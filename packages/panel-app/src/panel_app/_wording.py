@@ -1,5 +1,6 @@
 """The words that both faces use around the cards."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,6 @@ from panel_app._body import one_line
 from panel_app._card import locate
 from panel_app._choices import Choices
 from panel_app._queue import Action, Entry
-from panel_app._wire import Note
 
 Tone = Literal["accent", "good", "warn", "bad", "busy", "faint"]
 
@@ -60,6 +60,14 @@ class SessionLine:
     pulls: tuple[tuple[str, Tone], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Remark:
+    lead: str
+    """Empty for the agent's own words."""
+    tone: Tone | None
+    text: str
+
+
 def session_line(summary: Summary, home: Path) -> SessionLine:
     name, _, branch = locate(summary.project, summary.project, home)
     unseen = [wait for wait in summary.waiting if not wait.has_card]
@@ -102,18 +110,25 @@ def empty_text(in_terminal: int, paused: bool) -> tuple[str, str]:
     return "All clear", "When a session needs you, its request appears here."
 
 
-def note_text(note: Note) -> tuple[str, str]:
-    """What the call does and risks, and why the agent wants it."""
-    risk = "" if note.risk_level == "LOW" or note.risk in note.explanation else note.risk
-    return one_line(f"{note.explanation} {risk}".strip(), 400), one_line(note.reasoning, 300)
+def remarks(entry: Entry) -> Iterator[Remark]:
+    """What stands under a card's content. A question or a plan speaks for itself."""
+    card, note = entry.card, entry.note
+    if card.description:
+        yield Remark("", None, card.description)
+    if entry.request.tool_name in ("AskUserQuestion", "ExitPlanMode"):
+        return
+    if note:
+        risk = "" if note.risk_level == "LOW" or note.risk in note.explanation else note.risk
+        text = f"{one_line(note.explanation, 400)} {one_line(risk, 300)}".strip()
+        yield Remark(*RISKS[note.risk_level], text)
+        # Without a model, the reasoning only repeats the description.
+        if note.by_model:
+            yield Remark("A model's reading", None, one_line(note.reasoning, 300))
+    if card.reason:
+        yield Remark("Why it asks", None, card.reason)
 
 
 def option_sign(choices: Choices, number: int) -> str:
     """The option's key, and a box or a dot that shows whether it is picked."""
     signs = "□■" if choices.options[number][0].several else "○●"
     return f"{number + 1 if number < 9 else ' '} {signs[number in choices.picked]}"
-
-
-def description(entry: Entry) -> str:
-    """The agent's own words on the call, or else the explainer's on what it is for."""
-    return entry.card.description or (note_text(entry.note)[1] if entry.note else "")

@@ -11,7 +11,7 @@ from panel_app._desktop.controls import Clickable, button, column, fill
 from panel_app._desktop.look import CARD_TEXT_WIDTH, COMMAND, font
 from panel_app._desktop.text import Paragraph, Prose, Run
 from panel_app._queue import Entry
-from panel_app._wording import RISKS, description, note_text, option_sign
+from panel_app._wording import Remark, option_sign, remarks
 
 _WIDTH = CARD_TEXT_WIDTH - 8
 """Leaves room for a scroll bar."""
@@ -23,7 +23,7 @@ def card_content(
     parts = list(_options(entry, colours, pick))
     if entry.card.body.text or entry.card.caption:
         parts.append(column(_code(entry, colours, unfold), 0, (0, 8, 0, 6), "well"))
-    parts += [Prose([paragraph], _WIDTH) for paragraph in _remarks(entry, colours)]
+    parts += [Prose([_remark(remark, colours)], _WIDTH) for remark in remarks(entry)]
     return column(parts, 6)
 
 
@@ -56,16 +56,12 @@ def _line(line: Line, colours: Colours) -> Paragraph:
     return Paragraph(runs, colours.ink(changed)[1], 14) if changed else Paragraph(runs)
 
 
-def _remarks(entry: Entry, colours: Colours) -> Iterator[Paragraph]:
-    if said := description(entry):
-        yield Paragraph([Run(said, colours.text)])
-    if entry.note and not entry.card.questions:
-        label, tone = RISKS[entry.note.risk_level]
-        text = Run(note_text(entry.note)[0], colours.faint, font(12))
-        yield Paragraph([Run(f"{label}  ", colours.tone(tone), font(12, 600)), text])
-    if entry.card.reason and not entry.card.questions:
-        text = Run(entry.card.reason, colours.faint, font(12))
-        yield Paragraph([Run("Why it asks  ", colours.text, font(12, 600)), text])
+def _remark(remark: Remark, colours: Colours) -> Paragraph:
+    if not remark.lead:
+        return Paragraph([Run(remark.text, colours.text)])
+    ink = colours.tone(remark.tone) if remark.tone else colours.text
+    lead = Run(f"{remark.lead}  ", ink, font(12, 600))
+    return Paragraph([lead, Run(remark.text, colours.faint, font(12))])
 
 
 def _options(entry: Entry, colours: Colours, pick: Callable[[int], None]) -> Iterator[QWidget]:

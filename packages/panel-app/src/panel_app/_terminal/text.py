@@ -11,7 +11,7 @@ from rich.text import Text
 from panel_app._body import Line, one_line
 from panel_app._colours import Colours
 from panel_app._queue import Action, Decision, Entry
-from panel_app._wording import DONE, RISKS, SessionLine, age, description, note_text, option_sign
+from panel_app._wording import DONE, RISKS, Remark, SessionLine, age, option_sign, remarks
 
 
 def spread(left: Text, right: Text) -> Table:
@@ -49,15 +49,15 @@ def code(lines: Sequence[Line], c: Colours, caption: str = "") -> RenderableType
     return grid
 
 
-def remarks(entry: Entry, c: Colours) -> Text:
-    lines = [Text(said)] if (said := description(entry)) else []
-    if entry.note and not entry.card.questions:
-        label, tone = RISKS[entry.note.risk_level]
-        lead = f"{label}  ", f"bold {c.tone(tone)}"
-        lines.append(Text.assemble(lead, (note_text(entry.note)[0], c.faint)))
-    if entry.card.reason and not entry.card.questions:
-        lines.append(Text.assemble(("Why it asks  ", "bold"), (entry.card.reason, c.faint)))
-    return Text("\n").join(lines)
+def under_content(entry: Entry, c: Colours) -> Text:
+    return Text("\n").join(_remark(remark, c) for remark in remarks(entry))
+
+
+def _remark(remark: Remark, c: Colours) -> Text:
+    if not remark.lead:
+        return Text(remark.text)
+    ink = c.tone(remark.tone) if remark.tone else c.text
+    return Text.assemble((f"{remark.lead}  ", f"bold {ink}"), (remark.text, c.faint))
 
 
 def options(entry: Entry, c: Colours) -> Text:

@@ -114,7 +114,7 @@ class FocusedCard(VerticalGroup):
         self._head.show(text.code(head, colours, card.caption) if head or card.caption else None)
         self._fold.show(Text(f" Show {folded.hidden}  ^o") if folded.hidden else None)
         self._tail.show(text.code(folded.tail, colours) if folded.tail else None)
-        self._remarks.show(text.remarks(entry, colours))
+        self._remarks.show(text.under_content(entry, colours))
         self._rules.show(text.rules(entry, colours))
 
     def _draw_buttons(self, entry: Entry) -> None:
