@@ -16,8 +16,12 @@ def said(text):
 
 
 def ran(command, cwd, output="ok", failed=False, key=None):
+    return used("Bash", {"command": command}, cwd, output, failed, key)
+
+
+def used(tool, given, cwd, output="ok", failed=False, key=None):
     key = key or f"toolu_{uuid.uuid4().hex}"
-    use = {"type": "tool_use", "id": key, "name": "Bash", "input": {"command": command}}
+    use = {"type": "tool_use", "id": key, "name": tool, "input": given}
     result = {"type": "tool_result", "tool_use_id": key, "content": output, "is_error": failed}
     return [
         {"type": "assistant", "cwd": str(cwd), "message": {"content": [use]}},

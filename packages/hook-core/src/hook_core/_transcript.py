@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +27,18 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
-class ShellCall:
+class Use:
+    """One tool call, and what became of it."""
+
     id: str
-    command: str
+    tool: str
+    input: Json
     cwd: str
-    refused: bool
+    mode: str
+    """The permission mode, as of the last row that named one."""
+    refused: bool = False
     """The user said no to it."""
-    ran: bool
+    ran: bool = False
 
 
 def remarks(path: Path, last_bytes: int) -> list[Remark]:
@@ -50,20 +55,19 @@ def remarks(path: Path, last_bytes: int) -> list[Remark]:
     return found
 
 
-def shell_calls(path: Path) -> list[ShellCall]:
-    """Each Bash call that has a result, once."""
-    pending: dict[str, tuple[str, str]] = {}
-    calls: dict[str, ShellCall] = {}
+def uses(path: Path) -> Iterator[Use]:
+    """Each tool call that has a result."""
+    pending: dict[str, Use] = {}
+    mode = ""
     for row in _rows(path):
+        mode = named if isinstance(named := row.get("permissionMode"), str) else mode
         for block in _blocks(row):
-            given = block.get("input")
-            if block.get("name") == "Bash" and isinstance(given, dict):
-                command, cwd = given.get("command"), row.get("cwd")
-                if isinstance(command, str) and isinstance(cwd, str):
-                    pending[str(block.get("id"))] = command, cwd
-            elif (key := str(block.get("tool_use_id"))) in pending:
-                calls[key] = ShellCall(key, *pending.pop(key), *_fate(row, block))
-    return list(calls.values())
+            tool, given, cwd = block.get("name"), block.get("input"), row.get("cwd")
+            if isinstance(tool, str) and isinstance(given, dict) and isinstance(cwd, str):
+                key = str(block.get("id"))
+                pending[key] = Use(key, tool, given, cwd, mode)
+            elif use := pending.pop(str(block.get("tool_use_id")), None):
+                yield _with_fate(use, row, block)
 
 
 def first_folder(path: Path) -> str:
@@ -71,13 +75,18 @@ def first_folder(path: Path) -> str:
     return next((row["cwd"] for row in _rows(path) if isinstance(row.get("cwd"), str)), "")
 
 
-def _fate(row: Json, result: Json) -> tuple[bool, bool]:
-    """Whether the user refused the call, and whether it ran."""
+def _with_fate(use: Use, row: Json, result: Json) -> Use:
     if not result.get("is_error"):
-        return False, True
+        return replace(use, ran=True)
     text = "".join(_texts(_as_blocks(result.get("content"))))
-    refused = row.get("toolDenialKind") == "user-rejected" or text.startswith(_REFUSAL)
-    return refused, not (refused or "toolDenialKind" in row or text.startswith("<tool_use_error>"))
+    # `toolDenialKind` is no help: it says "user-rejected" when there was nobody to ask.
+    why = found if isinstance(found := row.get("permissionDecision"), dict) else {}
+    refused = (
+        text.startswith(_REFUSAL)
+        or str(why.get("source")).startswith("user_")
+        or why.get("reasonCode") == "hook:PermissionRequest"
+    ) and why.get("decision") != "accept"
+    return replace(use, refused=refused, ran=not refused and text.startswith("Exit code "))
 
 
 def _rows(path: Path, last_bytes: int | None = None) -> Iterator[Json]:

@@ -2,11 +2,13 @@
 
 from hook_core._commands.check import check
 from hook_core._commands.explain import explain
+from hook_core._commands.suggest import suggest
 from hook_core.cli import make_app, run
 
 app = make_app("hook-core", "Hold Claude Code's tool calls to your own permission rules.")
 app.command()(check)
 app.command()(explain)
+app.command()(suggest)
 
 
 def main() -> None:

@@ -29,10 +29,10 @@ _OTHERS = {
 
 
 def explain_offline(call: ToolCall, scene: Scene) -> Explanation:
-    return summarise(_effects(call, scene), _reasoning(call))
+    return summarise(effects_of(call, scene), _reasoning(call))
 
 
-def _effects(call: ToolCall, scene: Scene) -> Iterator[Effect]:
+def effects_of(call: ToolCall, scene: Scene) -> Iterator[Effect]:
     if call.tool in SHELL_TOOLS:
         yield from line_effects(call.subject, scene)
         if call.input.get("dangerouslyDisableSandbox"):

@@ -1,0 +1,1 @@
+"""Learning, from what a project's sessions did, which few rules would have saved most prompts."""
