@@ -24,10 +24,11 @@ def pytest_configure(config):
     # Version managers and caches that the tests' real tools need live under the real home.
     for name, folder in (
         ("UV_CACHE_DIR", ".cache/uv"),
+        ("UV_CONFIG_FILE", ".config/uv/uv.toml"),
         ("PYENV_ROOT", ".pyenv"),
         ("RUSTUP_HOME", ".rustup"),
     ):
-        if os.path.isdir(path := os.path.expanduser(f"~/{folder}")):
+        if os.path.exists(path := os.path.expanduser(f"~/{folder}")):
             os.environ.setdefault(name, path)
     for name in [name for name in os.environ if name.startswith(_INHERITED)]:
         del os.environ[name]

@@ -193,8 +193,18 @@ def test_a_held_ledger_lock_loses_neither_the_deny_nor_the_row(machine):
 
 def test_a_deleted_install_blocks_nothing(machine):
     python, flags, option, boot, folder, *rest = machine.hook_argv("PreToolUse")
-    done = machine.run(python, flags, option, boot, folder + "-gone", *rest, input="{}")
-    assert (done.returncode, done.stdout) == (0, "")
+    machine.run(python, "-m", "venv", "--without-pip", emptied := machine.home / "emptied")
+    argv = [emptied / "bin/python", flags, option, boot, folder + "-gone", *rest]
+    done = machine.run(*argv, input="{}")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_a_deny_outlives_a_change_of_python_version(machine):
+    python, flags, option, boot, folder, *rest = machine.hook_argv("PreToolUse")
+    payload = machine.payload("PreToolUse", tool_name="Bash", tool_input={"command": "rm x"})
+    argv = [python, flags, option, boot, folder + "-of-the-old-python", *rest]
+    for _ in ("cold", "warm"):
+        assert '"deny"' in machine.run(*argv, input=json.dumps(payload)).stdout
 
 
 class TestWithAnotherPackage:

@@ -100,6 +100,12 @@ def edit_json(path: Path, change: Callable[[Json], object], *, private: bool = F
         raise FileError(path, f"it cannot be written ({error.strerror})") from error
 
 
+def remove_lock(path: Path) -> None:
+    """Take away what `edit_json` leaves beside `path`, once nothing of ours will write there."""
+    with contextlib.suppress(OSError):
+        Path(os.path.realpath(path)).with_name(_LOCK).unlink()
+
+
 def _replace(target: Path, content: Json, new_mode: int) -> None:
     draft = target.with_name(".claudenext.draft")
     draft.unlink(missing_ok=True)

@@ -13,10 +13,13 @@ Json = dict[str, Any]
 
 _SHIM = "claudenext_shim"
 # Not a script's path: Python exits 2 when that is missing, and exit 2 blocks every tool call.
+# The shim's folder names the Python version, so an upgrade of Python needs the slower second try.
 _BOOT = (
     "import sys;sys.path.append(sys.argv[1])\n"
     f"try:import {_SHIM} as s\n"
-    "except Exception:sys.exit()\n"
+    "except Exception:\n"
+    f" try:import site;site.main();import hook_core._shim.{_SHIM} as s\n"
+    " except Exception:sys.exit()\n"
     "s.main()"
 )
 

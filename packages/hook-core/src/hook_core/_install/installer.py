@@ -11,7 +11,7 @@ from hook_core._install.entries import Entry, Json, Place, registered_in, replac
 from hook_core._install.plan import Available, Planner
 from hook_core._runtime.dispatch import load_package
 from hook_core.environment import Environment
-from hook_core.files import FileError, edit_json, keep_out_of_git, read_json
+from hook_core.files import FileError, edit_json, keep_out_of_git, read_json, remove_lock
 from hook_core.permissions._sources import local_file
 from hook_core.permissions._writer import LOCAL_FILE_PATTERN
 
@@ -49,6 +49,8 @@ def uninstall(env: Environment, names: Collection[str], *, project: bool, dry_ru
     if change.changed and not change.after and not dry_run:
         for socket in (env.state_dir / "run").glob("*.sock"):
             socket.unlink(missing_ok=True)  # Its resident exits; one still needed starts again.
+        if not project:  # The user's hooks may still save rules beside a project's file.
+            remove_lock(path)
     return change
 
 
