@@ -23,9 +23,14 @@ def require(program):
     return shutil.which(program) or missing(f"needs {program}")
 
 
-def require_client():
+def require_linux(what):
+    """Skip the test on any other system, in CI too."""
     if sys.platform != "linux":
-        pytest.skip("the scripted host needs Linux's network namespaces")
+        pytest.skip(f"needs Linux, for {what}")
+
+
+def require_client():
+    require_linux("a network namespace")
     if not os.access(scripted_host.CLIENT, os.X_OK):
         missing("needs Claude Code: run `npm install --prefix tools/client`")
     if not _can_unshare():

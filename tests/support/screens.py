@@ -9,7 +9,7 @@ import tempfile
 import psutil
 
 from support.machine import wait_for
-from support.programs import require
+from support.programs import require, require_linux
 
 BAR = 28
 
@@ -27,6 +27,7 @@ class Display:
     """Xvfb with a window manager and, along its top edge, a tray."""
 
     def __init__(self, width=1280, height=1000, scale=1, tray="#202020"):
+        require_linux("an X display")
         self.width, self.scale = width, scale
         self._stack = contextlib.ExitStack()
         home = self._stack.enter_context(tempfile.TemporaryDirectory())
