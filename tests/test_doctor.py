@@ -141,7 +141,7 @@ def test_hooks_are_called_disabled_when_the_client_disables_them(machine, client
     write_json(machine.settings_file, {"disableAllHooks": user})
     write_json(machine.local_file, {"disableAllHooks": local})
     machine.install("hook-core")
-    client([{"text": "Hello."}])
+    client(["Hello."])
     ran = (machine.state_dir / "sessions").exists()
     assert all(finding.status == "ok" for finding in settings.diagnose(machine.env)) == ran == user
 
