@@ -125,3 +125,8 @@ def test_environments_share_one_hook_core():
     assert homes(planner(A).uninstall(both, ["gate"])) == [("hook-core", B), ("watch", B)]
     assert ("gate", A) not in homes(planner(B).install(both, ["gate"]))
     assert ("hook-core", B) in homes(planner(B, dead=[A]).install(both, ["watch"]))
+
+
+def test_advice_to_someone_who_came_through_uv_run(machine):
+    assert "uv run" not in machine.run("claudenext", "install").stdout
+    assert "uv run" in machine.run("claudenext", "install", UV_RUN_RECURSION_DEPTH="1").stdout

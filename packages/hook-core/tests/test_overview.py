@@ -45,6 +45,7 @@ def fold(*rows):
         ([PROMPT, STOP], State.FINISHED),
         ([PROMPT, verdict("pass", True), STOP], State.VERIFIED),
         ([PROMPT, verdict("pass", False)], State.UNVERIFIED),
+        ([PROMPT, verdict("warn", True)], State.UNVERIFIED),
         ([PROMPT, verdict("block", False), STOP], State.WORKING),
         ([PROMPT, verdict("block", False), STOP, verdict("warn", False), STOP], State.UNVERIFIED),
         ([verdict("pass", True), call("1")], State.WORKING),

@@ -260,7 +260,8 @@ class _Fold:
             self._enter(State.WORKING, row)
             self.sent_back = True
         else:
-            state = State.VERIFIED if row.get("verified") is True else State.UNVERIFIED
+            backed = row.get("verified") is True and row.get("verdict") == "pass"
+            state = State.VERIFIED if backed else State.UNVERIFIED
             self._enter(state, row, _text(row, "summary"))
         self._drop_own_asks(with_cards=True)
 

@@ -1,5 +1,6 @@
 """`install` and `uninstall`, for one package or for all."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Annotated
 
@@ -39,6 +40,8 @@ def add_install_commands(
             packages = installer.available_packages()
             for advice in filter(None, (packages[name][1].after_install for name in names())):
                 out.print(advice)
+            if "UV_RUN_RECURSION_DEPTH" in os.environ:  # Only `uv run` put us on PATH.
+                out.print("Put `uv run` before these commands, as you did with this one.")
 
     @app.command(help=f"Remove {whose} hooks from Claude Code's settings.")
     def uninstall(project: _Project = False, dry_run: _DryRun = False) -> None:

@@ -70,7 +70,8 @@ def _lines(summary: Summary, home: Path) -> Iterator[Text]:
     )
     for wait in summary.waiting:
         where = "in the panel" if wait.has_card else "in the terminal"
-        yield _line("waits", where, f"{wait.tool}  {wait.subject}", wait.since, "yellow")
+        subject = wait.subject.removeprefix(f"{summary.project}/")
+        yield _line("waits", where, f"{wait.tool}  {subject}", wait.since, "yellow")
     for check, row in summary.probes.items():
         command = _text(row, "command") + " (a part)" * (row.get("scope") == "part")
         yield _line(check, _text(row, "outcome"), command, row["at"])
