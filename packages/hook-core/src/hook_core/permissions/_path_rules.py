@@ -22,6 +22,8 @@ class PathPattern:
     """The leading folders that have no wildcard, which may be reached through a symlink."""
     steps: tuple[Callable[[str], object] | None, ...]
     folders_only: bool
+    names: tuple[str, ...]
+    """The text of each step."""
 
     def depths(self, base: str, path: str, *, past_stem: bool = False) -> set[int]:
         """How deep the matched folders, or the file itself, lie in `path`. Empty for no match."""
@@ -50,7 +52,8 @@ def path_pattern(tool: str, specifier: str, *, narrow: bool) -> PathPattern:
     plain = next((n for n, name in enumerate(names) if re.search(r"[*?\[\\]", name)), len(names))
     stem = "/".join(names[:plain]) if anchor in ("root", "home") and ".." not in names else ""
     steps = tuple(None if name == "**" else _name_matcher(name) for name in names)
-    return PathPattern(anchor, specifier.strip().startswith("!"), stem, steps, text.endswith("/"))
+    negated = specifier.strip().startswith("!")
+    return PathPattern(anchor, negated, stem, steps, text.endswith("/"), tuple(names))
 
 
 def _name_matcher(name: str) -> Callable[[str], object]:
