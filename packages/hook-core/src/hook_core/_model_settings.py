@@ -3,12 +3,14 @@
 They are read from the user's `config.json` alone, so that no repository can turn one on.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from importlib.util import find_spec
+from typing import Any, Literal, get_args
 
 from hook_core.config import load_config
 from hook_core.environment import Environment
+from hook_core.hooks import Finding
 
 Feature = Literal["explainer", "autoCheck"]
 
@@ -33,6 +35,23 @@ def model_settings(env: Environment, feature: Feature) -> ModelSettings:
     if not isinstance(section, dict):
         return ModelSettings(problem=f'"{feature}" must be an object, such as {{"enabled": true}}')
     return _read(feature, section) if section.get("enabled", False) else ModelSettings()
+
+
+def diagnose(env: Environment) -> Iterator[Finding]:
+    """Nothing about a feature that was left off."""
+    for feature in get_args(Feature):
+        settings = model_settings(env, feature)
+        if settings.problem:
+            yield Finding(
+                feature, "problem", settings.problem, f"Edit {env.state_dir}/config.json."
+            )
+        elif settings.enabled and not find_spec("anthropic"):
+            fix = "Install ClaudeNext again with its `anthropic` extra."
+            yield Finding(feature, "problem", "It is switched on, but the SDK is missing.", fix)
+        elif settings.enabled:
+            yield Finding(
+                feature, "note", f"It is switched on and sends calls to {settings.model}."
+            )
 
 
 def _read(feature: Feature, section: Mapping[str, Any]) -> ModelSettings:

@@ -47,8 +47,12 @@ def excerpt(text: str, limit: int) -> str:
 
 def call_text(call: ToolCall) -> str:
     """The call as the model sees it."""
-    given = orjson.dumps({"tool": call.tool, "input": _masked(call.input)}).decode()
-    return excerpt(given, LONGEST_CALL)
+    return excerpt(json_text({"tool": call.tool, "input": _masked(call.input)}), LONGEST_CALL)
+
+
+def json_text(value: object) -> str:
+    """On one line, and unable to close the tag that it is sent in."""
+    return orjson.dumps(value).decode().replace("</", "<\\/")
 
 
 def _masked(value: object) -> object:
@@ -72,7 +76,7 @@ def fill_in(form: Form, text: str, settings: ModelSettings) -> dict[str, str]:
         with client:
             return _answer(form, _start(client, form, text, settings).result(settings.timeout))
     except (TimeoutError, anthropic.APITimeoutError) as error:
-        raise ModelError(f"no answer came within {settings.timeout:g} seconds") from error
+        raise ModelError(f"no answer came within {settings.timeout:g} s") from error
     except ModelError:
         raise
     except Exception as error:  # A missing key is a TypeError, and a strange body can be anything.

@@ -45,13 +45,12 @@ def remarks(path: Path, last_bytes: int) -> list[Remark]:
     """What the user typed and what the agent said in the end of the file, oldest first."""
     found: list[Remark] = []
     for row in _rows(path, last_bytes):
-        blocks = _blocks(row)
         if row.get("isMeta") or row.get("isCompactSummary") or row.get("isSidechain"):
             continue
         if row.get("type") == "assistant":
-            found += (Remark(False, text) for text in _texts(blocks))
-        elif row.get("type") == "user" and not any(b.get("type") == "tool_result" for b in blocks):
-            found += (Remark(True, t) for t in _texts(blocks) if not _FROM_THE_CLIENT.match(t))
+            found += (Remark(False, text) for text in _texts(_blocks(row)))
+        else:
+            found += (Remark(True, t) for t in _texts(_typed(row)) if not _FROM_THE_CLIENT.match(t))
     return found
 
 
@@ -73,6 +72,18 @@ def uses(path: Path) -> Iterator[Use]:
 def first_folder(path: Path) -> str:
     """The folder that the session was started in; empty when the file does not say."""
     return next((row["cwd"] for row in _rows(path) if isinstance(row.get("cwd"), str)), "")
+
+
+def _typed(row: Json) -> list[Json]:
+    """A prompt's blocks. One that is typed while the agent works comes as an attachment."""
+    if isinstance(queued := row.get("attachment"), dict):
+        is_prompt = (queued.get("type"), queued.get("commandMode")) == ("queued_command", "prompt")
+        row, blocks = queued, _as_blocks(queued.get("prompt")) if is_prompt else []
+    else:
+        blocks = _blocks(row) if row.get("type") == "user" else []
+    origin = row.get("origin")
+    by_machine = row.get("isMeta") or (isinstance(origin, dict) and origin.get("kind") != "human")
+    return [] if by_machine or any(b.get("type") == "tool_result" for b in blocks) else blocks
 
 
 def _with_fate(use: Use, row: Json, result: Json) -> Use:
