@@ -15,10 +15,12 @@ from hook_core.permissions._scene import Scene
 from hook_core.permissions._verdict import Mode
 from hook_core.shell import Command, Word
 from hook_core.shell._options import split_options
+from hook_core.shell._words import literal
 
 _MOST_NAMED = 200
 _STREAM = re.compile(r"/dev/(?:null|zero|u?random|tty|std\w+|fd/\d+)")
 _SOCKET = re.compile(r"/dev/(?:tcp|udp)/([^/]+)")
+_LEAVES = re.compile(r"(?:-[\w-]+=)?(?=(?:/|~|\.\.)\S*$)")
 _DELETERS = frozenset({"rm", "rmdir", "unlink", "shred"})
 _WRITES = {
     "mkdir": "creates the folder",
@@ -85,6 +87,17 @@ class Files:
         found = split_options(command.words[1:], names, anywhere=not command.inner)
         spots = self._spots(command, found.values(*names))
         yield from writing("writes to", [s for s in spots if s.place not in ("project", "whole")])
+
+    def elsewhere(self, command: Command) -> Iterator[Effect]:
+        """For a program that works on a project: the folder or paths that lie outside this one."""
+        named = [literal(".")]
+        for word in command.words[1:]:
+            if match := _LEAVES.match(word.text):
+                named.append(literal(word.text[match.end() :]) if match.end() else word)
+        spots = [s for s in self._spots(command, named) if s.place in ("outside", "scratch")]
+        if spots:
+            where = "another folder" if spots[0].name == "." else listed(s.name for s in spots)
+            yield Effect(f"works on {where} (outside the project)", risks.ELSEWHERE)
 
     def _spots(self, command: Command, words: Iterable[Word]) -> list[Spot]:
         named = [word for word in words if not _STREAM.fullmatch(word.text)][:_MOST_NAMED]

@@ -27,6 +27,9 @@ _FETCHES = re.compile(r"npx|bunx|pnpx|uvx|pipx run|uv tool run|\w+ dlx|npm (?:ex
 _USUAL_FOLDER = re.compile(
     r"(?:/usr(?:/local)?|/opt/homebrew)?/s?bin|(?:\./)?(?:\.?venv/bin|node_modules/\.bin)"
 )
+_NAMES_A_PROGRAM = re.compile(
+    r"(--?(?:exec|toolexec|vettool|script-shell|node-options|eval|to-command))(?:=|$)"
+)
 _SECRET_VARIABLE = re.compile(r"\$\{?\w{0,40}(?:TOKEN|SECRET|PASSWORD|_KEY)")
 _FORK_BOMB = re.compile(r"(?:^|[\s;])([\w:]{1,40}) ?\(\) ?\{\s*\1 ?\| ?\1 ?&")
 _ACT_THEMSELVES = frozenset({"git", "find"})
@@ -90,7 +93,12 @@ def _program(command: Command, files: Files) -> Iterator[Effect]:
         yield from known
     elif not folder or _USUAL_FOLDER.fullmatch(folder):
         yield from files.of_arguments(command)
-        yield _unknown(" ".join([name, *_subcommand(command)]))
+        words = [name, *_subcommand(command)]
+        if name == "sed" or any(is_read_only([*map(literal, words[:n])]) for n in (1, 2)):
+            does = f"runs {quoted(name)} with arguments that ClaudeNext does not know"
+            yield Effect(does, risks.UNKNOWN)
+        else:
+            yield _unknown(" ".join(words))
 
 
 def _unknown(name: str) -> Effect:
@@ -119,13 +127,19 @@ def _known(command: Command, files: Files) -> Iterator[Effect]:
     """Nothing for a program that is not known."""
     name = command.name
     if name == "git":
-        yield from git_effects(command)
+        yield from (effects := list(git_effects(command)))
+        if any(effect.risk != risks.NONE for effect in effects):
+            yield from files.elsewhere(command)
     elif effect := network_effect(command):
         yield effect
         yield from (e for e in files.of_arguments(command) if e.risk != risks.NONE)
     elif effect := look_up(command):
         yield effect
-        yield from files.of_outputs(command)
+        yield from (outputs := list(files.of_outputs(command)))
+        if effect.risk in (risks.ROUTINE, risks.CHANGES) and not outputs:
+            yield from files.elsewhere(command)
+        if options := [m[1] for text in command.argv if (m := _NAMES_A_PROGRAM.match(text))]:
+            yield Effect(f"can run another program through {listed(options)}", risks.OPAQUE)
     elif name in _EVALUATORS or _INTERPRETER.fullmatch(name):
         yield _interpreter(command)
     elif name in FILE_CHANGERS or _only_names_files(command):
