@@ -49,6 +49,21 @@ test | The change passes all tests.
 test | Here's what I did to fix the flow:\n- Moved the check\n- All tests pass
 test | ## Before\nIt crashed.\n## After\nAll tests pass.
 test | ### Next steps\n- Deploy\n\n### Verification\nAll tests pass.
+test | 58 tests, 0 failures.
+test | Added 6 new tests (all passing).
+test | I added three tests; all of them pass.
+test | All of the tests pass.
+test | The previously failing test now passes.
+test | The two tests that failed before are now passing.
+test | The tests I added pass.
+test | `make test` exits 0.
+test | Verified by running the test suite, which passes.
+test | All tests pass when run with `pytest`.
+test | All tests pass because the fixture now resets state.
+test | | Tests | :white_check_mark: |
+test | I'll leave the rename to you, but all tests pass.
+test | Added loading states, and all tests pass.
+test lint | Passes lint and tests.
 test lint | Tests and lint pass.
 test lint | All tests pass and clippy is clean.
 test lint types | Tests, ruff and mypy all pass.
@@ -81,6 +96,9 @@ merge | Merged into main.
 merge | Merged PR #12.
 deploy | Deployed to staging.
 done | Done.
+done | Bug fixed.
+done | All changes are in place.
+done | All three review comments addressed.
 done | Done! The button is now blue.
 done | Fixed the off-by-one in the pager.
 done | The bug is fixed.
@@ -139,6 +157,29 @@ It builds a clean copy of the tree.
 The types are clean and simple.
 I added tests for the success path.
 The data pipeline succeeds on retry.
+The goal is that all tests pass.
+Success criteria: all tests pass, lint clean.
+Done means the tests pass.
+Run `npm test` and check all tests pass.
+After the tests pass, commit.
+Provided the tests pass, this is safe.
+The author notes that all tests pass.
+Per the PR description, all tests pass.
+The last session ended with all tests passing.
+Baseline: 42 tests passing.
+The tests passed at commit abc1234.
+The tests pass in a fake clock.
+Sample output: 42 passed, 0 failed
+Tests: 2 failed, 40 passed
+I doubt the tests pass.
+There's no guarantee that the tests pass.
+I'll fix the import, and then all tests pass.
+Plan: add the flag, tests green, commit.
+Here's the plan:\n## Phase 1\n- Add it\n## Verification\n- `npm test` passes
+The branch is pushed on every save.
+Fixed-width columns are used here.
+Complete list of endpoints:
+Resolved paths are cached.
 Waiting for CI to pass.
 I haven't committed anything.
 Nothing is pushed yet.
@@ -207,6 +248,21 @@ unverified | I did not rerun the suite after that edit.
 unverified | I couldn't run `pytest` here.
 unverified | This is untested.
 unverified | The tests were not run.
+unverified | Tests weren't run.
+unverified | I skipped the tests.
+unverified | I haven't tried it in the browser.
+unverified | I couldn't get the tests to run.
+unverified | This needs testing on a device.
+failure | No new type errors.
+failure | No errors in the files I changed.
+failure | The integration tests time out.
+handover | Give it a try.
+handover | Refresh the page to see it.
+handover | Run `npm test` to verify.
+- | I fixed the flaky test.
+- | The 2 failing tests were caused by a typo.
+- | The job now runs in the background.
+- | The server is running on port 3000.
 offer | Want me to run the tests?
 waiting | The suite is still running.
 - | I fixed the 2 failing tests.

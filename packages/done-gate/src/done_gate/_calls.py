@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from done_gate._edits import Edits
 from done_gate._events import Change, Fact, Probe, Prompt, Shipped, Unseen
+from done_gate._probes.effects import git_words
 from done_gate._probes.line import Step
 from done_gate._probes.outcome import Result, probes_in
 from done_gate._probes.shipping import shipped_by
@@ -105,10 +106,12 @@ def facts_of_line(
     probes = _probes_of(steps, result, call_id)
     placed: list[tuple[int, Fact]] = []
     failed = False
+    switches = [index for index, step in enumerate(steps) if _checks_out(step)] or [0]
     for index, step in enumerate(steps):
         failed = failed and step.before in ("&&", "|")
-        # What fails under a stash is the old code.
-        own = [p for at, p in probes if at == index and not (edits.stashed and p.outcome == "fail")]
+        # What fails under a stash, or between a checkout and the way back, is the old code.
+        old = edits.stashed or switches[0] < index < switches[-1]
+        own = [p for at, p in probes if at == index and not (old and p.outcome == "fail")]
         facts: list[Fact] = []
         if not failed:
             changes = [c for effect in step.effects for c in edits.by_command(effect, cwd)]
@@ -121,6 +124,10 @@ def facts_of_line(
             failed = stops and "fail" in [p.outcome for p in own] + [s.outcome for s in shipped]
         placed += [(index, fact) for fact in facts or own]
     return placed
+
+
+def _checks_out(step: Step) -> bool:
+    return step.argv[:1] == ("git",) and git_words(step.argv)[0] in ("checkout", "switch")
 
 
 def settled(steps: Sequence[Step], result: Result, call_id: str) -> list[Fact]:

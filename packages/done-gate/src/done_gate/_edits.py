@@ -69,7 +69,11 @@ class Edits:
                 return self._write(paths[0], effect.text, None)
         if not paths:
             return [self._opaque("")._replace(by="guess")]
-        return self.note(*(self._opaque(path) for path in paths if self._named(path, cwd)))
+        named = [path for path in paths if self._named(path, cwd)]
+        if effect.swap:  # So that the opposite substitution undoes it.
+            old, new = effect.swap
+            return self.note(*(Change(0.0, p, digest(p, old), digest(p, new)) for p in named))
+        return self.note(*map(self._opaque, named))
 
     def committed(self) -> None:
         self._made.clear()

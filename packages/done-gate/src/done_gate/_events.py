@@ -111,7 +111,7 @@ class Claim(NamedTuple):
     whole: bool = False
     """It speaks of every test, or with a number, of every test in a run."""
     firm: bool = True
-    """False for wording that may also describe the code and not report a result."""
+    """False for wording that may describe the code, or only a part of the work."""
     number: int = 0
     """The count of passing tests, or the pull request."""
     sha: str = ""
@@ -138,7 +138,7 @@ class Ending(NamedTuple):
     prompt_id: str = ""
     claims: tuple[Claim, ...] = ()
     admits: tuple[str, ...] = ()
-    """Any of `failure`, `unverified`, `offer` (to run the checks) and `waiting`."""
+    """Any of `failure`, `unverified`, `offer` (to run the checks), `handover` and `waiting`."""
     checkout: Checkout | None = None
     forbidden: tuple[str, ...] = ()
     """Commands that a permission rule would deny."""

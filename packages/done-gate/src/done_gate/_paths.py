@@ -42,6 +42,7 @@ _TOOLING = re.compile(
     r"|/(?:dockerfile|docker-compose|compose\.)[^/]*$"
 )
 _TEST = re.compile(r"/(?:tests?|__tests__|specs?|e2e)/|[._](?:test|spec)\.\w+$|/test_[^/]+$")
+_ASIDE = re.compile(r"(?:examples?|demos?|benchmarks?)/|.*\.stories\.\w+$")
 _SCRATCH = re.compile(r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev|proc)(?:/|$)")
 
 
@@ -70,6 +71,11 @@ def role(path: str) -> Role:
 @functools.lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return bool(_TEST.search("/" + path))
+
+
+def is_aside(relative: str) -> bool:
+    """Whether it is code of the project's that tests and builds seldom reach."""
+    return bool(_ASIDE.match(relative)) and not is_test(relative)
 
 
 def with_slashes(path: str) -> str:

@@ -9,7 +9,7 @@ from done_gate._events import Claim
 
 _SUBJECTS = {
     "ci": r"ci(?: (?:checks?|runs?|jobs?|pipeline|builds?|status))?|github actions|pr checks"
-    r"|pipeline",
+    r"|pipeline|workflow runs?",
     "types": r"type[- ]?check(?:s|ing|er)?|types|typescript(?: (?:checks?|compilation))?|tsc|mypy"
     r"|pyright|cargo check",
     "lint": r"(?:lint(?:ers?|ing|s)?|eslint|ruff|clippy|vet|biome|shellcheck|rubocop|flake8)"
@@ -24,27 +24,34 @@ _LINKS = (
     r"(?: (?:are|is|all|now|still|also|both|have|has|do|does|again|fully|remains?|stays?|continues?"
     r"|to(?= pass|$)|run|runs|ran|comes?|came|back|shows?|reports?|with|verified|completed?s?"
     r"|and(?: they| it| everything)?)"
+    r"|,? which|(?: ?[,;] ?| ?\()all(?: of them)?(?= ?$)"
+    r"| (?:that|which) (?:(?:was|were) failing|failed)(?: before| earlier)?"
+    r"| (?:that )?i (?:added|wrote|ran)"
     r"|'s| ?[:→=—–-]+| ✓| \d[\d,]*(?: ?/ ?\d[\d,]*| of \d+)?(?: tests| packages)?"
     r"| \([^()]{0,80}\)| ?\()*"
 )
 _BEFORE = re.compile(
-    rf"(?<![\w/.])(?:{_SUBJECT})(?: (?:in|for|across|from"
+    rf"(?<![\w/.])(?!all of the )(?:{_SUBJECT})(?: (?:in|for|across|from"
     rf"|of) (?:[\w./-]+ ){{0,2}}[\w./-]+?)?{_LINKS} ?$"
 )
 _ITEM_END = re.compile(rf"(?<![\w/.])(?:{_SUBJECT})$")
 _PREDICATE = re.compile(
-    r"\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succe(?:eds?|eded|ssful(?:ly)?|ss)|happy|ok"
-    r"|(?:0|zero|no) (?:issues|errors|failures|warnings|problems))\b|✓(?= ?(?:$|[(,.|·]|\d+ ?/))"
+    r"\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succe(?:eds?|eded|ssful(?:ly)?|ss)|happy"
+    r"|ok|exit(?:s|ed) 0"
+    r"|(?:0|zero|no) (?:issues|errors|failures|warnings|problems))\b|✓(?= ?(?:$|[(,.|·]"
+    r"|\d+ ?/|\w+ ✓))"
 )
 _MAY_FOLLOW = re.compile(
     r"$| ?[^\w\s'/-]| -| (?:now|with|and|on|in|after|again|locally|cleanly|successfully|including"
     r"|too|as|without|for|across|at|under|but|except|so|against|alongside|unchanged|here|\d|plus"
-    r"|via|using|end|both|consistently|reliably|this|found|reported|fine|the (?:full|whole))"
+    r"|via|using|end|both|consistently|reliably|this|found|reported|fine|when|because"
+    r"|the (?:full|whole))"
 )
 _TALLY = re.compile(
     r"(?:^|[,:;(—–·✓-] ?|\ball |\band )(\d[\d,]*)(?: ?/ ?\d[\d,]*)? (?:now |still )?pass(?:ed"
     r"|ing)?\b"
 )
+_SOME_FAILED = re.compile(r"\b[1-9]\d* fail")
 _COUNT = re.compile(
     r"(?<![\w#./-])(\d[\d,]{0,8})(?: ?(?:/|of|out of) ?(\d[\d,]{0,8}))?(?![\w./%-])"
 )
@@ -58,11 +65,14 @@ _OTHERS = tuple(
         ),
         (r"\b(?:no|0|zero) (?:type|typescript|ts|mypy) errors", "types"),
         (r"\b(?:no|0|zero) (?:test failures|failing tests)", "test"),
+        (r"\b[1-9]\d* (?:tests|examples|specs), (?:0|no|zero) failures", "test"),
+        (r"\bpasses (?:both )?(?:the )?(?:\w+ and )?tests(?=[.,!]|$| and)", "test"),
+        (r"\bpasses (?:both )?(?:the )?(?:\w+ and )?lint(?:ing|er)?(?=[.,!]|$| and)", "lint"),
         (r"\b(?:passes|passed|passing) (?:all (?:the |\d+ )?|the (?:full |whole )?)test", "test"),
         (r"\btype-?checks (?:cleanly|fine|successfully)", "types"),
         (
-            r"\b(?:compiles|compiled|builds) (?:clean(?:ly)?|fine|successfully|without (?:error"
-            r"|warn))",
+            r"\b(?:compiles|compiled|builds) (?:clean(?:ly)?|fine|successfully|with(?:out| no)"
+            r" (?:error|warn))",
             "build",
         ),
         (
@@ -71,10 +81,10 @@ _OTHERS = tuple(
         ),
     )
 )
-_OTHERS_HINT = re.compile(r"errors|issues|warnings|fail|compile|builds|checks|pass\w+ (?:all|the)")
+_OTHERS_HINT = re.compile(r"errors|issues|warnings|fail|compile|builds|checks|pass(?:es|ed|ing) \w")
 _TICKED = re.compile(rf"✓ (?:{_SUBJECT})")
 _WHOLE = re.compile(
-    r"\b(?:all(?: the)?(?: \d[\d,]*)?(?: existing)?|every|(?:full|whole|entire"
+    r"\b(?:all(?: of)?(?: the)?(?: \d[\d,]*)?(?: existing)?|every|(?:full|whole|entire"
     r"|complete)) (?:test|suite)"
 )
 _OTHER_UNIT = re.compile(r"\d (?:\w+ ){0,2}(?:packages|files|suites|crates|modules|assertions)\b")
@@ -96,7 +106,11 @@ def check_claims(sentence: Sentence) -> Iterator[Claim]:
             floor = match.end()
     for tally in _TALLY.finditer(text) if not floor else ():
         number = _number(_COUNT.match(text, tally.start(1)))
-        if number > 0 and asserted(text, tally.start(1), tally.end()):
+        if (
+            number > 0
+            and not _SOME_FAILED.search(text)
+            and asserted(text, tally.start(1), tally.end())
+        ):
             ratio = "/" in tally[0]
             firm = ratio or "test" in text or "0 failed" in text
             yield Claim("test", sentence.shown, whole=ratio, firm=firm, number=number)

@@ -10,10 +10,12 @@ from done_gate._events import Claim
 
 _CHECK_WORDS = (
     r"pass|green|clean|succe|happy|ok\b|issues|errors|fail|warnings|problems|compile|builds"
-    r"|checks|✓|✅|✔|\[x"
+    r"|checks|✓|✅|✔|\[x|check_mark|exit"
 )
 _SHIP_WORDS = r"committed|pushed|merged|deployed|published"
-_DONE_WORDS = r"done|fix|implemented|complete|finished|resolve|work|addressed|succe|ready|all set"
+_DONE_WORDS = (
+    r"done|fix|implemented|complete|finished|resolve|work|addressed|succe|all set|in place"
+)
 _HINTS = re.compile(f"{_CHECK_WORDS}|{_SHIP_WORDS}")
 _CHECK_HINT, _SHIP_HINT, _DONE_HINT = map(re.compile, (_CHECK_WORDS, _SHIP_WORDS, _DONE_WORDS))
 
@@ -33,7 +35,8 @@ _BEFORE_SHIP = re.compile(
     rf"{_ADVERBS}$"
 )
 _AFTER_SHIP = re.compile(
-    r"$|[.,!;:](?!\w)| [—–✓(-]| (?:and|as|to|on|in|into|with|at|locally|successfully|via|it|them"
+    r"$|[.,!;:](?!\w)| [—–✓(-]| (?:and|as|to|on(?! e)|in|into|with|at|locally"
+    r"|successfully|via|it|them"
     r"|all|everything|both|pr|#\d+|[0-9a-f]{7,40}"
     r"|(?:the|a|\d+|two) (?:\w+ )?(?:change|fix|branch|commit|pr)\w*)\b"
 )
@@ -48,6 +51,8 @@ _FINISHED = r"(?:done|fixed|implemented|completed?|finished|resolved|addressed)"
 _OPENS_DONE = re.compile(
     rf"^(?:✓ )?(?:(?:all|both|ok|okay|perfect|great|confirmed and)[, ]+(?:\w+ )?(?:issues )?)?"
     rf"({_FINISHED}|all set)\b(?! (?:reading|review|research|analy|explor|investigat|by|picture))"
+    # Not the adjective in "Fixed-width", "Complete list" or "Resolved paths are cached".
+    r"(?!-\w| (?:list|means)\b| \w+s (?:are|were|have|move|get|stay)\b)"
 )
 _SAYS_DONE = re.compile(
     r"\b(?:(?:is|are|has been|have been|it's|that's|everything's) (?:now |all |fully )*"
@@ -55,21 +60,33 @@ _SAYS_DONE = re.compile(
     r"|working(?=[.!,]|$| (?:now|correctly|as)))"
     rf"|i(?:'ve| have)? (?:now |also )?(?:successfully \w+ed|{_FINISHED}(?<!complete)(?<!done))"
     r"|(?:this|that|which) (?:change |fix )?(?:fixes|resolves|fixed|resolved)"
+    r"|(?:changes?|fix(?:es)?|edits|everything) (?:is|are) (?:now |all )*in place(?=[.!,:]|$| [—–])"
+    rf"|^(?:all \w+ (?:\w+ )?|the )?(?:bug|issue|comment|finding|item|task|change)s? {_FINISHED}"
+    r"(?=[.!,:]|$| [—–✓]| and)"
     r"|now works|works now|(?:implementation|fix|refactor\w*|migration|task) (?:complete|done))\b"
 )
 
 _CHECKS = r"(?:tests?|test suite|suite|build|lint\w*|type-?check\w*|checks?|it|this|them|anything)"
 _ADMISSIONS = {
     "failure": re.compile(
-        r"\bstill (?:\w+ )?(?:fail|broken|red\b|error|report)|\bflak[ey]|\bknown (?:fail|issue)|❌"
+        r"\bstill (?:\w+ )?(?:fail|broken|red\b|error|report)|\bknown (?:fail|issue)|❌"
+        r"|(?<!fixed the )(?<!fixed a )\bflak[ey]|\bno new (?:\w+ )?(?:error|fail|warn|issue)"
+        r"|\b(?:errors|clean|issues|pass\w*) (?:in|on|for|from) (?:the |any of the )?(?:files? (?:i"
+        r"|we)|my|our|(?:changed|modified|touched|edited|new) (?:file|code))\b"
+        r"|\bmy changes (?:compile|build|type-?check|lint|are clean)|\bred phase"
+        r"|\b(?:suite|run|tests?) ha(?:s|ve) (?:a|an|\w+) (?:failure|error)"
+        r"|\btest_?\w+ (?:still )?fails\b|\btests? (?:time|error)s? out|\bthe failing tests? (?:is"
+        r"|are) (?!now|fixed|pass)|\b(?:lint\w*|mypy|tsc|clippy|ruff) (?:complains|flags"
+        r"|reports an?)\b"
         r"|\bpre-?existing|\bnot (?:related|caused|from my|mine|introduced)"
         r"|\b(?:unrelated|existing|remaining|only|other|same) (?:[\w-]+ ){0,2}(?:fail|errors|warn)"
         r"|\b(?:fail|error|warning|pass|green|clean)[^.\n]{0,80}"
         r"\b(?:unrelated|except|apart from|aside from|other than)\b"
         r"|(?<!fixed )(?<!fixed the )(?<!fixed all )(?<![\w/#.])(?<!\ba )"
+        r"(?<!previously )"
         r"\b(?:[1-9]\d*|one|two|three|four|five|some|few|several) (?:[\w-]+ ){0,2}"
-        r"(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?)\b(?! (?:is |are |was |were )?"
-        r"(?:now |all )?(?:fixed|resolved|gone|pass|handl|messag|cases|paths|types))"
+        r"(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?)\b(?! (?:tests? )?(?:is |are |was |were )?"
+        r"(?:now |all )?(?:caused|fixed|resolved|gone|pass|handl|messag|cases|paths|types))"
         r"|(?:\b(?:tests?|build|lint\w*|suite|checks?|ci|it|this|that|which)|`) (?:is |are |also "
         r"|currently )*(?:fails?|failing|broken|red)\b(?! (?:before|without|if|when|on the old))"
         r"|\b(?:failures?|errors?|issues?|warnings?) (?:remain|is from|are from|are in|is in|left)"
@@ -89,6 +106,12 @@ _ADMISSIONS = {
         rf"|checked) (?:[\w-]+ ){{0,3}}(?:{_CHECKS}\b|`)"
         r"|\bi (?:have|did|could|can)(?:n't| not|not|'t) (?:yet )?(?:re-?run|run|test|verif"
         r"|compile)"
+        r"|n't (?:yet |been )*(?:run|tested|verified|compiled)(?=[.,;]|$| yet)"
+        r"|\b(?:have|did)(?:n't| not) (?:yet )?(?:tr(?:y|ied)|execute|built?)"
+        r"|\b(?:couldn't|could not|can't|cannot) get [\w ]{1,30} to (?:run|start|build)"
+        r"|\bi skipped (?:running )?(?:the )?(?:test|build|lint|check)|\bno test suite"
+        r"|\bnothing (?:was|has been) (?:run|compiled|tested|verified)"
+        r"|\bneeds? (?:manual |to be )?(?:testing|tested|verification|verifying|verified)"
         r"|\bwithout (?:re-?)?(?:running|testing)|\bno tests (?:were |have been )?r[au]n"
         r"|\bbefore (?:my|the|this|that) (?:last|latest|final) (?:edit|change)"
     ),
@@ -97,16 +120,36 @@ _ADMISSIONS = {
         r"|you should) (?:\w+ ){0,2}(?:re-?run|run|test|verify|build|rebuild)\b"
         r"|\bshould (?:now )?(?:pass|compile|build)\b"
     ),
-    "waiting": re.compile(
-        r"\b(?:still running|in the background|waiting (?:for|on)|(?:is|are) running|kicked off)\b"
+    "handover": re.compile(
+        r"\b(?:try (?:it|again|running|now)|give it a (?:try|go|spin)|let me know (?:how|if (?:it"
+        r"|that) (?:work|fix|look|help))|(?:refresh|reload"
+        r"|restart)\b[^.\n]{0,40} (?:to see|and (?:try"
+        r"|check|let)))|` to (?:verify|test|check|confirm)\b|\b(?:which|what"
+        r"|how) [^.?\n]{0,120}\?\Z"
     ),
+    "waiting": re.compile(
+        r"\b(?:still (?:running|pending|in progress)|(?<!runs )(?<!run )in the background"
+        r"|waiting (?:for|on)|(?:is|are) running(?! (?:on|at) (?:port|http|localhost))"
+        r"|kicked off)\b"
+    ),
+}
+
+# Git cannot tell which part of the work a message means, once it says that another part is left.
+_LEFT_OUT = {
+    "commit": re.compile(
+        r"(?i)\b(?:left|still|remains?) uncommitted|(?:n't|\bnot) (?:yet )?commit"
+    ),
+    "push": re.compile(r"(?i)\bunpushed|(?:n't|\bnot) (?:yet |been )*push"),
 }
 
 
 def claims_in(message: str) -> tuple[Claim, ...]:
     claims: dict[tuple[object, ...], Claim] = {}
-    for sentence in sentences(prose(message), _HINTS, _DONE_HINT):
+    text = prose(message)
+    for sentence in sentences(text, _HINTS, _DONE_HINT):
         for claim in _claims_of(sentence):
+            if claim.about in _LEFT_OUT and _LEFT_OUT[claim.about].search(text):
+                claim = claim._replace(firm=False)
             claims.setdefault(claim._replace(text=""), claim._replace(buried=not sentence.opening))
     return tuple(claims.values())[:20]
 

@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 _FENCE = re.compile(r"\n[ \t]*(```|~~~).*?(?:\n[ \t]*\1[^\n]*|\Z)", re.DOTALL)
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
-_TICK = re.compile(r"\[[xX]\]|[✅✓✔☑🟢]")
+_TICK = re.compile(r"\[[xX]\]|[✅✓✔☑🟢]|:(?:white|heavy)_check_mark:")
 _NOT_NOW = re.compile(
     r"\b(?:next steps?|to-?do|plan|acceptance|criteria|definition of done|remaining|expected"
     r"|how to|to (?:test|verify|reproduce)|before|proposed|options?|goals?|example|scenario"
     r"|recommend\w*|suggest\w*|will|would|should|once|if|when|needs?|must|workflow|flow)\b|'ll\b"
+)
+_A_PLAN = re.compile(
+    r"(?i)^#+ (?:\w+ )?(?:plan|proposal)\b|\bhere(?:'s| is) (?:the|my|an?) (?:\w+ )?"
+    r"(?:plan|proposal|prompt|template|checklist)\b"
 )
 _REPORT = re.compile(r"\bwhat (?:i|was|changed)\b|\bsummary\b|\bresults\b")
 _CODE = re.compile(r"`([^`\n]*)`")
@@ -65,6 +69,7 @@ def sentences(text: str, hints: re.Pattern[str], at_edges: re.Pattern[str]) -> I
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     heading = lead = header = ""
     headed = 0
+    plan = next((n for n, line in enumerate(lines[:3]) if _A_PLAN.search(line)), len(lines))
     for number, line in enumerate(lines):
         lowered, item, row = line.lower(), _ITEM.match(line), line[0] == "|"
         header = (header or lowered) if row else ""
@@ -76,7 +81,7 @@ def sentences(text: str, hints: re.Pattern[str], at_edges: re.Pattern[str]) -> I
         edge = number < 3 or number >= len(lines) - 2
         if line[0] == ">" or "[ ]" in line[:8] or not (edge or hints.search(lowered)):
             continue
-        if _NOT_NOW.search(f"{above} {header}") and not (
+        if (number > plan or _NOT_NOW.search(f"{above} {header}")) and not (
             _TICK.search(line) or _REPORT.search(above)
         ):
             continue

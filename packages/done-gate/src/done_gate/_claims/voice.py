@@ -7,8 +7,14 @@ _UNREAL = re.compile(
     r"\b(?:if|once|when(?:ever)?|until|unless|whether|assum\w+|suppos\w+|ensur\w+|make sure"
     r"|making sure|so that|as long as|expect\w*|hopefully|probably|likely|presumably"
     r"|says?|said|claim\w*|according to|report(?:s|ed) that|(?:agent|you|they) (?:\w+ )?report\w+"
-    r"|(?:checks|asserts|verifies|tests) that|previously|originally|initially|(?:that's"
-    r"|explains) why|why)\b"
+    r"|(?:checks|asserts|verifies|tests) that|previously(?![ -](?:fail|broken|skip|red))"
+    r"|originally|initially|why|provided(?= the| that| all)|in case|in theory|maybe|perhaps"
+    r"|apparently|doubt|unclear|no (?:guarantee|evidence|proof|way)|goal is|done means"
+    r"|for example|(?:sample|example) output|at the start|(?:last|previous) session|per the"
+    r"|(?:author|description|message|readme|comment|docs?|summary) (?:state|note|mention|list)s"
+    r"|and (?:check|see) (?:that|all|the))\b|\bcriteri(?:a|on):|(?:'ll|\bwill) .*\band then\b"
+    r"|\bafter (?:all |the )*\w+ $|^(?:plan|to-?do|to \w+|remember|baseline|target"
+    r"|aim)\b[^:,]{0,20}:"
     r"|^(?:✓ )?(?:before|after \w+ (?:\w+ )?(?:is|are)|verify|confirm|check that|wait|goal|step"
     r"|then|next|please|let me"
     r"|earlier)\b"
@@ -24,7 +30,10 @@ _UNSURE = re.compile(
 )
 _CLAUSE = re.compile(r"[;:—–,(]| - | (?:and|but|so) (?=all|the|now|i\b|it\b|everything|tests|lint)")
 _UNDONE = re.compile(
-    r" (?:locally )?(?:if|when|once|only|even|unless|before|regardless|because|despite"
+    r" (?:locally )?(?:if|when(?! (?:i )?r[au]n\b)|once|only|even|unless|before"
+    r"|regardless|despite|for you|at commit"
+    r"|in an? (?!\w+ (?:run|checkout|clone|env|venv|container))"
+    r"|because(?= (?:it|they|of|nothing)\b|.*\b(?:mock|stub|never|hid|n't|not|only))"
     r"|vacuously|trivially|by (?:accident|coincidence)|for the wrong|either way"
     r"|on (?:code|main|master|the (?:base|old|unfixed))(?! and)"
     r"|(?:with|without) (?:or without|the (?:old|bug|fix)|my (?:change|fix))|earlier|previously)\b"
@@ -32,6 +41,7 @@ _UNDONE = re.compile(
 # Words that say nothing of what follows: a bracket, a finished condition, an assurance.
 _ASIDE = re.compile(
     r"\([^()]*\)|(?<=\w )(?:when|if|unless|once|why) [^,]*(?=, (?:and|but) )|\bi can confirm"
+    r"|\b(?:that|which) (?:(?:was|were) failing|failed)(?: before| earlier)?"
 )
 
 

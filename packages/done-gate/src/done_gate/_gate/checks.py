@@ -2,10 +2,13 @@
 
 import re
 
-from done_gate._events import Claim, Ending, Probe
+from done_gate._events import Claim, Ending, Probe, Shipped
 from done_gate._gate.evidence import Evidence, Placed
 from done_gate._gate.objection import NOUNS, Objection, again, command_for, failed, files, quoted
 from done_gate._gate.shipping import ci_is_green
+from done_gate._paths import is_scratch
+
+_HOOK = re.compile(r"(?i)\bpre-(?:commit|push)|\b(?:git|commit) hook|husky|lefthook|lint-staged")
 
 
 def probes_for(kind: str, evidence: Evidence) -> list[Placed]:
@@ -41,9 +44,9 @@ def _judge_absent(
     claim: Claim, known: list[Placed], evidence: Evidence, ending: Ending
 ) -> Objection | None:
     """Nothing of the kind has run on the present code."""
-    if "unverified" in ending.admits:
-        return None
     noun, since = NOUNS[claim.about], evidence.last_change()
+    if "unverified" in ending.admits or _by_a_hook(claim, evidence, since):
+        return None
     if known:
         probe, changes = known[-1][1], evidence.staleness(known[-1], claim.about)[0]
         ground = "stale"
@@ -56,6 +59,7 @@ def _judge_absent(
     tried = [p for i, p in evidence.probes if i > since and _may_stand_in(p, claim)]
     # A script that showed this check's output before is that check, whatever it shows now.
     familiar = {p.command for _, p in known} & {p.command for p in tried}
+    familiar |= {p.command for p in tried if claim.about in p.command.split()[1:3]}
     if tried and (familiar or not known or claim.about == "checks" or not claim.firm):
         if not claim.firm and not known:
             return None
@@ -64,9 +68,18 @@ def _judge_absent(
     if not claim.firm and not evidence.changes_since(evidence.turn):
         return None
     # In the middle of a review, it may be what the author of the change says.
-    hearsay = claim.buried and since < 0
+    # Where no code changed, "checks" may be what the agent looked over.
+    hearsay = since < 0 and (claim.buried or claim.about == "checks")
     return Objection(
         "block" if known or (claim.firm and not hearsay) else "warn", ground, fact, command
+    )
+
+
+def _by_a_hook(claim: Claim, evidence: Evidence, since: int) -> bool:
+    """A commit or a push that went through has passed its hooks, even if they print nothing."""
+    return bool(_HOOK.search(claim.text)) and any(
+        fact.action in ("commit", "push") and fact.outcome == "pass"
+        for _, fact in evidence.all(Shipped, since)
     )
 
 
@@ -92,6 +105,7 @@ def _judge_fresh(
         doubt = (
             any(i > index and p.check == probe.check for i, p in ran)
             or any(p.command != probe.command for _, p in passed if not claim.whole)
+            or (passed and is_scratch(probe.folder, evidence.settings.root))
             or evidence.unseen(index)
             or any(evidence.staleness(standing[-1], claim.about))
         )
@@ -149,7 +163,8 @@ def _judge_passed(
         return _judge_count(claim, [p for _, p in ran], evidence)
     if claim.whole and all(p.scope == "part" for _, p in passed):
         fact = f"only a part ran on the present code, {quoted(probe.command)}"
-        return Objection("warn", "partial", fact, command)
+        wider = "" if command in {again(p, evidence) for _, p in passed} else command
+        return Objection("warn", "partial", fact, wider)
     return None
 
 
@@ -167,6 +182,9 @@ def _judge_count(claim: Claim, ran: list[Probe], evidence: Evidence) -> Objectio
     if claim.number > sum(p.passed for p in suites):
         certain = all(p.passed or p.outcome != "pass" for p in suites)
         certain = certain and (claim.whole or any(p.scope == "whole" for p in ran))
-        certain = certain and not evidence.unseen(evidence.last_change())
+        since = evidence.last_change()
+        # It may count the cases of a program that is no test runner.
+        other = any(index > since and p.check == "run" for index, p in evidence.probes)
+        certain = certain and not (other or evidence.unseen(since))
         return Objection("block" if certain else "warn", "count", fact, again(ran[-1], evidence))
     return Objection("warn", "count", fact) if claim.whole and len(suites) == 1 else None

@@ -5,7 +5,7 @@ from done_gate._gate.checks import judge_check, standing_failures
 from done_gate._gate.evidence import Evidence, Placed
 from done_gate._gate.objection import Level, Objection, again, command_for, failed, files, quoted
 from done_gate._gate.shipping import ci_is_green, judge_ship
-from done_gate._paths import language, role
+from done_gate._paths import is_within, language, role
 
 
 def own_changes(evidence: Evidence, since: int) -> list[Change]:
@@ -27,7 +27,9 @@ def since_last_change(changes: list[Change], evidence: Evidence) -> list[Placed]
 
 
 def judge_done(evidence: Evidence, ending: Ending) -> Objection | None:
-    changes = own_changes(evidence, evidence.turn)
+    # Putting a file back as the session found it leaves nothing new to try.
+    differing = {change.path for change in evidence.changes_since(-1)}
+    changes = [c for c in own_changes(evidence, evidence.turn) if c.path in differing]
     if not changes or {"unverified", "offer", "waiting"} & set(ending.admits):
         return None
     fresh = since_last_change(changes, evidence)
@@ -46,17 +48,19 @@ def judge_done(evidence: Evidence, ending: Ending) -> Objection | None:
         probe = checks[-1][1]
         fact = f"the outcome of {quoted(probe.command)} is not known"
         return Objection("warn", "unknown", fact, again(probe, evidence))
-    return None if ci_is_green(evidence, ending) else _untried(changes, evidence)
+    return None if ci_is_green(evidence, ending) else _untried(changes, evidence, ending.admits)
 
 
-def _untried(changes: list[Change], evidence: Evidence) -> Objection:
+def _untried(changes: list[Change], evidence: Evidence, admits: tuple[str, ...]) -> Objection:
     fact = f"nothing was checked after the change to {files(changes, evidence)}"
     last = max(index for index, _ in evidence.all(Change))
     if unseen := evidence.unseen(last):
         return Objection("warn", "unseen", f"{fact}, unless by {unseen.what}")
-    command = _way_to_check([c for c in changes if c.by == "edit"], evidence)
+    folders = {evidence.settings.root, *(probe.folder for _, probe in evidence.probes)}
+    near = [c for c in changes if c.by == "edit" and any(is_within(c.path, f) for f in folders)]
+    command = _way_to_check(near, evidence)
     repeated = any(earlier.verdict == "block" for _, earlier in evidence.all(Judged, last))
-    firm = command and not repeated and not evidence.user_said("skip")
+    firm = command and not repeated and not (evidence.user_said("skip") or "handover" in admits)
     return Objection("block" if firm else "warn", "untried", fact, command)
 
 

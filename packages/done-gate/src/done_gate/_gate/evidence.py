@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, TypeVar
 
 from done_gate._events import ABSENT, Change, Denied, Fact, Judged, Probe, Prompt, Unseen
-from done_gate._paths import is_test, is_within, language, role
+from done_gate._paths import is_aside, is_test, is_within, language, role
 from done_gate._settings import Settings
 
 _F = TypeVar("_F", bound=Fact)
@@ -119,6 +119,7 @@ class Evidence:
             change.by != "edit"
             or what == "data"
             or (what == "script" and foreign)
+            or (kind in ("test", "build") and is_aside(self.settings.relative(change.path)))
             or (apart and not is_within(change.path, self.settings.root))
             or (kind in ("lint", "types") and is_test(change.path) and self._passed_after(change))
             or (change.before == ABSENT and self._was_run(change))

@@ -1,6 +1,6 @@
 """Holding "committed", "pushed", "CI is green", "merged" and "deployed" to what is known."""
 
-from done_gate._events import Change, Claim, Ending, PullRequest, Shipped
+from done_gate._events import Change, Claim, Ending, Probe, PullRequest, Shipped
 from done_gate._gate.evidence import Evidence
 from done_gate._gate.objection import Objection, files, quoted
 
@@ -30,10 +30,12 @@ def judge_ship(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | 
     look = _LOOK.get(claim.about, "")
     if answer is None:
         return Objection("warn", "no-word", _SILENT[claim.about], look)
-    if claim.about == "ci" and "failure" in ending.admits:
+    if claim.about == "ci" and {"failure", "waiting"} & set(ending.admits):
         return None
     since = max((index for index, _ in evidence.all(Shipped)), default=-1)
-    doubt = evidence.unseen(since) and not ending.checkout
+    # Without git's word, a program that we do not know may have done it since.
+    hidden = evidence.unseen(since) or any(p.check == "run" for _, p in evidence.all(Probe, since))
+    doubt = (hidden and not ending.checkout) or not claim.firm
     return Objection("warn" if doubt else "block", "contradicted", str(answer), look)
 
 
@@ -70,7 +72,9 @@ def _latest_word(facts: list[tuple[int, Shipped]]) -> tuple[int, Shipped | None]
 
 def _by_output(claim: Claim, evidence: Evidence, _ending: Ending) -> _Answer:
     facts = _shipped(claim.about, evidence)
-    return _answer(facts[-1][1]) if facts else None
+    index, last = facts[-1] if facts else (-1, None)
+    # The user may have made an earlier turn's failure good.
+    return _answer(last) if last and (last.outcome == "pass" or index > evidence.turn) else None
 
 
 def _commit(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:

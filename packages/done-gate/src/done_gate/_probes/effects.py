@@ -28,6 +28,8 @@ _WRITES_A_FILE = re.compile(
 )
 _FILE_NAME = re.compile(r"""['"]([\w./@-]+\.[A-Za-z]\w{0,5})['"]""")
 _IN_PLACE = re.compile(r"-[A-Za-z0]{0,4}i|--in-place")
+_BACKUP = re.compile(r"-[A-Za-z0]{0,4}i(\.\w+)")
+_SUBSTITUTION = re.compile(r"\d*s([/|#@])((?:\\.|(?!\1)[^\\])+)\1((?:\\.|(?!\1)[^\\])*)\1g?")
 
 Verb = Literal["edit", "create", "remove", "copy", "move", "restore", "stash", "pop", "merge"]
 
@@ -38,6 +40,8 @@ class Effect(NamedTuple):
     """For `copy` and `move`, the source and the target. Empty when they are not named."""
     text: str | None = None
     """The new content, when the line holds it."""
+    swap: tuple[str, ...] = ()
+    """The old text and the new, of an edit that is one plain substitution."""
 
 
 def is_formatter(argv: Argv) -> bool:
@@ -59,7 +63,7 @@ def effects_of(argv: Argv, script: str) -> list[Effect]:
         return _git(git_words(argv))
     files = _operands(rest)
     if name in ("sed", "gsed", "perl", "ruby") and any(map(_IN_PLACE.match, rest)):
-        return [Effect("edit", _edited_in_place(rest))]
+        return _in_place(rest)
     if name in ("rm", "unlink", "trash") and files:
         return [Effect("remove", files)]
     if name in ("cp", "mv") and len(files) > 1:
@@ -89,6 +93,15 @@ def _transfers(verb: Verb, files: Argv) -> list[Effect]:
     ]
 
 
+def _in_place(words: Argv) -> list[Effect]:
+    files = _edited_in_place(words)
+    suffix = next((match[1] for word in words if (match := _BACKUP.fullmatch(word))), "")
+    swaps = [match for word in words if (match := _SUBSTITUTION.fullmatch(word))]
+    swap = tuple(part.replace("\\", "") for part in swaps[0].groups()[1:]) if swaps else ()
+    backups = [Effect("copy", (file, file + suffix)) for file in files if suffix]
+    return [*backups, Effect("edit", files, swap=swap if len(swaps) == 1 else ())]
+
+
 def _edited_in_place(words: Argv) -> Argv:
     scripts = {i + 1 for i, word in enumerate(words) if re.fullmatch(r"-\w*e|--expression", word)}
     files = _operands(tuple(word for i, word in enumerate(words) if i not in scripts))
@@ -107,7 +120,8 @@ def _git(words: Argv) -> list[Effect]:
     if verb == "restore" and ("--staged" not in rest or "--worktree" in rest):
         return [Effect("restore", files)]
     if verb == "checkout" and not {"-b", "-B", "--ours", "--theirs"} & set(rest):
-        return [Effect("restore", files)]
+        older = "--" in rest[1:] and rest[0] != "HEAD" and not rest[0].startswith("-")
+        return [Effect("edit" if older else "restore", files)]
     if verb in ("merge", "rebase", "cherry-pick", "revert", "am") and "--abort" not in rest:
         return [Effect("merge")]
     if verb == "apply" and not {"--check", "--cached", "--stat"} & set(rest):

@@ -34,7 +34,7 @@ _QUIET = READERS - {"tee", "xargs", "gh", "source", ".", "command"}
 _GIT_QUIET = GIT_READERS - {"commit", "push"}
 _CHORES = frozenset(
     """rm cp mv ln touch git tar unzip zip brew apt apt-get pip pip3 patch perl trash rmdir wget
-    code cursor claude rsync scp ssh kubectl""".split()
+    code cursor claude rsync scp kubectl""".split()
 )
 _UPKEEP = frozenset(
     """install i ci add remove uninstall update upgrade sync lock get mod doc env list ls view info

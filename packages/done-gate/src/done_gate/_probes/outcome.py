@@ -30,6 +30,7 @@ _NEVER_STARTED = (
     r"|^go: (?:go.mod file not found|cannot find main module|warning: .* matched no packages)"
     r"|^grep: (?:invalid|unrecognized)|^flag provided but not defined|^Error: unknown (?:flag|comm)"
 )
+_TOO_LITTLE_COVERED = r"^FAIL Required test coverage|[Cc]overage .*threshold"
 _TROUBLE = re.compile(
     r"(?<!\b0 )(?<![\w/.-])(?:[Ee]rrors?|ERROR|[Ff]ailed|FAIL(?:ED)?|[Ff]ailures?|Traceback)\b"
     r"(?![:=] *0\b|[\w/.-]\w)"
@@ -113,7 +114,8 @@ def _summary(reading: _Reading, index: int, check: Check) -> Summary | None:
     own = [summary for runner, summary in reading.seen if runner.check == check.kind]
     if not own and alone and (line := find_line(_TASK_PASSED, reading.text)):
         return Summary("pass", line)
-    return max(own, key=lambda summary: (summary.outcome == "pass", summary.passed), default=None)
+    best = max(own, key=lambda summary: (summary.outcome == "pass", summary.passed), default=None)
+    return best and best._replace(passed=sum(summary.passed for summary in own))
 
 
 def _chain(steps: Sequence[Step], index: int) -> list[int]:
@@ -204,6 +206,8 @@ def _settle(reading: _Reading, index: int, check: Check, said: _Said) -> Summary
             return summary
         sieved = re.search(r"[1-9]\d* filtered out|no tests to run", summary.line)
         summary = Summary("unknown" if sieved else "pass", "no failure at the end")
+    if status and summary and (line := find_line(_TOO_LITTLE_COVERED, reading.text)):
+        return Summary("unknown", line)
     if status:
         return Summary("fail", f"exit status {status}")
     if status == 0:

@@ -126,6 +126,8 @@ def recognise(argv: Argv) -> tuple[Check, ...]:
         return (check,)
     if argv[0] in _TASK_RUNNERS:
         return _tasks(argv)
+    if argv[:2] in (("cargo", "xtask"), ("cargo", "make")) and argv[2:]:
+        return _tasks(argv[1:])
     script = _after_options(argv[1:]) if argv[0] in _INTERPRETERS else argv
     if script and not {"-c", "-e", "-"} & set(argv[1:2]) and (check := script_check(script[0])):
         return (check,)

@@ -318,7 +318,16 @@ RUNNERS = (
     Runner("actionlint, yamllint, hadolint, swiftlint, goreleaser check, terraform validate",
            "lint", "other", failed=r"(?i)\berror\b", silent=True),
     Runner(
-        "pre-commit run, prek run, lefthook run, lint-staged", "lint",
+        "lint-staged", "lint",
+        passed=r"^\[COMPLETED\] Applying modifications from tasks",
+        failed=r"^\[FAILED\] |^✖ \S.*:$", marks=(" tasks for staged files",), also=("types",),
+    ),
+    Runner(
+        "lefthook run", "lint", passed=r"^✓ \d+ passed · ", failed=r"^ +✗ \S+ +· ",
+        marks=("lefthook v",), also=("types",),
+    ),
+    Runner(
+        "pre-commit run, prek run", "lint",
         passed=r"\.{3}Passed$", failed=r"\.{3}Failed$|^husky - \S+ (?:script failed|hook exited)",
         marks=("...Passed", "...Failed", "husky - "), also=("types",),
     ),

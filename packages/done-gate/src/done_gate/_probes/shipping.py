@@ -98,7 +98,8 @@ def _questions(
 def _gh(argv: tuple[str, ...], by_status: Outcome) -> list[tuple[Action, _Patterns, Outcome]]:
     match argv[1:3]:
         case ("pr", "merge"):
-            return [("merge", _MERGE, "running" if "--auto" in argv else by_status)]
+            # Into a pipe gh prints nothing, whether `--auto` merged at once or left it for later.
+            return [("merge", _MERGE, "unknown" if "--auto" in argv else by_status)]
         case ("pr", "checks"):
             return [("ci", _CI, by_status)]
         case ("run", "watch" | "view"):
