@@ -2,8 +2,8 @@
 
     uv run python tools/bench_panel.py
 
-The panel is the real command. To time the paint, it is started through `--watch-paint`, which adds
-one line to the card: print the clock once the frame that holds a new card has been flushed.
+The panel is the process that `panel-app` turns into. It is started through `--watch-paint`, which
+adds one line to the card: print the clock once the frame that holds a new card has been flushed.
 """
 
 import contextlib
@@ -26,8 +26,8 @@ IDLE_SECONDS = 20
 def watch_paint():
     from PySide6.QtCore import QTimer
 
-    from panel_app._command import main
     from panel_app._desktop.cards import FocusedCard
+    from panel_app._run import main
 
     paint, seen = FocusedCard.paintEvent, [0]
 
@@ -38,8 +38,7 @@ def watch_paint():
             QTimer.singleShot(0, lambda: print(time.monotonic(), flush=True))
 
     FocusedCard.paintEvent = timed
-    sys.argv[1:] = []
-    main()
+    main("desktop", "system")
 
 
 def report(name, seconds):

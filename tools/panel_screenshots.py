@@ -46,13 +46,11 @@ def desktop(folder, theme):
             return 0, 0, display.width * SCALE, y + height + 6 * SCALE
 
         shoot(display, folder / f"panel-{theme}.png", box)
-        display.keys("Return")
-        shoot(display, folder / f"panel-diff-{theme}.png", box)
 
 
 def terminal(folder, theme):
     with contextlib.closing(Display(1000, 1000, SCALE, tray=None)) as display:
-        look = ["-fa", "JetBrains Mono", "-fs", "19", "-geometry", "84x40+0+0", "-b", "24"]
+        look = ["-fa", "JetBrains Mono", "-fs", "19", "-geometry", "84x42+0+0", "-b", "24"]
         look += ["-bg", {"light": "#F4F2ED", "dark": "#1D1C1A"}[theme], "-class", "ClaudeNext"]
         command = [str(BIN / "panel-app"), "--terminal", "--demo", "--theme", theme]
         display.start("xterm", *look, "-e", "env", "COLORTERM=truecolor", *command)

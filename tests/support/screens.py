@@ -51,6 +51,7 @@ class Display:
         if tray:
             edge = ["--edge", "top", "--align", "right", "--height", str(BAR * self.scale)]
             look = ["--transparent", "true", "--alpha", "0", "--tint", f"0x{tray[1:]}"]
+            edge += ["--padding", str(12 * self.scale)]
             self.start(
                 "trayer", *edge, *look, "--SetPartialStrut", "true", "--widthtype", "percent"
             )

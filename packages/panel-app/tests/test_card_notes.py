@@ -34,6 +34,16 @@ def test_the_panel_explains_a_call_that_comes_with_no_note(machine, panel):
     assert "example.com" in wait_for(lambda: said(entry).get("High risk"))
 
 
+@pytest.mark.parametrize(("path", "code"), [("a.py", ["a.py"]), ("a`b`.py", [])])
+def test_backticks_mark_code_unless_they_are_the_users_own(machine, panel, path, code):
+    given = {"file_path": path, "old_string": "a", "new_string": "b"}
+    panel.ask(tool_name="Edit", tool_input=given, cwd=str(machine.project))
+    [entry] = panel.cards(1)
+    [remark] = wait_for(lambda: list(remarks(entry)))
+    assert [text for text, is_code in remark.pieces if is_code] == code
+    assert path in "".join(text for text, _ in remark.pieces)
+
+
 def test_a_model_rewords_the_card_and_decides_nothing(panel, model, hooks):
     words = {"explanation": "Builds \x1b[2J it.", "reasoning": "To test.", "risk": "No way back."}
     model.answer("explain_command", **words, riskLevel="HIGH")
@@ -41,7 +51,7 @@ def test_a_model_rewords_the_card_and_decides_nothing(panel, model, hooks):
     [entry] = panel.cards(1)
     wait_for(lambda: entry.note.by_model, 60)
     assert said(entry)["High risk"] == "Builds \\x1b[2J it. No way back."
-    assert said(entry)["A model's reading"] == "To test."
+    assert said(entry)["Model says"] == "To test."
     panel.click(Action.ALLOW)
     assert hooks.decision(hook) == {"behavior": "allow"}
 

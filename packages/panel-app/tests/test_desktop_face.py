@@ -72,6 +72,39 @@ def test_keys_answer_cards_in_any_order(display, start):
     assert answer == {"decision": "deny", "remember": False, "message": "y"}
 
 
+@pytest.mark.parametrize(("x", "decision"), [(55, "deny"), (120, "pass"), (-60, "allow")])
+def test_the_buttons_answer(display, start, x, decision):
+    wire = start(display)
+    asked = wire.ask()
+    display.open_panel()
+    answer = wire.answer_by(lambda: display.click(display.window(), x, -82), asked)
+    assert answer == {"decision": decision, "remember": False}
+
+
+def test_keys_after_the_last_card_flip_no_switch(machine, display, start):
+    wire = start(display)
+    asked, before = wire.ask(), (machine.state_dir / "config.json").read_text()
+    display.open_panel()
+    with_card = display.box(display.window())
+    asked.close()
+    wait_for(lambda: display.box(display.window())[3] < with_card[3])
+    display.keys("space", "Return", "Escape")
+    wait_for(lambda: not display.window())
+    assert (machine.state_dir / "config.json").read_text() == before
+    assert not wire.status()["paused"]
+
+
+def test_200_cards_leave_it_answering(display, start):
+    wire = start(display)
+    first = wire.ask()
+    display.open_panel()
+    rest = [wire.post(f"job {n}", session_id=f"s{n % 20}") for n in range(199)]
+    wait_for(lambda: wire.status()["pending"] == 200, 60)
+    assert wire.answer_by(lambda: display.keys("Return"), first) == ALLOW
+    display.keys("ctrl+p")
+    assert {wire.answer(asked)["decision"] for asked in rest} == {"pass"}
+
+
 def test_a_doubled_enter_answers_one_card(display, start):
     wire = start(display)
     first, second = wire.ask(), wire.ask()

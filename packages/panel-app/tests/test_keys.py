@@ -6,7 +6,7 @@ import pytest
 
 from panel_app._attention import Attention
 from panel_app._card import make_card
-from panel_app._keys import press
+from panel_app._keys import Repeats, press
 from panel_app._queue import Entry, Queue
 from panel_app._wire import Answer, Request
 
@@ -118,3 +118,11 @@ def test_a_new_request_restarts_the_fade_and_an_answer_does_not(desk):
     assert attention.pulse(0.8) > attention.pulse(20) > attention.pulse(24.8) == 0
     attention.notice(desk.queue.view(), frozenset({"in the terminal"}), 30)
     assert attention.strength(30) == 1
+
+
+def test_a_terminal_tells_a_held_key_by_its_pace():
+    repeats = Repeats()
+    held = [repeats.notice("enter", 1 + n * 0.03) for n in range(100)]
+    assert held == [False] + [True] * 99
+    assert not repeats.notice("enter", 4.5)
+    assert not repeats.notice("escape", 4.51)

@@ -68,6 +68,15 @@ def test_the_entries_carry_an_awkward_path_and_our_home(tmp_path):
     assert entry["Desktop Entry"]["Exec"] == command
 
 
+def test_the_process_that_stays_loads_no_command_line_library_and_no_matcher(machine):
+    code = (
+        "import sys, panel_app._run, panel_app._desktop.app;"
+        "assert not {'rich', 'typer', 'hook_core.permissions'} & set(sys.modules)"
+    )
+    done = machine.run("python", "-c", code)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_the_hook_and_the_terminal_face_load_no_qt(machine):
     code = (
         "import sys, panel_app._handlers, panel_app._hook;"

@@ -69,13 +69,6 @@ def marked(text: str, stretches: Iterable[tuple[int, int]]) -> Body:
     return Body([*spans, (text[position:], "plain")])
 
 
-def one_line(text: str, longest: int = 200) -> str:
-    """For a label. What is left out is in the middle, and is marked."""
-    if len(text) > longest:
-        text = f"{text[: longest * 2 // 3]} … {text[-(longest // 3) :]}"
-    return visible(text).replace("\n", " ↵ ").replace("\t", " ")
-
-
 def _after_rows(text: str, rows: int) -> int:
     position = 0
     for _ in range(rows):

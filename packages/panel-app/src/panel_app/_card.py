@@ -8,9 +8,9 @@ from typing import Any
 
 import orjson
 
-from hook_core.display import short_path
+from hook_core.display import one_line, short_path
 from hook_core.repository import find_repository
-from panel_app._body import Body, Span, marked, one_line
+from panel_app._body import Body, Span, marked
 from panel_app._choices import Question, read_questions
 from panel_app._diff import diff
 from panel_app._wire import Request, WireError
@@ -41,7 +41,7 @@ class Card:
 
     @property
     def whereabouts(self) -> str:
-        return "  ·  ".join(filter(None, (self.place, self.branch, self.agent)))
+        return " · ".join(filter(None, (self.place, self.branch, self.agent)))
 
 
 @dataclass(frozen=True, slots=True)

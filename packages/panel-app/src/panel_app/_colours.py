@@ -14,6 +14,7 @@ class Colours:
     """Behind code and in the message field."""
     line: str
     hover: str
+    handle: str
     text: str
     faint: str
     accent: str
@@ -48,6 +49,7 @@ LIGHT = Colours(
     well="#F7F5F1",
     line="#DFDBD2",
     hover="#EAE7DF",
+    handle="#ABA69B",
     text="#22201C",
     faint="#6E6A61",
     accent="#B9532F",
@@ -66,6 +68,7 @@ DARK = Colours(
     well="#1B1A18",
     line="#3D3B37",
     hover="#383632",
+    handle="#6C6860",
     text="#F1EFE9",
     faint="#A39F95",
     accent="#E08462",

@@ -113,9 +113,15 @@ def _ask(panel: Panel, home: Path, place: str, tool: str, given: dict[str, Any])
     project = place.partition("/")[0]
     env = _environment(home, project)
     (home / place).mkdir(exist_ok=True)
-    event = Event("PermissionRequest", env, Session.of(env, project), home / place, {}, tool, given)
+    session, name = Session.of(env, project), os.urandom(8).hex()
+    event = Event("PermissionRequest", env, session, home / place, {}, tool, given)
     call = ToolCall.of(event)
-    panel.admit(build_request(event, call, judge(call, env)))
+
+    def answered() -> None:
+        session.append("decision", request=name, closed=True)
+
+    session.append("ask", request=name, card=True)
+    panel.admit(build_request(event, call, judge(call, env)), answered)
 
 
 def _write_sessions(env: Environment) -> None:
@@ -124,8 +130,6 @@ def _write_sessions(env: Environment) -> None:
         session.append("session", state="start", project=env.home / name)
         session.append("turn", state="start")
         (session.folder / "client.pid").write_text(str(os.getpid()))
-    for name in ("billing", "storefront"):
-        made[name].append("ask", request=name, card=True)
     made["billing"].append("pr", url="412", number=412, verdict="pending")
     made["handbook"].append("verdict", verdict="pass", verified=True)
     made["handbook"].append("pr", url="87", number=87, verdict="merged")

@@ -10,6 +10,18 @@ _ANSWERS = {
 }
 _WHILE_EMPTY = {"ctrl+a": Action.ALWAYS_ALLOW, "ctrl+s": Action.ALLOW_FOR_SESSION}
 _MOVES = {"ctrl+up": -1, "ctrl+down": 1}
+_REPEAT_SECONDS = 0.12
+
+
+class Repeats:
+    """A terminal does not say that a key is held down. It sends it again, faster than a hand."""
+
+    def __init__(self) -> None:
+        self._last = "", 0.0
+
+    def notice(self, key: str, at: float) -> bool:
+        (last, then), self._last = self._last, (key, at)
+        return key == last and at - then < _REPEAT_SECONDS
 
 
 def press(queue: Queue, entry: Entry | None, key: str, *, repeated: bool = False) -> bool:

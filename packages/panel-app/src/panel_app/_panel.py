@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hook_core.config import Config, load_config, set_config
+from hook_core.display import one_line
 from hook_core.environment import Environment
 from hook_core.files import FileError
 from hook_core.log import log_error
 from hook_core.overview import Overview, Summary
-from panel_app._body import one_line
 from panel_app._card import locate, make_card
 from panel_app._presence import lock_path
 from panel_app._queue import Entry, Queue
@@ -76,7 +76,7 @@ class Panel:
         call = ToolCall(request.tool_name, request.tool_input, self.env.cwd / request.cwd)
         variables = {**self.env.variables, "CLAUDE_PROJECT_DIR": request.project or request.cwd}
         if note := offline_note(call, replace(self.env, variables=variables)):
-            self.queue.annotate(entry, note)
+            self.queue.annotate(entry, note, unless_noted=True)
 
     def set_switch(self, key: str, on: bool) -> None:
         self._store(key, on)

@@ -128,8 +128,9 @@ class Queue:
         self._changed()
         return True
 
-    def annotate(self, entry: Entry, note: Note) -> None:
-        entry.note = note
+    def annotate(self, entry: Entry, note: Note, *, unless_noted: bool = False) -> None:
+        with self._lock:
+            entry.note = (entry.note if unless_noted else None) or note
         self._changed()
 
     def withdraw(self, entry: Entry) -> None:

@@ -4,10 +4,9 @@ import contextlib
 import os
 from pathlib import Path
 
-from hook_core.display import short_path
+from hook_core.display import one_line, short_path
 from hook_core.hooks import Event
 from hook_core.permissions import ToolCall, Verdict, suggest_rules
-from panel_app._body import one_line
 from panel_app._notes import offline_note
 from panel_app._wire import Request
 

@@ -4,6 +4,7 @@ import contextlib
 import socket
 import socketserver
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -27,9 +28,15 @@ class Server(socketserver.ThreadingTCPServer):
     request_queue_size = 1024
 
     def __init__(self, panel: Panel, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
         self.panel = panel
+        self.explainer = ThreadPoolExecutor(1)
+        """Apart from the requests' threads, so that no answer waits for a note."""
+        super().__init__(("127.0.0.1", port), _Handler)
         self.port: int = self.socket.getsockname()[1]
+
+    def server_close(self) -> None:
+        super().server_close()
+        self.explainer.shutdown(cancel_futures=True)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(error := sys.exception(), OSError):
@@ -105,7 +112,7 @@ class _Handler(BaseHTTPRequestHandler):
             return PASS.to_json()
         try:
             if not entry.note:
-                self.server.panel.explain(entry)
+                self.server.explainer.submit(self.server.panel.explain, entry)
             while line := self.rfile.readline(_LONGEST_NOTE):
                 with contextlib.suppress(WireError):
                     if note := Note.parse(load(line).get("note")):

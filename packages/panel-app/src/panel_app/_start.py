@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from filelock import FileLock
 
-from hook_core.cli import CommandError
 from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.files import make_private_dir
@@ -18,6 +17,10 @@ from panel_app._server import Server
 
 _OPEN_FILES = 4096
 """One for each card. macOS starts a program with 256."""
+
+
+class CannotStart(Exception):
+    """The message gives the cause and the fix."""
 
 
 class AlreadyRunning(Exception):
@@ -60,7 +63,7 @@ def _bind(panel: Panel) -> Server:
         return Server(panel, port)
     except OSError as error:
         file = short_path(env.state_dir / "config.json", env.home)
-        raise CommandError(
+        raise CannotStart(
             f"the panel cannot listen on port {port} ({error.strerror}). "
             f'Set "port" to a free one in {file}, and start it again.'
         ) from error

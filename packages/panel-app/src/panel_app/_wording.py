@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from hook_core.display import one_line
 from hook_core.ledger import Row
 from hook_core.overview import State, Summary
-from panel_app._body import one_line
 from panel_app._card import locate
 from panel_app._choices import Choices
 from panel_app._queue import Action, Entry
@@ -66,6 +66,16 @@ class Remark:
     """Empty for the agent's own words."""
     tone: Tone | None
     text: str
+    quotes_code: bool = False
+    """Backticks in `text` are the explainer's own, around a name."""
+
+    @property
+    def pieces(self) -> list[tuple[str, bool]]:
+        """Each stretch of the text, and whether it is code."""
+        parts = self.text.split("`")
+        if not self.quotes_code or len(parts) % 2 == 0:
+            return [(self.text, False)]
+        return [(part, bool(number % 2)) for number, part in enumerate(parts) if part]
 
 
 def session_line(summary: Summary, home: Path) -> SessionLine:
@@ -85,13 +95,6 @@ def _pull(row: Row) -> tuple[str, Tone]:
     verdict = str(row.get("verdict") or "unknown")
     name = f"#{row['number']}" if row.get("number") else "CI"
     return one_line(f"{name} {verdict.replace('-', ' ')}", 40), _PULLS.get(verdict, "faint")
-
-
-def age(seconds: float) -> str:
-    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
-        if seconds >= length:
-            return f"{int(seconds // length)}{unit}"
-    return "now"
 
 
 def headline(cards: int, in_terminal: int, paused: bool) -> tuple[str, str]:
@@ -120,12 +123,17 @@ def remarks(entry: Entry) -> Iterator[Remark]:
     if note:
         risk = "" if note.risk_level == "LOW" or note.risk in note.explanation else note.risk
         text = f"{one_line(note.explanation, 400)} {one_line(risk, 300)}".strip()
-        yield Remark(*RISKS[note.risk_level], text)
+        yield Remark(*RISKS[note.risk_level], text, "`" not in (card.caption or card.body.text))
         # Without a model, the reasoning only repeats the description.
         if note.by_model:
-            yield Remark("A model's reading", None, one_line(note.reasoning, 300))
+            yield Remark("Model says", None, one_line(note.reasoning, 300))
     if card.reason:
         yield Remark("Why it asks", None, card.reason)
+
+
+def alarm(entry: Entry) -> str:
+    """For a card's title, which stays in sight however far its content is scrolled."""
+    return RISKS["HIGH"][0] if entry.note and entry.note.risk_level == "HIGH" else ""
 
 
 def option_sign(choices: Choices, number: int) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from hook_core.display import age
 from panel_app._colours import Colours
 from panel_app._desktop.controls import button, column, row
 from panel_app._desktop.icon import Spark
@@ -14,7 +15,7 @@ from panel_app._desktop.text import Paragraph, Prose, Run, Strip
 from panel_app._panel import Scope
 from panel_app._queue import Decision
 from panel_app._scope import CHOICES
-from panel_app._wording import DONE, SessionLine, age
+from panel_app._wording import DONE, SessionLine
 
 SIDE = MARGIN + 6
 

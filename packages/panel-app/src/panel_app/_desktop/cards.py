@@ -12,20 +12,21 @@ from panel_app._desktop.controls import Clickable, Slot, button, fill, row
 from panel_app._desktop.look import ALT, COMMAND, PADDING, font
 from panel_app._desktop.text import Run, Strip
 from panel_app._queue import Action, Entry, Queue
-from panel_app._wording import PLACEHOLDER, RISKS
+from panel_app._wording import PLACEHOLDER, alarm
 
 
-def _badge(entry: Entry, colours: Colours) -> Run:
-    return Run(entry.card.badge, colours.faint, font(11, 600), colours.hover)
+def _badges(entry: Entry, colours: Colours) -> list[Run]:
+    return [
+        Run(alarm(entry), colours.bad, font(11, 600), colours.removed),
+        Run(entry.card.badge, colours.faint, font(11, 600), colours.hover),
+    ]
 
 
 def closed_card(entry: Entry, colours: Colours, focus: Callable[[], None]) -> QWidget:
     card, made = entry.card, Clickable(focus, "queued")
     title = [Run(card.title, colours.text, font(13, 600)), Run(card.place, colours.faint, font(12))]
     summary = Run(card.summary, colours.faint, font(12, mono=not card.questions))
-    high = entry.note is not None and entry.note.risk_level == "HIGH"
-    risk = Run(RISKS["HIGH"][0] if high else "", colours.bad, font(11, 600))
-    strips = [Strip(20, title, [risk, _badge(entry, colours)]), Strip(18, [summary])]
+    strips = [Strip(20, title, _badges(entry, colours)), Strip(18, [summary])]
     fill(QVBoxLayout(made), strips, 1, (PADDING + 1, 8, PADDING + 1, 8))
     return made
 
@@ -66,14 +67,12 @@ class FocusedCard(QFrame):
         card, colours, choices = entry.card, self._colours, entry.choices
         if entry is not self.entry:
             self.entry = entry
-            self._title.set(
-                [Run(card.title, colours.text, font(15, 600))], [_badge(entry, colours)]
-            )
             self._place.set([Run(card.whereabouts, colours.faint, font(12))])
             self.message.setText(entry.message)
             self.message.setFocus()
             self.content.verticalScrollBar().setValue(0)
             self._queue.mark_shown(entry)
+        self._title.set([Run(card.title, colours.text, font(15, 600))], _badges(entry, colours))
         state = entry, entry.note, entry.unfolded, frozenset(choices.picked), choices.cursor
         self.content.show_state(
             state, lambda: card_content(entry, colours, self.unfold, self._pick)

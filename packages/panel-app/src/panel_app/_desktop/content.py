@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from panel_app._body import Line, one_line
+from hook_core.display import one_line
+from panel_app._body import Line
 from panel_app._colours import Colours
 from panel_app._desktop.controls import Clickable, button, column, fill
 from panel_app._desktop.look import CARD_TEXT_WIDTH, COMMAND, font
@@ -23,7 +25,8 @@ def card_content(
     parts = list(_options(entry, colours, pick))
     if entry.card.body.text or entry.card.caption:
         parts.append(column(_code(entry, colours, unfold), 0, (0, 8, 0, 6), "well"))
-    parts += [Prose([_remark(remark, colours)], _WIDTH) for remark in remarks(entry)]
+    if said := list(remarks(entry)):
+        parts.append(_remarks(said, colours))
     return column(parts, 6)
 
 
@@ -56,12 +59,23 @@ def _line(line: Line, colours: Colours) -> Paragraph:
     return Paragraph(runs, colours.ink(changed)[1], 14) if changed else Paragraph(runs)
 
 
-def _remark(remark: Remark, colours: Colours) -> Paragraph:
+def _remarks(said: Sequence[Remark], colours: Colours) -> QWidget:
+    """The leads stand in a column of their own."""
+    metrics = QFontMetrics(font(12, 600))
+    indent = max(metrics.horizontalAdvance(remark.lead) for remark in said) + 12
+    parts = [Prose([_remark(remark, indent, colours)], _WIDTH) for remark in said]
+    return column(parts, 4, (0, 3, 0, 0))
+
+
+def _remark(remark: Remark, indent: int, colours: Colours) -> Paragraph:
     if not remark.lead:
         return Paragraph([Run(remark.text, colours.text)])
     ink = colours.tone(remark.tone) if remark.tone else colours.text
-    lead = Run(f"{remark.lead}  ", ink, font(12, 600))
-    return Paragraph([lead, Run(remark.text, colours.faint, font(12))])
+    runs = [
+        Run(text, colours.text, font(11, mono=True)) if code else Run(text, colours.faint, font(12))
+        for text, code in remark.pieces
+    ]
+    return Paragraph([Run(f"{remark.lead}\t", ink, font(12, 600)), *runs], hanging=indent, led=True)
 
 
 def _options(entry: Entry, colours: Colours, pick: Callable[[int], None]) -> Iterator[QWidget]:

@@ -47,7 +47,7 @@ def style_sheet(c: Colours) -> str:
     #rule {{ background: {c.line}; }}
     QLineEdit {{
         background: transparent; color: {c.text}; placeholder-text-color: {c.faint};
-        border: 1px solid {c.line}; border-radius: 8px; padding: 6px 8px;
+        border: 1px solid {c.line}; border-radius: 8px; padding: 6px 9px;
         selection-background-color: {c.accent}; selection-color: {c.on_accent};
     }}
     QPushButton {{
@@ -71,7 +71,7 @@ def style_sheet(c: Colours) -> str:
     #chip:focus {{ border-color: {c.accent}; }}
     QScrollArea, #scrolled {{ background: transparent; border: none; }}
     QScrollBar:vertical {{ background: transparent; width: 8px; margin: 0 0 0 3px; }}
-    QScrollBar::handle:vertical {{ background: {c.faint}; border-radius: 2px; min-height: 20px; }}
+    QScrollBar::handle:vertical {{ background: {c.handle}; border-radius: 2px; min-height: 20px; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
     QToolTip {{ background: {c.card}; color: {c.text}; border: 1px solid {c.line}; padding: 3px; }}

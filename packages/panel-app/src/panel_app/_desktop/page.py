@@ -53,7 +53,8 @@ class Page(QFrame):
         panel, colours = self._panel, self._colours
         view, around, problem = panel.queue.view(), panel.surroundings, panel.problem
         self._draw_header(view, len(around.in_terminal))
-        self._draw_cards(view, len(around.in_terminal), 4 if tallest > 1100 else 3)
+        room = 4 if tallest > 1100 else 3 if tallest > 760 else 2
+        self._draw_cards(view, len(around.in_terminal), room)
         self._problem.show_state(
             problem, lambda: problem_notice(problem, colours) if problem else None
         )
@@ -147,6 +148,8 @@ class Page(QFrame):
         after = entries[at + 1 : shown.stop], len(entries) - shown.stop
         self._before.show_state(before, lambda: self._closed(*before, "above"))
         self._after.show_state(after, lambda: self._closed(*after, "below"))
+        if self.card.entry and not view.focused:
+            self.window().setFocus()  # Or a switch would get it, and a stray key with it.
         self.card.setVisible(view.focused is not None)
         if view.focused:
             self.card.show_entry(view.focused)
@@ -170,7 +173,7 @@ class Page(QFrame):
         over = self._height() - tallest
         for slot, least in (
             (self._lists, 84),
-            (self.card.content, 260),
+            (self.card.content, 360),
             (self._after, 0),
             (self._before, 0),
             (self._lists, 0),

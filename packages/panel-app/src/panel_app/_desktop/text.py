@@ -38,6 +38,8 @@ class Paragraph:
     runs: Sequence[Run]
     behind: str = ""
     hanging: int = 0
+    led: bool = False
+    """Its first tab goes to where the later rows start."""
 
 
 class Prose(QWidget):
@@ -81,6 +83,9 @@ def _write(cursor: QTextCursor, paragraph: Paragraph, inset: int) -> None:
     block.setLeftMargin(inset + paragraph.hanging)
     block.setRightMargin(inset)
     block.setTextIndent(-paragraph.hanging)
+    if paragraph.led:
+        stop = QTextOption.Tab(paragraph.hanging, QTextOption.TabType.LeftTab)
+        block.setTabPositions([stop])
     block.setLineHeight(2, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
     cursor.setBlockFormat(block)
     for run in paragraph.runs:

@@ -15,12 +15,12 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.message import Message
 from textual.theme import Theme
 
-from hook_core.cli import CommandError
 from panel_app._attention import Attention
 from panel_app._colours import DARK, LIGHT, Colours
 from panel_app._panel import Panel
 from panel_app._queue import View
 from panel_app._scope import CHOICES
+from panel_app._start import CannotStart
 from panel_app._terminal import text
 from panel_app._terminal.widgets import FocusedCard, Plain
 from panel_app._wording import empty_text, headline
@@ -51,7 +51,8 @@ class TerminalPanel(App[None]):
     #below { height: 1fr; padding: 0 1; }
     FocusedCard { border: round $accent; padding: 0 1; }
     #content, #rules { height: auto; }
-    #rules { max-height: 3; }
+    #rules { max-height: 3; margin-top: 1; }
+    .short #rules { margin-top: 0; }
     FocusedCard Input, FocusedCard Input:focus {
         margin: 1 0; padding: 0 1; background: $surface; background-tint: $surface 0%;
     }
@@ -168,7 +169,7 @@ class TerminalPanel(App[None]):
                 slot.act = partial(self._panel.queue.focus, entry) if entry else None
         more = len(entries) - len(shown)
         self._more.show(Text(f"{more} more") if more else None)
-        taken = _ROWS_AROUND_CONTENT + rows_each * max(0, len(shown) - 1)
+        taken = _ROWS_AROUND_CONTENT + (rows_each > 1) + rows_each * max(0, len(shown) - 1)
         self._card.show_entry(view.focused, max(2, height - taken))
         title, detail = empty_text(len(self._panel.surroundings.in_terminal), view.paused)
         empty = Text.assemble((title, "bold"), (f"\n{detail}", c.faint))
@@ -205,7 +206,7 @@ def _theme(c: Colours) -> Theme:
 
 def run_terminal(panel: Panel, theme: str, demo: bool) -> None:
     if not (sys.stdin.isatty() or sys.stdout.isatty()):
-        raise CommandError("the panel needs a display or a terminal, and has neither here.")
+        raise CannotStart("the panel needs a display or a terminal, and has neither here.")
     # The only word that a terminal gives of its colours unasked: 7 and 15 are white.
     on_white = os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
     light = theme == "light" or (theme == "system" and on_white)

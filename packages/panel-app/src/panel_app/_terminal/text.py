@@ -2,19 +2,37 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from panel_app._body import Line, one_line
+from hook_core.display import age, one_line
+from panel_app._body import Line
 from panel_app._colours import Colours
 from panel_app._queue import Action, Decision, Entry
-from panel_app._wording import DONE, RISKS, Remark, SessionLine, age, option_sign, remarks
+from panel_app._wording import DONE, SessionLine, alarm, option_sign, remarks
 
 
-def spread(left: Text, right: Text) -> Table:
+@dataclass(frozen=True, slots=True)
+class _KeepingTheEnd:
+    """One line that gives way in the middle of `summary`, since a command's end matters most."""
+
+    lead: Text
+    summary: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        room, summary = options.max_width - self.lead.cell_len, self.summary
+        if 4 < room < cell_len(summary):
+            end = set_cell_size(summary[::-1], room // 2)[::-1]
+            summary = f"{set_cell_size(summary, room - room // 2 - 1)}…{end}"
+        yield Text.assemble(self.lead, summary)
+
+
+def spread(left: RenderableType, right: Text) -> Table:
     """One line. The left gives way with a `…`."""
     grid = Table.grid(expand=True, padding=(0, 0, 0, 1))
     grid.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
@@ -25,15 +43,13 @@ def spread(left: Text, right: Text) -> Table:
 
 def title(entry: Entry, c: Colours) -> RenderableType:
     name = Text.assemble((entry.card.title, "bold"), (f"  {entry.card.whereabouts}", c.faint))
-    return spread(name, _badge(entry, c))
+    return spread(name, _badges(entry, c))
 
 
 def closed_card(entry: Entry, c: Colours) -> RenderableType:
     card = entry.card
-    left = Text.assemble((card.title, "bold"), (f"  {card.place}  ", c.faint), card.summary)
-    high = entry.note is not None and entry.note.risk_level == "HIGH"
-    risk = f"{RISKS['HIGH'][0]} " if high else ""
-    return spread(left, Text.assemble((risk, c.bad), _badge(entry, c)))
+    lead = Text.assemble((card.title, "bold"), (f"  {card.place}  ", c.faint))
+    return spread(_KeepingTheEnd(lead, card.summary), _badges(entry, c))
 
 
 def code(lines: Sequence[Line], c: Colours, caption: str = "") -> RenderableType:
@@ -49,15 +65,17 @@ def code(lines: Sequence[Line], c: Colours, caption: str = "") -> RenderableType
     return grid
 
 
-def under_content(entry: Entry, c: Colours) -> Text:
-    return Text("\n").join(_remark(remark, c) for remark in remarks(entry))
-
-
-def _remark(remark: Remark, c: Colours) -> Text:
-    if not remark.lead:
-        return Text(remark.text)
-    ink = c.tone(remark.tone) if remark.tone else c.text
-    return Text.assemble((f"{remark.lead}  ", f"bold {ink}"), (remark.text, c.faint))
+def under_content(entry: Entry, c: Colours) -> RenderableType | None:
+    """The leads stand in a column of their own."""
+    said, grid = list(remarks(entry)), Table.grid(padding=(0, 2))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for remark in (remark for remark in said if remark.lead):
+        ink = c.tone(remark.tone) if remark.tone else c.text
+        pieces = ((text, c.text if code else c.faint) for text, code in remark.pieces)
+        grid.add_row(Text(remark.lead, f"bold {ink}"), Text.assemble(*pieces))
+    own_words = (Text(remark.text) for remark in said if not remark.lead)
+    return Group(*own_words, grid) if said else None
 
 
 def options(entry: Entry, c: Colours) -> Text:
@@ -98,8 +116,9 @@ def lists(sessions: Sequence[SessionLine], recent: Sequence[Decision], c: Colour
         parts.append(Text("\nRecent", f"bold {c.faint}"))
     for decision in recent:
         label, tone = DONE[decision.action]
+        lead = Text.assemble((f"{label}  ", c.tone(tone)))
         when = Text(f"{decision.project} · {age(time.time() - decision.at)}", c.faint)
-        parts.append(spread(Text.assemble((label, c.tone(tone)), f"  {decision.summary}"), when))
+        parts.append(spread(_KeepingTheEnd(lead, decision.summary), when))
     return Group(*parts)
 
 
@@ -112,8 +131,10 @@ def _session(line: SessionLine, c: Colours) -> Iterator[RenderableType]:
         yield spread(Text(f"  {line.detail}", c.faint), Text())
 
 
-def _badge(entry: Entry, c: Colours) -> Text:
-    return Text.assemble((f" {entry.card.badge} ", _style(c.faint, c.hover)))
+def _badges(entry: Entry, c: Colours) -> Text:
+    risk = f" {alarm(entry)} " if alarm(entry) else ""
+    tool = f" {entry.card.badge} ", _style(c.faint, c.hover)
+    return Text.assemble((risk, _style(c.bad, c.removed)), " ", tool)
 
 
 def _style(ink: str, behind: str) -> Style:

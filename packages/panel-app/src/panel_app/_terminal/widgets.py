@@ -11,7 +11,7 @@ from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.widgets import Input, Static
 
 from panel_app._colours import Colours
-from panel_app._keys import press
+from panel_app._keys import Repeats, press
 from panel_app._queue import Action, Entry, Queue
 from panel_app._terminal import text
 from panel_app._wording import PLACEHOLDER
@@ -46,14 +46,16 @@ class Plain(Static):
 class _Message(Input):
     """Keys are judged here, in the order typed: Enter must never overtake the text before it."""
 
-    def __init__(self, take: Callable[[str], bool]) -> None:
+    def __init__(self, take: Callable[[str, bool], bool]) -> None:
         super().__init__(placeholder=PLACEHOLDER, compact=True, select_on_focus=False)
         self._take = take
+        self._repeats = Repeats()
         self.cursor_blink = False
 
     def on_key(self, event: events.Key) -> None:
+        repeated = self._repeats.notice(event.key, event.time)
         # A terminal sends Alt+Esc as two Escs, so a double tap must not write a rule.
-        if self._take("escape" if event.key == "alt+escape" else event.key):
+        if self._take("escape" if event.key == "alt+escape" else event.key, repeated):
             event.stop()
             event.prevent_default()
 
@@ -137,11 +139,11 @@ class FocusedCard(VerticalGroup):
         if entry := self._typed():
             self._queue.answer(entry, action)
 
-    def _take(self, key: str) -> bool:
+    def _take(self, key: str, repeated: bool = False) -> bool:
         if key in ("pageup", "pagedown"):
             rows = self.content.size.height * (1 if key == "pagedown" else -1)
             self.content.scroll_relative(y=rows, animate=False)
-        elif not press(self._queue, self._typed(), key):
+        elif not press(self._queue, self._typed(), key, repeated=repeated):
             return False
         self._redraw()
         return True
