@@ -1,0 +1,1 @@
+"""Finding the faulty rules in settings files. Only `sources` and `fix` touch a file."""
