@@ -83,6 +83,13 @@ def test_bad_rows_are_skipped_and_counted(machine):
     assert "Skipped 5 rows: 2 torn, 2 unknown, 1 huge." in done.stdout
 
 
+def test_replay_names_a_fault_in_the_projects_settings(machine):
+    (machine.project / ".claude").mkdir(exist_ok=True)
+    (machine.project / ".claude/claudenext.json").write_text('{"gate": {"mode": "Off"}}')
+    path = Transcript(cwd=str(machine.project)).say("Hello.").save(machine.home / "s.jsonl")
+    assert '"gate.mode" must be' in machine.run("done-gate", "replay", path).stderr
+
+
 def test_text_stays_text_and_secrets_stay_out(machine):
     transcript = Transcript().bash("TOKEN=hunter2hunter2 pytest", FAILED, 1)
     path = transcript.say("[red]All\x1b[2J tests pass.").save(machine.home / "a.jsonl")

@@ -48,6 +48,7 @@ CASES = {
     "count too low": (new().passing(), "40/40 passing", "warn count"),
     "count of the new tests": (new().passing(), "The 3 new tests pass.", "pass"),
     "count with the skipped": (new().bash("pytest", "40 passed, 2 skipped in 1.5s"), "All 42 tests pass.", "pass"),
+    "count with the skipped, after the dots": (new().bash("pytest -q", "..ss  [100%]\n2 passed, 2 skipped in 1.5s"), "All 4 tests pass.", "pass"),
     "count with the failed": (new().bash("pytest | tail", FAILED), "42/42 passing", "block failed"),
     "counts added up": (new().passing().bash("npm test", VITEST), "All 54 tests pass.", "pass"),
     "unknown script": (new().bash("./go-on", "fine"), TESTS, "warn unseen"),

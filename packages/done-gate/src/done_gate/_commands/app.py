@@ -34,7 +34,7 @@ def replay(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="Transcripts, folders of them, or a session's ledger. By default, your history.",
             show_default=False,
         ),
@@ -53,7 +53,9 @@ def replay(
 
 @app.command(context_settings={"allow_interspersed_args": False})
 def probe(
-    command: Annotated[list[str], typer.Argument(metavar="-- CMD...", show_default=False)],
+    command: Annotated[
+        list[str], typer.Argument(metavar="CMD", help="The command and its arguments, after `--`.")
+    ],
     kind: Annotated[
         _Kind | None, typer.Option("--kind", "-k", help="By default, told from the command.")
     ] = None,

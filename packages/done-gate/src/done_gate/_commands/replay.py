@@ -39,12 +39,14 @@ def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: boo
         notes.print("To see the gate at work on a small example: done-gate replay --example")
         return 0
     tally, counts, unread = Tally(), Counter[str](), dict[Path, str]()
+    faults = set[str]()
     with _progress(len(files), as_json) as advance, _reports(files, as_json, env.home) as reports:
         for file, items in zip(files, reports, strict=True):
             for item in items:
                 if isinstance(item, Totals):
                     tally.add(item.tally)
                     counts += item.verdicts
+                    faults.update(item.faults)
                     unread |= {file: item.problem} if item.problem else {}
                 elif isinstance(item, Text):
                     _wipe_progress()
@@ -52,8 +54,8 @@ def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: boo
                 else:
                     print_json(item)
             advance()
-    for file, why in unread.items():
-        console(stderr=True).print(Text(safe(f"{file} {why}."), "yellow"))
+    for warning in (*sorted(faults), *(f"{file} {why}." for file, why in unread.items())):
+        console(stderr=True).print(Text(safe(warning), "yellow"))
     if len(unread) < len(files):
         notes.print(_summary(counts, len(files) - len(unread), tally))
     if named and (len(unread) == len(files) or any(path in unread for path in named)):

@@ -22,6 +22,8 @@ class Totals(NamedTuple):
     tally: Tally
     problem: str
     """Why the file could not be read."""
+    faults: tuple[str, ...]
+    """Those of its project's settings."""
 
 
 Item = Text | dict[str, object] | Totals
@@ -30,9 +32,11 @@ Item = Text | dict[str, object] | Totals
 def report(file: Path, as_json: bool, home: Path) -> Iterator[Item]:
     """Each ending as JSON, or each flagged one as text, and then the totals."""
     verdicts, tally, problem = Counter[str](), Tally(), ""
+    faults: tuple[str, ...] = ()
     try:
         for replayed in replay_file(file, tally):
             verdicts[replayed.verdict.verdict] += 1
+            faults = replayed.settings.problems
             if as_json:
                 yield _as_json(replayed)
             elif replayed.verdict.objections:
@@ -41,7 +45,7 @@ def report(file: Path, as_json: bool, home: Path) -> Iterator[Item]:
         problem = f"is not a Claude Code transcript or a session's ledger: {error}"
     except OSError as error:
         problem = f"cannot be read: {error.strerror}"
-    yield Totals(verdicts, tally, problem)
+    yield Totals(verdicts, tally, problem, faults)
 
 
 def whole_report(file: Path, as_json: bool, home: Path) -> list[Item]:

@@ -83,7 +83,8 @@ def read_summary(runner: Runner, text: str) -> Summary | None:
     if passed:
         counts = _compiled(runner.total) if runner.total else ()
         total = sum(int(n[:9]) for pattern in counts for n in pattern.findall(text))
-        return Summary("pass", passed, total)
+        # The line with the count says more than a row of dots before it.
+        return Summary("pass", find_line(runner.total, text) if total else passed, total)
     empty = find_line(runner.empty, text)
     return Summary("empty", empty) if empty else None
 

@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 _BOOKKEEPING = re.compile(
     r"system|summary|file-history|queue-|last-prompt|api-|call-started|tools-used|cost-state"
-    r"|custom-title|ai-title|agent-|permission-mode|pr-link|mode|tag"
+    r"|custom-title|ai-title|agent-|permission-mode|pr-link|mode|tag|atis-latch"
 )
 # These bound the memory that a file of any length needs.
 _MOST_ROWS = 200_000
