@@ -1,4 +1,4 @@
-"""Measure the desktop panel under Xvfb: paint time, memory, idle CPU, and how fast it lets go.
+"""Measure the panel under Xvfb and in tmux: paint time, memory, idle CPU, and how fast it lets go.
 
     uv run python tools/bench_panel.py
 
@@ -65,6 +65,25 @@ def time_paint(wire, panel, rounds, **fields):
         time.sleep(0.1)
 
 
+def time_hook(wire, panel, hooks, command):
+    for number in range(10):
+        start = time.monotonic()
+        hook = hooks.start(command, session_id=f"live{number % 5}")
+        yield float(panel.stdout.readline()) - start
+        hook.terminate()
+        until(lambda: not wire.status()["pending"])
+        time.sleep(0.1)
+
+
+def report_rest(face, process):
+    time.sleep(1)
+    before = sum(process.cpu_times()[:2])
+    time.sleep(IDLE_SECONDS)
+    share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
+    print(f"{f'{face}: idle CPU, with 5 live sessions':<44}{share:.2%} of a core")
+    print(f"{f'{face}: resident memory':<44}{process.memory_info().rss / 2**20:.0f} MiB")
+
+
 def time_yes(machine, wire, hooks):
     for number in range(10):
         hooks.start(f"job {number}")
@@ -77,23 +96,17 @@ def time_yes(machine, wire, hooks):
 
 
 def measure(machine, wire, panel, hooks):
-    process = psutil.Process(panel.pid)
     command = {"command": "cargo fmt --check && cargo test --lib", "description": "Run the tests"}
     call = {"tool_name": "Bash", "tool_input": command, "cwd": str(machine.project)}
     note = {"explanation": "Runs the tests.", "reasoning": "", "risk": "", "risk_level": "LOW"}
     call |= {"suggested_rule": "Bash(cargo test:*)", "note": note}
     report("request to painted card", list(time_paint(wire, panel, ROUNDS, **call)))
-
-    time.sleep(1)
-    before = sum(process.cpu_times()[:2])
-    time.sleep(IDLE_SECONDS)
-    share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
-    print(f"{'idle CPU, with 5 live sessions':<44}{share:.2%} of a core")
-    print(f"{'resident memory':<44}{process.memory_info().rss / 2**20:.0f} MiB")
+    report("hook started to painted card", list(time_hook(wire, panel, hooks, command["command"])))
+    report_rest("desktop", psutil.Process(panel.pid))
 
     big = {"file_path": "/a", "content": ("x" * 79 + "\n") * 62_500}
     call |= {"tool_name": "Write", "tool_input": big}
-    report("the same for a 5 MB Write", list(time_paint(wire, panel, 5, **call)))
+    report("request to painted card, for a 5 MB Write", list(time_paint(wire, panel, 5, **call)))
     report("Yes in the terminal to card gone", list(time_yes(machine, wire, hooks)))
 
     waiting = [hooks.start(session_id=f"s{number}") for number in range(20)]
@@ -106,9 +119,10 @@ def measure(machine, wire, panel, hooks):
 
 
 def main():
+    from panel_app._presence import running_panel
     from support.machine import Machine
     from support.panel import Hooks, Wire, free_port
-    from support.screens import Display, stop
+    from support.screens import Display, Terminal, stop
 
     with contextlib.ExitStack() as stack:
 
@@ -125,6 +139,11 @@ def main():
         machine.install("panel-app")
         for number in range(5):
             machine.fire("SessionStart", session_id=f"live{number}")
+        with contextlib.closing(Terminal(machine.variables)) as terminal:
+            terminal.start("panel-app", "--terminal")
+            terminal.wait_for("Nothing waiting")
+            report_rest("terminal", terminal.process)
+        until(lambda: not running_panel(machine.env))
         env = machine.variables | {"DISPLAY": display.variables["DISPLAY"]}
         argv = [sys.executable, __file__, "--watch-paint"]
         panel = stack.enter_context(subprocess.Popen(argv, env=env, stdout=subprocess.PIPE))
