@@ -111,7 +111,7 @@ class Bash:
             if path := shutil.which(name):
                 (self.bin / name).symlink_to(path)
         record = f"echo >> {shlex.quote(str(self.log))}"
-        wipes = f"for a; do case $a in -*) ;; wipe) {record}; break;; *) break;; esac; done"
+        wipes = f"for a; do case $a in -?*) ;; wipe) {record}; break;; *) break;; esac; done"
         for name, body in {"zap": record, "tool": wipes, "ok": "", "zapper": ""}.items():
             (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
             (self.bin / name).chmod(0o555)

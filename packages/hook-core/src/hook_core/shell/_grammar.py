@@ -21,6 +21,8 @@ class Position(NamedTuple):
     before: Operator = ""
     after: Operator = ""
     piped: bool = False
+    fed: bool = False
+    """Its input is a pipe, its own or that of a group around it."""
     background: bool = False
     conditional: bool = False
     repeated: bool = False
@@ -87,10 +89,10 @@ class _Walk:
         if (index := self._index(node)) is None or len(position.given) >= _MOST_GIVEN:
             return position
         simple = self.block.simples[index]
-        if simple.words:
+        if simple.words and simple.words[0].text != "export":
             counts = moves and simple.words[0].text in ("cd", "pushd") and not simple.negated
         else:
-            counts = bool(simple.assignments) and not simple.redirects
+            counts = bool(simple.assigned) and not simple.redirects
         return position._replace(given=position.given | {index}) if counts else position
 
     def _list(self, node: Node, outer: Position) -> Iterator[_Item]:
@@ -115,7 +117,7 @@ class _Walk:
         members = node.named_children
         for member in members[:-1]:
             yield member, outer._replace(after="|", piped=True)
-            outer = outer._replace(before="|")
+            outer = outer._replace(before="|", fed=True)
         yield members[-1], outer
 
     def _sequence(self, node: Node, outer: Position) -> Iterator[_Item]:

@@ -15,9 +15,13 @@ from hook_core.shell._words import literal, make_word, unknown
 from hook_core.shell._wrappers import Argv, Text, unwrap
 
 _MOST_MOVES = 32
+_MOST_FEEDERS = 16
 _SAME_SHELL = frozenset({"builtin", "command", "eval", "time", "source", "."})
 _HOME = make_word([Piece("~", False)], "~")
 _TOP = Command((), "", (0, 0))
+
+_Feeders = Sequence[Command] | None
+"""The commands whose output may reach a command's input. None when that is no pipe."""
 
 
 def parse(line: str) -> Script:
@@ -54,11 +58,15 @@ class _Assembly:
                 reading.later.popleft()()
         return self._block(block, outer, variables.including(block))
 
-    def _block(self, block: Block, outer: Command, variables: Variables) -> list[Command]:
+    def _block(
+        self, block: Block, outer: Command, variables: Variables, assigned: Sequence[str] = ()
+    ) -> list[Command]:
+        """`assigned` names the variables that are surely set before the block starts."""
         commands: list[Command] = []
         moved: list[tuple[int, Position, Move]] = []
         moves_at: dict[object, tuple[Move, ...]] = {}
-        previous = None
+        feeders: list[Command] = []
+        in_pipeline = False
         for index, position in enumerate(locate(block, self.reading)):
             simple = block.simples[index]
             key = (len(moved), position.shells, position.given)
@@ -67,9 +75,15 @@ class _Assembly:
             moves = moves_at[key]
             around = [r for group in position.redirects for r in block.simples[group].redirects]
             base = self._place(block, simple, position, outer, moves, around)
+            if simple.counter and not variables.counts_only(simple.counter):
+                base = replace(base, caveat="it evaluates arithmetic")
+            given = [*assigned, *(n for i in position.given for n in block.simples[i].assigned)]
             for nested in simple.nested:
-                commands += self._block(nested, _holder(base), variables)
-            given = (a.name for i in position.given for a in block.simples[i].assignments)
+                commands += self._block(nested, _holder(base), variables, given)
+            if not position.fed and not in_pipeline:
+                feeders = []
+            in_pipeline = position.piped
+            fed = feeders[-_MOST_FEEDERS:] if position.fed or outer.before == "|" else None
             variants = variables.variants(simple, given, self.reading)
             for words, redirects, guessed in variants:
                 command = base
@@ -77,7 +91,7 @@ class _Assembly:
                     redirects = base.redirects[: base._inherited] + redirects
                     guessed |= base.guessed
                     command = replace(base, words=words, redirects=redirects, guessed=guessed)
-                command = self._unwrapped(command, previous, variables)
+                command = self._unwrapped(command, fed, variables)
                 for move in _moves_of(command):
                     if position.repeated:
                         command = replace(command, caveat="it changes folder inside a loop")
@@ -88,7 +102,8 @@ class _Assembly:
                             (index, position if target else Position(), Move(target, sure))
                         )
                 commands.append(command)
-            previous = commands[-1]
+            if position.piped:
+                feeders.append(commands[-1])
         return commands
 
     def _place(
@@ -119,7 +134,7 @@ class _Assembly:
             _inherited=len(outer.redirects) + len(around),
         )
 
-    def _unwrapped(self, command: Command, feeder: Command | None, known: Variables) -> Command:
+    def _unwrapped(self, command: Command, fed: _Feeders, known: Variables) -> Command:
         inner: list[Command] = []
         caveat = command.caveat
         with self.reading.noting_problems():
@@ -128,9 +143,9 @@ class _Assembly:
                     self.reading.step(4)
                     if isinstance(found, Argv):
                         self.reading.step(len(found.words) // 4)
-                        inner.append(self._unwrapped(_run_by(command, found), feeder, known))
+                        inner.append(self._unwrapped(_run_by(command, found), fed, known))
                         continue
-                    words = _shell_text(found, command, feeder)
+                    words = _shell_text(found, command, fed)
                     if not all(word.known and not word.pattern for word in words):
                         caveat = "it runs text that cannot be known"
                     text = " ".join(word.text for word in words)
@@ -170,22 +185,25 @@ def _run_by(wrapper: Command, found: Argv) -> Command:
     )
 
 
-def _shell_text(found: Text, shell: Command, feeder: Command | None) -> Sequence[Word]:
+def _shell_text(found: Text, shell: Command, fed: _Feeders) -> Sequence[Word]:
     if found.words is not None:
         return found.words
     if given := [r for r in shell.redirects if r.descriptors == (0,)]:
         if given[-1].kind == "text":
             return [given[-1].target]
         return [unknown("$(…)")] if given[-1].target.live else []
-    return _printed_by(feeder) if shell.before == "|" else []
+    if fed is None:
+        return []
+    words = [word for feeder in fed for word in (*_printed_by(feeder), literal("\n"))]
+    return words if 0 < len(fed) < _MOST_FEEDERS else [*words, unknown("$(…)")]
 
 
-def _printed_by(feeder: Command | None) -> Sequence[Word]:
-    """What the command before a pipe prints, where its words alone say so."""
-    if feeder and feeder.name == "cat" and len(feeder.words) == 1:
+def _printed_by(feeder: Command) -> Sequence[Word]:
+    """What a command before a pipe prints, where its words alone say so."""
+    if feeder.name == "cat" and len(feeder.words) == 1:
         if texts := [r.target for r in feeder.redirects if r.kind == "text"]:
             return texts[-1:]
-    elif feeder and feeder.name in ("echo", "printf"):
+    elif feeder.name in ("echo", "printf"):
         found = split_options(feeder.words[1:])
         if feeder.name == "echo" and not found.has("-e"):
             return found.operands
@@ -207,8 +225,10 @@ def _moves_before(
 def _moves_of(command: Command) -> Iterator[Move]:
     name = command.name
     if name in ("cd", "pushd", "popd"):
-        operands = split_options(command.words[1:]).operands
+        found = split_options(command.words[1:])
+        operands = found.operands
         plain = len(operands) == 1 and name != "popd" and operands[0].text[:1] not in ("-", "+")
+        plain &= not found.has("-n")  # `pushd -n` stays where it is.
         target = operands[0] if plain else _HOME if name == "cd" and not operands else None
         yield Move(target, not command.via and command.words[0].text == name)
     elif name in _SAME_SHELL:

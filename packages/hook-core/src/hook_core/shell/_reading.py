@@ -1,12 +1,14 @@
 """The state of one `parse`: its limits, and the records that pass from scanner to grammar."""
 
 import contextlib
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from hook_core.shell._model import Assignment, Redirect, Word
+from hook_core.shell._words import tail
 
 MOST_CHARACTERS = 4 << 20
 MOST_COMMANDS = 12_000
@@ -14,6 +16,7 @@ MOST_TOKENS = 100_000
 MOST_PIPES = 1000
 """After an error, tree-sitter's memory grows with the square of a pipeline's length."""
 DEEPEST = 40
+DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly"})
 
 
 class Unreadable(Exception):
@@ -33,6 +36,22 @@ class Simple:
     nested: list["Block"] = field(default_factory=list)
     negated: bool = False
     caveat: str = ""
+    counter: str = ""
+    """The variable of `for ((i = 0; i < 3; i++))`, when all else in the head is a number."""
+
+    @property
+    def declared(self) -> list[tuple[str, Word]]:
+        """The names and values of `export A=1` and its like."""
+        words = self.words[1:] if self.words and self.words[0].text in DECLARERS else []
+        found = ((re.match(r"(\w+)=", word.text), word) for word in words)
+        return [(match[1], tail(word, match.end())) for match, word in found if match]
+
+    @property
+    def assigned(self) -> list[str]:
+        """The variables that keep the value it gives them, unlike those in front of a command."""
+        if self.words:
+            return [name for name, _ in self.declared]
+        return [assignment.name for assignment in self.assignments]
 
 
 @dataclass(slots=True)

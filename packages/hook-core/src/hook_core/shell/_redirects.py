@@ -10,8 +10,8 @@ from hook_core.shell._words import expand_braces, literal, unknown
 
 BLANKS = re.compile(r"(?:[ \t]++|\\\n)*+")
 REDIRECT = re.compile(
-    r"(?:(?P<number>[0-9]{1,9})|(?P<name>\{\w+\}))?(?P<operator><<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())"
-    r"|&>>?"
+    r"(?:(?P<number>(?:[0-9](?:\\\n)*+){1,9})|(?P<name>\{(?:\w|\\\n)++\}(?:\\\n)*+))?"
+    r"(?P<operator><<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|&>>?"
 )
 _CONTINUED_LINE = re.compile(r"(?:[^\\\n]++|\\.)*+\\?", re.S)
 
@@ -36,7 +36,7 @@ def read_redirect(lexer: Lexer, match: re.Match[str], owner: Simple) -> Heredoc 
     if match["name"]:
         owner.caveat = "it stores a file descriptor in a variable"
     default = 0 if operator.startswith("<") else 1
-    descriptors: tuple[int, ...] = (int(match["number"] or default),)
+    descriptors: tuple[int, ...] = (int((match["number"] or "").replace("\\\n", "") or default),)
     if operator.startswith("<<"):
         owner.redirects.append(Redirect("text", descriptors, target))
         if operator == "<<<":

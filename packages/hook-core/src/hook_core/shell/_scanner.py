@@ -20,6 +20,7 @@ _COMMENT = re.compile(r"#[^\n]*")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)(\[.*?\])?(\+?)=", re.A | re.S)
 _PARENTHESES = re.compile(r"\([ \t]*\)")
 _IN_CONDITION = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
+_COUNTING = re.compile(r"([a-z])=\d++;\1[<>]=?\d++;\1(?:\+\+|--|[-+]=\d++)", re.A)
 _COMPOUND = rf"(?=\(|(?:\{{|!|\[\[|if|for|while|until|case|select|time|coproc){_END})"
 _PREFIXED = {
     "time": re.compile(rf"(?:[ \t]+-[p-])*[ \t]*{_COMPOUND}"),
@@ -282,8 +283,13 @@ class _Scanner:
         head = self._begin("head")
         head.start = start
         if self.text.startswith("((", self._blanks()):
-            self.lexer.arithmetic()
-            head.end, head.caveat = self.lexer.at, "it evaluates arithmetic"
+            expression = self.lexer.arithmetic()
+            head.end = self.lexer.at
+            if expression and (match := _COUNTING.fullmatch(expression.text.replace(" ", ""))):
+                head.counter = match[1]
+                head.assignments.append(Assignment(match[1], (unknown(f"${match[1]}"),)))
+            else:
+                head.caveat = "it evaluates arithmetic"
         elif name := self._word(head):
             self._blank_lines()
             values = [] if (listed := self._take("in")) and keyword == "for" else [unknown("$@")]

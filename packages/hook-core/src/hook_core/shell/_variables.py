@@ -7,14 +7,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from hook_core.shell._model import Piece, Redirect, Word
-from hook_core.shell._reading import Block, Reading, Simple
-from hook_core.shell._words import make_word, tail
+from hook_core.shell._reading import DECLARERS, Block, Reading, Simple
+from hook_core.shell._words import make_word
 
-_DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly"})
-_SETTERS = _DECLARERS | {
+_SETTERS = DECLARERS | {
     *("read", "readarray", "mapfile", "getopts", "unset", "let", "wait", "set", "shopt", "trap"),
-    *("eval", "source", ".", "builtin", "command", "time", "(("),
+    *("eval", "source", ".", "builtin", "command", "time", "((", "printf"),
 }
+_SETS_NOTHING = re.compile(
+    r"set(?: [-+](?:[eux]*o (?:pipefail|errexit|nounset|xtrace)|[eux]+))++|wait|command -[vV] .*"
+    r"|export(?: \w+=\S*+)++|printf (?:--|[^-$`]).*",
+    re.S,
+)
+"""Uses of those that give no variable a value unseen."""
+_OWN_SHELL = re.compile(r"\$\((?!\()|`|[<>]\(")
 _MOST_READINGS = 64
 
 Variant = tuple[tuple[Word, ...], tuple[Redirect, ...], bool]
@@ -31,24 +37,29 @@ class Variables:
     def including(self, block: Block) -> "Variables":
         found = Variables({name: list(words) for name, words in self.values.items()}, self.complete)
         blocks = [block]
+        programs: list[Word] = []
         while blocks:
             for simple in blocks.pop().simples:
                 blocks += simple.nested
                 found._collect(simple)
-        found.complete &= "IFS" not in found.values
+                programs += (word for word in simple.words[:1] if not word.known)
+        found.complete &= "IFS" not in found.values and not any(map(found._may_be_setter, programs))
         return found
+
+    def _may_be_setter(self, program: Word) -> bool:
+        """As in `r=read; $r x`."""
+        if len(program._pieces) > 1:
+            return not any("/" in piece.text for piece in program._pieces if not piece.expands)
+        values = (value for name in _names([program]) for value in self.values.get(name, ()))
+        return any(not _SETTERS.isdisjoint(value.text[:20].split()[:1]) for value in values)
 
     def _collect(self, simple: Simple) -> None:
         for assignment in simple.assignments:
             for value in assignment.values:
                 self._add(assignment.name, value, globs=simple.role == "head")
-        name = simple.words[0].text if simple.words else ""
-        if name in _DECLARERS:
-            for word in simple.words[1:]:
-                if match := re.match(r"(\w+)=", word.text):
-                    self._add(match[1], tail(word, match.end()), globs=False)
-        sets = name in _SETTERS or (name == "printf" and simple.words[1:2] and _is_option(simple))
-        if sets or simple.caveat or any(word.live for word in simple.words):
+        for name, value in simple.declared:
+            self._add(name, value, globs=False)
+        if simple.caveat or _may_set(simple):
             self.complete = False
 
     def _add(self, name: str, value: Word, *, globs: bool) -> None:
@@ -84,6 +95,10 @@ class Variables:
             found.append((new_words, tuple(_redirects(redirects, chosen)), not exact))
         return found
 
+    def counts_only(self, name: str) -> bool:
+        """Whether a loop's counter is set nowhere else. bash would evaluate any text in it."""
+        return self.complete and {value.text for value in self.values[name]} == {f"${name}"}
+
     def _exact(self, name: str, used: Sequence[Word]) -> bool:
         values = self.values[name]
         if any(value.pattern for value in values):
@@ -93,8 +108,21 @@ class Variables:
         return all(value.known for value in values)
 
 
-def _is_option(simple: Simple) -> bool:
-    return simple.words[1].text.startswith("-") or not simple.words[1].known
+def _may_set(simple: Simple) -> bool:
+    """Whether a builtin, arithmetic or `${name:=value}` may set a variable here."""
+    if simple.words and simple.words[0].text in _SETTERS:
+        line = " ".join(word.text.replace(" ", "\0") for word in simple.words)
+        if not _SETS_NOTHING.fullmatch(line):
+            return True
+    values = (value for assignment in simple.assignments for value in assignment.values)
+    words = (*simple.words, *values, *(redirect.target for redirect in simple.redirects))
+    return any(word.live and not _only_substitutes(word) for word in words)
+
+
+def _only_substitutes(word: Word) -> bool:
+    """A substitution has a shell of its own, whose variables end with it."""
+    expansions = [piece for piece in word._pieces if piece.expands]
+    return bool(expansions) and all(p.variable or _OWN_SHELL.match(p.text) for p in expansions)
 
 
 def _names(words: Sequence[Word]) -> list[str]:

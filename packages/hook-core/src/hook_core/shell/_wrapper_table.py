@@ -19,6 +19,8 @@ class Wrapper:
     """Options that take a value only within their own word."""
     joins: bool = False
     """It joins its operands and gives them to a shell."""
+    lines: bool = False
+    """It gives each operand to a shell of its own."""
     gnu: bool = False
     """Long options may be cut short."""
 
@@ -81,6 +83,28 @@ WRAPPERS: dict[tuple[str, ...], Wrapper] = {
     ("unshare",): Wrapper("-S --setuid -G --setgid -R --root", folder="-w --wd"),
     ("xvfb-run",): Wrapper("-n --server-num -s --server-args -e --error-file -f --auth-file -w"),
     ("dotenv",): Wrapper("-e -v -f"),
+    ("dotenv", "run"): Wrapper("-f --file"),
+    ("dotenvx", "run"): Wrapper("-e --env -f --env-file"),
+    ("aws-vault", "exec"): Wrapper("-d --duration --region", skip=1),
+    ("nvm", "exec"): Wrapper(skip=1),
+    ("gosu",): Wrapper(skip=1),
+    ("faketime",): Wrapper(skip=1),
+    ("sshpass",): Wrapper("-p -f -d -P"),
+    ("proxychains",): Wrapper("-f"),
+    ("proxychains4",): Wrapper("-f"),
+    ("numactl",): Wrapper("-N -C -m -i -p"),
+    ("nsenter",): Wrapper("-t --target -S -G"),
+    ("systemd-run",): Wrapper("-u --unit -p --property -E --setenv --uid --gid --slice"),
+    ("perf", "stat"): Wrapper("-e --event -o -r --repeat -x"),
+    ("perf", "record"): Wrapper("-e --event -o -F -c --call-graph"),
+    ("watchexec",): Wrapper("-e --exts -w --watch -i --ignore -f --filter -d -s", joins=True),
+    ("hyperfine",): Wrapper(
+        "-w --warmup -r --runs -m --min-runs -M --max-runs -n --command-name -S --shell "
+        "--export-json --export-csv --export-markdown",
+        script="-p --prepare -s --setup -c --cleanup",
+        lines=True,
+    ),
+    ("concurrently",): Wrapper("-n --names -c --prefix-colors -p --prefix -s -m", lines=True),
     **dict.fromkeys(
         [
             *[(name,) for name in ("nohup", "builtin", "setsid", "coproc", "busybox", "toybox")],
@@ -117,7 +141,9 @@ WRAPPERS: dict[tuple[str, ...], Wrapper] = {
 
 SCRIPT_OPTIONS: dict[str, tuple[str, ...]] = {
     "su": ("-c", "--command", "--session-command"),
+    "sg": ("-c",),
     "script": ("-c", "--command"),
+    "nodemon": ("-x", "--exec"),
     "nix-shell": ("--run", "--command"),
 }
 """Programs that take shell text as an option, wherever it stands."""
@@ -132,7 +158,7 @@ AFTER_MARKER: dict[str, tuple[str, ...]] = {
 }
 """Programs that run the words after a marker, up to a `;` or the end."""
 
-SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "rbash", "fish"})
+SHELLS = frozenset("sh bash zsh dash ksh ash mksh rbash fish csh tcsh".split())
 
 GIT_VALUED = frozenset(
     {"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"}

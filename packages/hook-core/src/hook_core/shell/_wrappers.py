@@ -19,6 +19,7 @@ from hook_core.shell._wrapper_table import (
 _PROGRAMS = frozenset(key[0] for key in WRAPPERS)
 _PYTHON = re.compile(r"python[\d.]*")
 _ASSIGNMENT = re.compile(r"([^=]*+)=(?!=\d)")  # `env` takes any name, and `tool==1` is a version.
+_GIT_FILTERS = tuple(f"--{kind}-filter" for kind in "env tree index parent msg commit".split())
 _STDIN = ("-", "/dev/stdin", "/dev/fd/0")
 
 
@@ -93,7 +94,10 @@ def _wrapped(key: tuple[str, ...], wrapper: Wrapper, rest: Sequence[Word]) -> It
     if via.endswith("xargs"):
         marks = [mark.text for mark in found.values("-I", "-J", "-i", "--replace")]
         rest = _with_blanks(rest, marks or ["{}"] * found.has("-i", "--replace"))
-    if wrapper.joins:
+    if wrapper.lines:
+        lines = split_options(rest, valued, anywhere=True)
+        yield from (Text(via, [text]) for text in (*lines.operands, *lines.values(*scripts)))
+    elif wrapper.joins:
         yield Text(via, rest)
     else:
         yield from _command(via, rest, tuple(moves))
@@ -120,8 +124,11 @@ def _shell(name: str, arguments: Sequence[Word]) -> Iterator[Text]:
             break
         if text.startswith("--"):
             index += text in ("--rcfile", "--init-file")
+            letters += "c" * (text == "--command")
         else:
             letters += text
+            if text.startswith("+") and "n" in text:  # It undoes `-n`, with which nothing runs.
+                letters = letters.replace("n", "")
             index += text.count("o") + text.count("O")
     first = arguments[index] if index < len(arguments) else None
     if "n" in letters or any(word.text in ("--version", "--help") for word in arguments[:index]):
@@ -170,6 +177,9 @@ def _git(words: Sequence[Word]) -> Iterator[Argv | Text]:
     if action.text == "rebase":
         steps = split_options(rest, ("-x", "--exec"), anywhere=True).values("-x", "--exec")
         yield from (Text("git rebase", [step]) for step in steps)
+    elif action.text == "filter-branch":
+        steps = split_options(rest, _GIT_FILTERS, anywhere=True).values(*_GIT_FILTERS)
+        yield from (Text("git filter-branch", [step]) for step in steps)
     elif action.text == "bisect" and rest and rest[0].text == "run":
         yield from _command("git bisect", rest[1:])
     elif action.text == "submodule":
