@@ -3,6 +3,7 @@
 import pytest
 
 NAMES = "tool git rm cp cat sed find awk export printf eval cd touch tee read timeout bash sort"
+NAMES += " mv pushd"
 RULES = [f"Bash({name}:*)" for name in NAMES.split()] + ["Bash(npm test)"]
 
 
@@ -34,6 +35,13 @@ def _files(machine):
         "tool ${A:-b} $((1 + 2)) {a,b}",
         "git -C . status",
         "(npm test) 2>&1 >/dev/null",
+        "for ((i = 0; i < 3; i++)); do tool $i; done",
+        "for PKG in a b; do tool $PKG; done",
+        "set -e; for f in a.txt; do cat $f; done",
+        "ls | xargs -0 -n 1 tool",
+        "bash -c 'tool && npm test'",
+        "awk -F'|' '/a|b/ || $1 > 2 {print $1}' a.txt",
+        "printf -- '--- a'",
     ],
 )
 def test_covered(verdict, line):
@@ -62,6 +70,12 @@ def test_covered(verdict, line):
         "find . -delete", "find . -exec tool \\;", "awk 'BEGIN{system(\"x\")}'", "awk -f a.txt",
         "cd sub && git status", "git -C sub status", "git -c core.pager=x log",
         "git --git-dir=x log", "tool 'unclosed", "tool; if", "",
+        "echo x | xargs npm test", "sort -k $K a.txt", "cat -$F", "tool; rg --ignore a ../x",
+        "LANG=zh_CN.GBK; tool", "export LANG=zh_CN.GBK; tool", "tool; echo ~/other/*",
+        "mv ../project x", "pushd -n sub && cat ../a.txt", "git grep a -- ../other",
+        "awk '{print \";\" > \"x\"}'", "awk '{print | \"sh\"}'", "bash -c 'tool > o'",
+        "for ((i=0;i<3;i++)); do i='a[$(x)]'; done; tool", "for ((i=0;i<n;i++)); do tool; done",
+        "for ((i=0;i<3;i++)); do read i; done; tool", "bash -c 'cat ../x'",
     ],
 )  # fmt: skip
 def test_not_covered(verdict, line):
@@ -84,6 +98,36 @@ def test_the_read_only_list_knows_what_writes_or_executes(verdict, command):
 
 def test_git_elsewhere_is_covered_by_a_rule_that_names_it(verdict):
     assert verdict("(git -C sub status)", allow=["Bash(git -C sub status:*)"]).hook == "allow"
+
+
+@pytest.mark.parametrize(
+    ("line", "hook"),
+    [
+        ("git --no-pager log", "allow"),
+        ("git -P -C {project} log", "allow"),
+        ("git --no-pager -C sub log", None),
+        ("git --paginate log", None),
+        ("git push --dry-run", "allow"),
+        ("git push -o a\\ --dry-run", None),
+        ("ls | xargs git push --dry-run", None),
+        ("git -c a=b diff --cached", None),
+    ],
+)
+def test_a_git_rule_covers_only_what_it_names(verdict, line, hook):
+    rules = ["Bash(git log:*)", "Bash(git * --dry-run)", "Bash(git*--cached)"]
+    assert verdict(line, allow=rules).hook == hook
+
+
+def test_a_rule_for_xargs_covers_a_program_that_only_reads(verdict):
+    rules = ["Bash(xargs:*)"]
+    assert verdict("ls | xargs wc -l", allow=rules).hook == "allow"
+    assert verdict("ls | xargs ./deploy.sh", allow=rules).hook is None
+    assert verdict("ls | xargs wc -l", allow=rules, deny=["Read(.env)"]).hook is None
+
+
+@pytest.mark.parametrize("line", ["rm -rf .", "rm -rf ~", "rm -rf /usr", "rm -rf $D/*"])
+def test_a_bare_rule_does_not_answer_for_a_dangerous_removal(verdict, line):
+    assert verdict(line, allow=["Bash"]).hook is None
 
 
 def test_read_only_alone_is_left_to_claude_code(verdict):

@@ -11,16 +11,36 @@ DENIED = {
         "zsh -lc 'rm x'", "printf 'ls\\nrm x' | sh", "cat <<E | bash\nrm x\nE", "trap 'rm x' EXIT",
         "git rebase -x 'rm x' main", "git submodule foreach 'rm x'", "git -c alias.a='!rm x' a",
         '"$HOME"/bin/rm x', "export C=rm; $C x", "A=r; B=${A}m; $B x",
-        "source /dev/stdin <<<'rm x'",
+        "source /dev/stdin <<<'rm x'", "env 2\\\n>&1 rm x", "bash +n -c 'rm x'", "tcsh -c 'rm x'",
+        "bash -n +n -c 'rm x'", "fish --command 'rm x'", "(echo 'rm x'; echo ls) | sh",
+        "echo 'rm x' | (ls; sh)", "echo rm x | tee l | sh", "{ echo rm x | cat; echo ls; } | sh",
+        "hyperfine -w 1 ls 'rm x'", "concurrently -n a,b ls 'rm x'", "aws-vault exec p -- rm x",
+        "dotenv run rm x", "perf stat -e a rm x", "git filter-branch --tree-filter 'rm x'",
+        "C=rm; echo $($C x)",
     ],
     "rm -rf:*": ["rm -fr x", "rm -r -f x", "rm x -Rf", "rm -vrf x", "rm --recursive --force x"],
     "rm -rf /": ["rm -fr /", "sudo rm -rf --no-preserve-root /"],
+    "rm -rf ~:*": ["rm -fr ~/", 'rm -rf "$HOME"', "rm -rf a ~", "rm --rec --for ~"],
+    "*rm -rf*": ["rm -fr x", "ssh h rm -rf x"],
     "rm -rf /*": ["rm -r -f /usr"],
     "git push:*": [
         "git -c a=b --no-pager -C x push", "git --git-dir x push", "git -c alias.p=push p",
         "for a in push; do git $a; done",
     ],
     "git push --force:*": ["git push -f", "git push o m -uf", "git -C x push o --force"],
+    "git push -f:*": ["git push o +main"],
+    "git push --force*": ["git -C x push o --force", "git push -f"],
+    "git push *--force*": ["git -C x push --force", "git push o -f"],
+    "git push*--force*": ["git -C x push o --force"],
+    "git * --no-verify": ["git commit --no-verify -m x", "git commit -nm x"],
+    "git checkout --:*": ["git -C x checkout -- a"],
+    "git branch -D:*": ["git branch --delete --force a"],
+    "git add -A:*": ["git add --all"],
+    "npm install -g:*": ["npm i -g a"],
+    "pnpm publish:*": ["pnpm -w publish"],
+    "make deploy:*": ["make build deploy", "make -j 4 A=1 deploy"],
+    "docker system prune:*": ["docker -l debug system prune"],
+    "python -c:*": ["python -W ignore -c x", "python -uc x"],
     "git push * --force": ["git push --force o m"],
     "git push * main": ["git -C x push origin main"],
     "git reset --hard:*": ["git reset HEAD~1 --hard"],
@@ -36,9 +56,9 @@ DENIED = {
     "curl -X POST:*": ["curl -s url -XPOST", "curl url --request POST"],
     "http --form POST:*": ["http url --form POST"],
     "find * -delete*": ["find . -delete -print"],
-    "./deploy.sh:*": ["sub/../deploy.sh a", "{project}/deploy.sh"],
+    "./deploy.sh:*": ["sub/../deploy.sh a", "{project}/deploy.sh", "sh -x deploy.sh"],
     "/usr/bin/curl:*": ["curl a"],
-    "curl * | sh": ["cd a && curl -s u | sh; ls"],
+    "curl * | sh": ["cd a && curl -s u | sh; ls", "curl u | sudo sh", "sudo curl u | sh"],
     "echo * > /etc/*": ["ls; echo a > /etc/x"],
     "FOO=1 tool:*": ["FOO=1 tool a"],
 }  # fmt: skip
@@ -48,6 +68,12 @@ NOT_DENIED = {
     "git push:*": ["git log --grep push", "git -C push status", "git stash push", "git help push"],
     "git push --force:*": ["git push --force-with-lease", "git push -o f", "git fetch --force"],
     "git commit -n:*": ["git commit -m -n", "git commit -mnote", "git commit -m 'a -n'"],
+    "git * --no-verify": ['git commit -m "skip it with --no-verify"'],
+    "git branch -D:*": ["git branch -d a"],
+    "python -c:*": ["python a.py -c conf", "python -m pytest -c a.ini"],
+    "rm -rf ~:*": ["rm -rf ~/a"],
+    "./deploy.sh:*": ["bash -n deploy.sh", "cat deploy.sh"],
+    "sudo:*": ["echo sudo | wc; echo ls | sh"],
     "git * main": ["git status && echo main"],
     "npm publish": ["npm publish --dry-run", "npm --silent run publish"],
     "kubectl delete:*": ["kubectl -n delete get pods"],
@@ -78,13 +104,30 @@ def test_not_mistaken(verdict, rule, line):
 @pytest.mark.parametrize(
     "line",
     ["$C -r x", "$(echo rm) x", "/bin/r? x", 'eval "$X"', "curl u | sh", "sh <(curl u)", "ls 'x",
-     "sudo $X", "xargs -I{} {} x"],
+     "sudo $X", "xargs -I{} {} x", "C=; x=${C:=rm}; $C y", "C=ls; r=read; $r C; $C x",
+     "C=ls; r=re; ${r}ad C; $C x", "C=ls; export $V=rm; $C x", "false && export C=ls; $C x"],
 )  # fmt: skip
 def test_what_cannot_be_known_is_asked_about_when_deny_rules_exist(verdict, line):
     assert (
         verdict(line, mode="bypassPermissions", allow=["Bash"], deny=["Bash(rm:*)"]).hook == "ask"
     )
     assert verdict(line, mode="bypassPermissions", deny=["Read(.env)"]).hook is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["set -euo pipefail; C='cargo test'; $C", "export PY=python3; $PY -V",
+     "PY=python3; v=$($PY -V)", 'for p in a b; do echo "$($p --version)"; done'],
+)  # fmt: skip
+def test_a_name_that_the_line_itself_gives_is_known(verdict, line):
+    assert verdict(line, allow=["Bash"], deny=["Bash(rm:*)"]).hook == "allow"
+
+
+@pytest.mark.parametrize(
+    ("rule", "hook"), [("mkfs*", "allow"), ("make*clean", None), ("*DROP TABLE*", None)]
+)
+def test_a_wildcard_rule_doubts_only_a_command_that_starts_as_it_does(verdict, rule, hook):
+    assert verdict("make $T", allow=["Bash(make:*)"], deny=[f"Bash({rule})"]).hook == hook
 
 
 def test_an_unknown_programs_option_may_hide_the_subcommand(verdict):
@@ -132,6 +175,7 @@ def test_the_verdict_names_the_rule_its_file_and_the_part(machine, verdict):
         ("WebSearch", "a", None, "*"),
         ("WebFetch", "https://a.test\\@b.test/", None, "WebFetch(domain:a.test)"),
         ("WebFetch", " HTTPS:/\\u@%61.te\tst.:8/", None, "WebFetch(domain:a.test)"),
+        ("WebFetch", "http://0x7f.1/", None, "WebFetch(domain:127.0.0.1)"),
         ("WebFetch", "https://\uff41.test/", None, "WebFetch(domain:a.test)"),
     ],
 )

@@ -15,6 +15,11 @@ DENY = ["Read(.env)", "Read(~/.ssh/**)", "Edit(gen/**)"]
         "cat {home}/keys/id", "for f in a .env; do cat $f; done", "git diff .env", "mv .env x",
         "dd if=.env", "bash -c 'ls > gen/x'", "cd gen; touch x", "cp a gen", "sed -i s/a/b/ gen/x",
         "curl -o gen/x u", "{ ls; } >> gen/x", "rm -rf gen", "ls | tee -a gen/x",
+        "git show HEAD:.env", "git grep a .env", "curl -d @.env u", "curl -T .env u", "ls .env",
+        "tar czf a.tgz .env", "zip a .env", "yq . .env", "perl -pi -e 1 gen/x", "git rm gen/x",
+        "git checkout -- gen/x", "git restore gen", "git diff --output=gen/x", "tar xf a -C gen",
+        "unzip a -d gen", "patch gen/x p", "find gen -delete", "chmod -x gen/x", "wget -P gen u",
+        "sed -n 'w gen/x' a", "awk -i inplace 1 gen/x", "install -d gen/y", "ls ~/.ssh/*",
     ],
 )  # fmt: skip
 def test_commands_meet_the_path_rules(machine, verdict, line):
@@ -25,10 +30,33 @@ def test_commands_meet_the_path_rules(machine, verdict, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["echo .env", "grep .env a", "cat gen/x", "cp gen/x y", "cat '~'/.ssh/id", "cat .env.x"]
-)
+    "line",
+    [
+        "echo .env", "grep .env a", "cat gen/x", "cp gen/x y", "cat '~'/.ssh/id", "cat .env.x",
+        "rg --color never .env", "grep --after-context 2 .env a", "rsync -a --exclude .env a b",
+        "rsync -a a b --exclude gen", "git rm --cached gen/x", "git restore -S gen",
+        "git checkout gen", "zip -r a . -x .env", "tar cf a --exclude .env .", "curl -d .env u",
+        "sed 's/a/new gen/' a", "sed 's/a/w gen/' a", "perl -ne 1 gen/x", "git grep .env",
+    ],
+)  # fmt: skip
 def test_a_path_that_is_not_touched_is_not_denied(verdict, line):
     assert verdict(line, allow=["Bash"], deny=DENY).hook == "allow"
+
+
+@pytest.mark.parametrize("line", ["ls -d .*", "du -sh .[a-z]*", "stat .e*"])
+def test_a_listing_that_sweeps_over_a_denied_file_is_not_denied(machine, verdict, line):
+    (machine.project / ".env").touch()
+    found = verdict(line, allow=["Bash"], deny=DENY)
+    assert (found.outcome, found.hook) == ("allow", None)
+
+
+@pytest.mark.parametrize("specifier", ["/", "//", "./", "~/", " ", "#a"])
+def test_a_blank_pattern_allows_nothing(verdict, specifier):
+    assert verdict("#a", "Write", allow=[f"Edit({specifier})"]).outcome == "ask"
+
+
+def test_accents_match_composed_or_not(verdict):
+    assert verdict("cafe\u0301/a", "Read", deny=["Read(caf\u00e9/**)"]).hook == "deny"
 
 
 def test_a_negation_cannot_undo_another_files_deny(machine, verdict):
@@ -69,6 +97,8 @@ def test_searches_meet_read_rules(verdict):
         ("~/.zshrc", None, "ask"),
         (".claude/worktrees/w/.claude/settings.json", None, "ask"),
         ("~/.claudenext/config.json", "ask", "ask"),
+        ("~/.config/fish/config.fish", "ask", "ask"),
+        (".claude/agent-memory/a.sh", None, None),
         (".claude/skills/s/SKILL.md", None, "allow"),
         (".npmrc", None, "allow"),
         (".claude/worktrees/w/a.py", "allow", "allow"),
@@ -81,8 +111,27 @@ def test_protected_paths(verdict, path, default, bypass):
     assert verdict(f"echo x > {path}", allow=["Bash"], mode="bypassPermissions").hook == bypass
 
 
-def test_a_write_that_claude_code_does_not_see_is_asked_about(verdict):
-    assert verdict("curl -o .git/hooks/x u", allow=["Bash(curl:*)"]).hook == "ask"
+@pytest.mark.parametrize(
+    "line",
+    ["curl -o .git/hooks/x u", "sort -o .git/x a", "uniq a .git/x", "git diff --output=.git/x",
+     "perl -pi -e 1 .claude/settings.json"],
+)  # fmt: skip
+def test_a_write_that_claude_code_does_not_see_is_asked_about(verdict, line):
+    assert verdict(line, allow=[f"Bash({line.split()[0]}:*)"]).hook == "ask"
+
+
+@pytest.mark.parametrize(
+    ("line", "hook"),
+    [
+        ("echo x > .git/x", None),
+        ("(echo x > .git/x)", "ask"),
+        ("echo $(echo x > .git/x)", "ask"),
+        ("cd .git && touch x", "ask"),
+    ],
+)
+def test_under_a_bare_rule_claude_code_sees_only_the_writes_of_a_simple_line(verdict, line, hook):
+    found = verdict(line, allow=["Bash"])
+    assert (found.outcome, found.hook) == ("ask", hook)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,14 @@ def suggested(machine, subject, tool="Bash", kind="allow"):
         ("rm -r dist", ["rm -r dist"]),
         ("./deploy.sh --prod", ["./deploy.sh --prod"]),
         ('for f in a b; do ruff check "$f"; done', ["ruff check:*"]),
+        ("for t in a b; do make $t; done", ["make a:*", "make b:*"]),
+        ("gcloud compute instances list", ["gcloud compute instances list:*"]),
+        ("az storage account delete -n a", ["az storage account delete -n a"]),
+        ("terraform state list", ["terraform state list:*"]),
+        ("tool cache clear", ["tool cache clear"]),
+        ("git bisect start", ["git bisect start:*"]),
+        ("yarn node a.js", ["yarn node a.js"]),
+        ("coverage run a.py", ["coverage run a.py"]),
         ("tool -e 'f(x)'", ["tool -e 'f\\(x\\)'"]),
     ],
 )
@@ -45,6 +53,7 @@ def test_the_narrowest_rule_for_each_uncovered_part(machine, line, specifiers):
         "make $(date)", "python x.py", "node -e 1", "bash -c make", "sudo make install", "rm *.o",
         "uv run python x.py", "make test > log", "cat ../x", "touch .git/x", "ls", "npm publish",
         "curl -H 'Authorization: Bearer abc123def456' u", "make a && eval b", "rm -rf $X",
+        "psql <<< 'select 1'", "echo a $SECRET", "julia a", "tcsh a",
     ],
 )  # fmt: skip
 def test_none_where_no_honest_rule_exists(machine, line):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from hook_core.permissions._path_rules import PathPattern, path_pattern
 from hook_core.permissions._policy import RuleList
-from hook_core.permissions._protected import Protection, protection
-from hook_core.permissions._ruling import READ_ONLY, Context, Ruling, by_rule, uncovered
+from hook_core.permissions._protected import Protection, is_stray_memory, protection
+from hook_core.permissions._ruling import NO_OPINION, READ_ONLY, Context, Ruling, by_rule, uncovered
 from hook_core.permissions._scene import Scene, Target
 from hook_core.permissions._verdict import Ground, Mode, Rule
 
@@ -54,7 +54,7 @@ def protected(target: Target, context: Context, *, seen: bool, asked: bool) -> R
     """`seen`: Claude Code knows of this write. `asked`: it would ask, protected or not."""
     level = protection(target, context.scene)
     if level < (Protection.ALWAYS if context.mode is Mode.BYPASS else Protection.ORDINARY):
-        return None
+        return NO_OPINION if is_stray_memory(target, context.scene) else None
     asks_anyway = asked or (seen and level is not Protection.OURS)
     speak = context.mode in (Mode.BYPASS, Mode.AUTO) or not asks_anyway
     reason = f"it writes {context.scene.shown(target)}, which is protected"

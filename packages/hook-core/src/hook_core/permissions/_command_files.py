@@ -18,9 +18,14 @@ MOST_PATHS = 3000
 _MOST_FOLDERS = 16
 _LONGEST_PATH = 4096
 _NOWHERE = "/dev/null"
+_CHECKED_WRITERS = frozenset("touch mkdir rm rmdir cp mv tee sed".split())
+"""Those whose writes to a protected path Claude Code asks about."""
 _KNOWN_START = re.compile(r"\$(?:\{(HOME|PWD)\}|(HOME|PWD)\b)")
 # To the kernel `link/../x` is not `x`, and the link may be made by an earlier command.
 _CLIMBS_BACK = re.compile(r"(?:^|/)(?!\.\.?/)[^/]++/+\.\.(?:/|$)")
+
+
+REMOVES_PROJECT = uncovered("it removes the folder that the session works in")
 
 
 @dataclass(slots=True)
@@ -33,6 +38,7 @@ class Touched:
     """What each file needs beyond a rule for the command."""
     writes: list[tuple[Target, bool]] = field(default_factory=list)
     """Each written path, and whether Claude Code sees the write."""
+    moved: list[Target] = field(default_factory=list)
     unknown: bool = False
 
 
@@ -89,15 +95,19 @@ class CommandFiles:
         for redirect in (r for r in redirects if r.target.text != _NOWHERE):
             file = FileArgument(redirect.target, "read" if redirect.kind == "read" else "write")
             self._check(found, file, folders, complete, moved, redirect=True)
+        redirected = len(found.writes)
         if command.name == "git":
             for folder in split_options(command.words[1:], GIT_VALUED).values("-C"):
                 folders = [target.path for target in self.targets(folder, folders)[0]]
         for file in (file for file in arguments if file.word.text != _NOWHERE):
             self._check(found, file, folders, complete, moved, redirect=False)
-        if command.name in ("rm", "rmdir"):
+        if command.name not in _CHECKED_WRITERS:
+            found.writes[redirected:] = [(target, False) for target, _ in found.writes[redirected:]]
+        if command.name in ("rm", "rmdir", "mv"):
+            gone = found.moved if command.name == "mv" else [target for target, _ in found.writes]
             roots = self._scene.forms(self._scene.project, self._scene.cwd)
-            if any(under(root, target.forms) for root in roots for target, _ in found.writes):
-                found.needs.append(uncovered("it removes the folder that the session works in"))
+            if any(under(root, target.forms) for root in roots for target in gone):
+                found.needs.append(REMOVES_PROJECT)
         if self._paths_left < 0:
             found.unknown = True
             if self._context.policy.deny.has_paths:
@@ -119,13 +129,17 @@ class CommandFiles:
         targets, known = self.targets(word, folders)
         known &= complete or word.home or word.text.startswith("/")
         found.unknown |= not known
+        found.moved += targets * (file.use == "move")
         needs = [] if known else [uncovered(f"where {word.source[:80]} leads cannot be known")]
         if writes and (word.pattern or moved):
             needs.append(uncovered("it writes through a glob, or after a change of folder"))
         if _CLIMBS_BACK.search(word.text[:_LONGEST_PATH]):
             needs.append(uncovered("a `..` in its path could follow a symlink"))
         for target in targets:
-            found.restrictions += filter(None, [self._restriction(target, file.use)])
+            if restriction := self._restriction(target, file.use):
+                # `ls *` shows a denied file's name, as `ls` does, and nothing that is in it.
+                swept = file.listed and word.pattern and not self._restriction(targets[0], "read")
+                found.restrictions.append(NO_OPINION if swept else restriction)
             found.writes += [(target, file.seen)] * writes
             needs += self._needs(target, file, redirect)
         if file.seen:

@@ -24,7 +24,7 @@ class TextPattern:
 @functools.lru_cache(maxsize=8192)
 def text_pattern(specifier: str, *, lenient: bool = False) -> TextPattern:
     """`lenient`, for deny and ask: a last ` *` is always optional, and `:*` may follow stars."""
-    specifier = specifier.strip()
+    specifier = specifier.strip() if lenient else _joining(specifier.strip())
     if specifier.endswith(":*"):
         stem = specifier[:-2].rstrip()
         runs = _runs(stem) if lenient else [stem]
@@ -36,6 +36,11 @@ def text_pattern(specifier: str, *, lenient: bool = False) -> TextPattern:
             return TextPattern((tuple(runs),))
         runs = [*runs[:-2], runs[-2][:-1]]
     return TextPattern((tuple(runs), (*runs[:-1], runs[-1] + " ", "")))
+
+
+def _joining(text: str) -> str:
+    """An escaped space is no gap between words: `a\\ --dry-run` has no such flag."""
+    return text.replace("\\ ", "\\\0")
 
 
 def _runs(specifier: str) -> list[str]:
@@ -55,4 +60,6 @@ def spellings(assignments: Sequence[Assignment], words: Sequence[Word]) -> tuple
     """
     typed = [f"{a.name}={a.values[0].source}" for a in assignments] + [w.source for w in words]
     plain = [f"{a.name}={a.values[0].text}" for a in assignments] + [w.text for w in words]
-    return " ".join(typed), " ".join(word.replace(" ", "\0") or "\0" for word in plain)
+    return " ".join(map(_joining, typed)), " ".join(
+        word.replace(" ", "\0") or "\0" for word in plain
+    )

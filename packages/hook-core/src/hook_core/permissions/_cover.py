@@ -14,7 +14,8 @@ from hook_core.permissions._syntax import is_broad
 from hook_core.permissions._verdict import Ground
 from hook_core.shell import Assignment, Command, Word
 from hook_core.shell._options import split_options
-from hook_core.shell._wrapper_table import GIT_VALUED
+from hook_core.shell._words import literal
+from hook_core.shell._wrapper_table import GIT_VALUED, SHELLS
 
 _TRANSPARENT = {
     "timeout": r"(?:(?:-[sk] ?|--(?:signal|kill-after)[= ])\w+ |--\w[\w-]* |-v )*+[\d.]+[smhd]?",
@@ -23,7 +24,7 @@ _TRANSPARENT = {
     "nohup": r"",
     "stdbuf": r"(?:-[ioe] ?\w+ ?)++",
     "command": r"(?:-p)?",
-    "xargs": r"",
+    "xargs": r"(?:(?:-[0rt]+|-[nLP] ?\d+|--null|--no-run-if-empty) ?)*+",
     "env": r"(?:\w+=\S*+ ?)*+",
 }
 """Wrappers that change nothing that matters, each with the arguments for which that holds."""
@@ -37,7 +38,8 @@ _EVALUATE_NAMES = frozenset(
     {"read", "getopts", "wait", "test", "[", "[[", "set", "shopt", "setopt"}
 )
 _EDITORS = frozenset({"touch", "mkdir", "rm", "rmdir", "cp", "mv"})
-_AWK_ACTS = re.compile(r"^-[^Fv]|system|getline|ENVIRON|[|@]|printf?\b[^;}]{0,200}>")
+_AWK_ACTS = re.compile(r"^-[^Fv]|system|getline|ENVIRON|@")
+_NO_PAGER = ("--no-pager", "-P")
 _PROCESS_SECRETS = re.compile(r"/proc/[^ ]{0,100}/environ")
 
 
@@ -57,7 +59,7 @@ def cover(command: Command, context: Context, files: CommandFiles) -> Ruling:
     if reason := hazard(command):
         return uncovered(reason)
     if not command.words:
-        names = [a.name for a in command.assignments if not is_local_name(a.name)]
+        names = [a.name for a in command.assignments if not _stays_local(a)]
         return (
             uncovered(f"it sets {names[0]}, which other commands may obey") if names else READ_ONLY
         )
@@ -77,10 +79,26 @@ def cover(command: Command, context: Context, files: CommandFiles) -> Ruling:
     # the same, but only in the lines that it understands; we do not widen that.
     blanket = ruling.rule and (is_broad(ruling.rule.text) or command.name in _TRANSPARENT)
     if command.inner and blanket and ruling.rule and not _names_inner(ruling.rule.text, command):
-        return ruling.quietly()
+        return ruling if _inner_is_covered(command, context, files) else ruling.quietly()
     if ruling is NO_RULE and prefix:
         return uncovered(f"no allow rule covers it with {prefix[0].name} set")
     return ruling
+
+
+def _inner_is_covered(command: Command, context: Context, files: CommandFiles) -> bool:
+    """Whether what `xargs` or a shell runs has rules of its own, besides the wrapper's."""
+    if command.name in SHELLS:
+        rulings = [cover(inner, context, files) for inner in command.inner]
+    elif command.name == "xargs":
+        policy, inner = context.policy, command.inner[0]
+        # The rule for xargs accepts files that nobody has seen, for a program that only reads.
+        reads = inner.name in PROGRAMS and not inner.assignments and is_read_only(inner.words)
+        if reads and not (policy.deny.has_paths or policy.ask.has_paths):
+            return True
+        rulings = [cover(inner, context, files)]
+    else:
+        return False
+    return all(r.speak and r.ground in (Ground.ALLOW_RULE, Ground.READ_ONLY) for r in rulings)
 
 
 def _names_inner(rule: str, command: Command) -> bool:
@@ -114,16 +132,18 @@ def hazard(command: Command) -> str:
 def _program_hazard(name: str, words: Sequence[Word]) -> str:
     arguments = words[1:]
     if name in _DECLARERS:
-        plain = all(w.known and is_local_name(w.text.partition("=")[0]) for w in arguments)
+        settings = (word.text.partition("=") for word in arguments)
+        local = all(_stays_local(Assignment(key, (literal(value),))) for key, _, value in settings)
+        plain = local and all(word.known for word in arguments)
         return "" if plain and arguments else "it changes the environment of later commands"
-    option_first = bool(arguments) and (arguments[0].text[:1] == "-" or not arguments[0].known)
+    option_first = bool(arguments) and (arguments[0].text[:2] == "-v" or not arguments[0].known)
     if (name in _EVALUATE_NAMES or (name == "printf" and option_first)) and not is_read_only(words):
         return f"{name} can evaluate its arguments or change the shell"
     if name in ("cd", "pushd") and not any(word.text[:1] not in "-+" for word in arguments):
         return "where it goes cannot be known"
     if name == "find" and not is_read_only(words):
         return "find may run a command or change files here"
-    if name in ("awk", "gawk") and any(_AWK_ACTS.search(w.text) or not w.known for w in arguments):
+    if name in ("awk", "gawk") and any(map(_awk_acts, arguments)):
         return "the awk program may run a command or write a file"
     if name == "jq" and not is_read_only(words):
         return "jq may read the environment or other files here"
@@ -132,26 +152,41 @@ def _program_hazard(name: str, words: Sequence[Word]) -> str:
     return ""
 
 
+def _awk_acts(word: Word) -> bool:
+    printed = word.text.partition("print")[2].replace("||", "")
+    return not word.known or bool(_AWK_ACTS.search(word.text)) or ">" in printed or "|" in printed
+
+
+def _stays_local(assignment: Assignment) -> bool:
+    if assignment.name not in HARMLESS_VARIABLES:
+        return is_local_name(assignment.name)
+    return all(_is_usual(assignment.name, value) for value in assignment.values)
+
+
 def set_variables(command: Command) -> list[Assignment]:
     """Those in front of a command that a rule has to name."""
     return [assignment for assignment in command.assignments if not _harmless(assignment, command)]
 
 
 def _harmless(assignment: Assignment, command: Command) -> bool:
-    [value] = assignment.values
     if assignment.name == "IFS":
         return command.name == "read"
+    return assignment.name in HARMLESS_VARIABLES and _is_usual(assignment.name, *assignment.values)
+
+
+def _is_usual(name: str, value: Word) -> bool:
     # In some multi-byte locales a quote or a backslash can be half of a character.
-    locale = assignment.name in ("LANG", "LC_ALL")
-    usual = r"C|POSIX|\w+\.(?:UTF-8|utf8)" if locale else r"[\w.,:=@+-]*|\w+/\w+"
-    plain = value.known and bool(re.fullmatch(usual, value.text))
-    return plain and assignment.name in HARMLESS_VARIABLES
+    locale = name in ("LANG", "LC_ALL")
+    usual = r"C|POSIX|\w+\.(?:UTF-8|utf8)" if locale else r"[\w.,:=@+-]*|\w+(?:/\w+)+"
+    return value.known and bool(re.fullmatch(usual, value.text))
 
 
 def _words(
     command: Command, words: Sequence[Word], prefix: Sequence[Assignment], context: Context
 ) -> Ruling:
     texts = {*spellings(prefix, words), *spellings(command.assignments, words)}
+    if "xargs" in command.via:  # It adds arguments, so a rule has to end in a wildcard.
+        texts = {f"{text} \0" for text in texts}
     for rule, specifier in context.policy.allow.for_program(command.name):
         pattern = text_pattern(specifier)
         if any(pattern.matches(text) for text in texts):
@@ -177,15 +212,20 @@ def _git(
     if not complete or any(folder not in here for folder in folders):
         return uncovered("it runs git in another folder")
     ruling = _words(command, words, prefix, context)
-    options = [name for name, _ in split_options(words[1:], GIT_VALUED).options]
+    found = split_options(words[1:], GIT_VALUED)
+    options = [name for name, _ in found.options]
     elsewhere = [name for name in options if name in GIT_VALUED or name == "--exec-path"]
-    if not elsewhere or (ruling.rule and all(name in ruling.rule.text for name in elsewhere)):
+    if ruling.rule and all(f" {name}" in ruling.rule.text for name in elsewhere):
         return ruling
-    if elsewhere == ["-C"] and words[1].text == "-C" and len(words) > 3:
-        targets, known = files.targets(words[2], folders)
-        if known and all(form in here for target in targets for form in target.forms):
-            same = _words(command, (words[0], *words[3:]), prefix, context)
-            return same if same.rule else ruling
+    stays = all(name in (*_NO_PAGER, "-C") for name in options) and len(elsewhere) <= 1
+    for folder in found.values("-C") if stays else ():
+        targets, known = files.targets(folder, folders)
+        stays = known and all(form in here for target in targets for form in target.forms)
+    if options and stays:  # These options change nothing, so a rule need not name them.
+        same = _words(command, (words[0], *found.operands), prefix, context)
+        return same if same.rule else ruling
+    if not elsewhere:
+        return ruling
     return (
         ruling.quietly() if ruling.rule else uncovered("it runs git with other settings or folders")
     )

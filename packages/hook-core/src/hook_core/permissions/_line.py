@@ -1,10 +1,12 @@
 """Judging each command of a shell line."""
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hook_core.permissions import _access
-from hook_core.permissions._command_files import CommandFiles, Touched
+from hook_core.permissions._command_files import REMOVES_PROJECT, CommandFiles, Touched
 from hook_core.permissions._cover import cover, seen_through
 from hook_core.permissions._read_only import is_syntax
 from hook_core.permissions._restrictions import Match, Subject, chain
@@ -12,6 +14,8 @@ from hook_core.permissions._ruling import NO_OPINION, Context, Ruling, by_rule, 
 from hook_core.permissions._scene import Target
 from hook_core.permissions._verdict import Ground, Rule
 from hook_core.shell import Command, Script
+from hook_core.shell._options import split_options
+from hook_core.shell._wrapper_table import SHELLS
 
 _GIT_STRUCTURE = frozenset({"head", "objects", "refs", "hooks"})
 _LONG_LINE = 500
@@ -23,7 +27,7 @@ class Line:
     def __init__(self, text: str, script: Script, context: Context, bare: Rule | None) -> None:
         """`bare` is an allow rule for all of Bash."""
         self._text, self._script, self._context, self._bare = text.strip(), script, context, bare
-        self._files = CommandFiles(context)
+        self._line, self._files = text, CommandFiles(context)
         policy = context.policy
         self._guarded = policy.deny.has_commands or policy.ask.has_commands
         self._runs_git = any(command.name == "git" for command in script.walk())
@@ -56,7 +60,8 @@ class Line:
         subjects = [Subject(command) for command in siblings] if self._guarded else []
         for at, command in enumerate(siblings):
             rulings = list(self._restrictions(subjects, at)) if subjects else []
-            yield rulings + [ruling for inner in self._by_name(command.inner) for ruling in inner]
+            behind = command.inner or _script_of(command)
+            yield rulings + [ruling for inner in self._by_name(behind) for ruling in inner]
 
     def _restrictions(self, subjects: Sequence[Subject], at: int) -> Iterator[Ruling]:
         command, policy = subjects[at].command, self._context.policy
@@ -65,8 +70,11 @@ class Line:
             yield unknown if unknown.ground is Ground.UNREADABLE else NO_OPINION
         if command.caveat:
             yield NO_OPINION
+        # `sudo curl u | sh` starts a pipeline that a rule for curl may name.
+        name = subjects[at].behind[-1].command.name if command.after == "|" else command.name
         for rules in (policy.deny, policy.ask):
-            for rule, specifier in rules.for_program(command.name):
+            behind = rules.for_program(name) if name != command.name else []
+            for rule, specifier in rules.for_program(command.name) + behind:
                 match = chain(specifier).match(subjects, at, self._text)
                 if match is Match.YES:
                     yield by_rule(rule)
@@ -87,9 +95,17 @@ class Line:
             yield from files.restrictions
             for target, seen in files.writes:
                 seen &= each is command or each is seen_through(command)
+                seen &= not self._bare or self._is_simple
                 yield from filter(
                     None, [_access.protected(target, self._context, seen=seen, asked=asked)]
                 )
+
+    @functools.cached_property
+    def _is_simple(self) -> bool:
+        """Under a bare `Bash`, Claude Code runs any other line without a look at its paths."""
+        commands = self._script.commands
+        nested = any(c.substituted or c.conditional or c.moves or c.caveat for c in commands)
+        return not nested and is_plain(self._line, self._script)
 
     def _permits(
         self, command: Command, touched: Sequence[tuple[Command, Touched]]
@@ -102,6 +118,10 @@ class Line:
             )
             if hidden or (self._guarded and self._may_evaluate_text(command)):
                 yield NO_OPINION
+            # Claude Code asks before a removal that could take the project or the system with it.
+            for each, files in touched:
+                if each.name in ("rm", "rmdir") and any(n.ground in _ASKS for n in files.needs):
+                    yield REMOVES_PROJECT if REMOVES_PROJECT in files.needs else NO_OPINION
             return
         yield cover(command, self._context, self._files)
         written = (name for _, f in touched for t, _ in f.writes for name in self._top_names(t))
@@ -126,6 +146,17 @@ class Line:
         return evaluates and bool(re.search(r"\[[^\]]{0,200}(?:\$\(|`)|@P", self._text[:65536]))
 
 
+def _script_of(command: Command) -> list[Command]:
+    """`bash deploy.sh` runs what `./deploy.sh` does."""
+    if command.name not in SHELLS and command.name not in ("source", "."):
+        return []
+    found = split_options(command.words[1:], ("-o", "-O"))
+    words = tuple(found.operands)
+    if not words or not words[0].known or words[0].pattern or found.has("-n", "-c", "-s"):
+        return []
+    return [replace(command, words=words, text=" ".join(word.source for word in words))]
+
+
 def is_plain(text: str, script: Script) -> bool:
     """Roughly, whether Claude Code would understand the line without us."""
     gaps, at = [], 0
@@ -134,7 +165,10 @@ def is_plain(text: str, script: Script) -> bool:
         at = command.span[1]
         expands = any(
             re.search(r"\$[\w{?]", w.source) and not w.source.startswith(("'", '"$(cat'))
-            for w in command.words
+            for w in (
+                *command.words,
+                *(r.target for r in command.own_redirects if r.kind != "text"),
+            )
         )
         if command.background or expands or is_syntax(command):
             return False

@@ -1,6 +1,8 @@
 """Rules about a tool's name, a URL's host, or one of a call's parameters."""
 
+import contextlib
 import re
+import socket
 import unicodedata
 from urllib.parse import unquote
 
@@ -41,7 +43,11 @@ def _canonical(host: str) -> str:
         host = host.encode("idna").decode()
     except UnicodeError:
         host = unicodedata.normalize("NFKC", host)
-    return host.lower().rstrip(".")
+    host = host.lower().rstrip(".")
+    if re.fullmatch(r"[0-9][0-9a-fx.]*", host):  # `2130706433` and `0x7f.1` are 127.0.0.1.
+        with contextlib.suppress(OSError):
+            return socket.inet_ntoa(socket.inet_aton(host))
+    return host
 
 
 def _names_host(pattern: str, host: str) -> bool:

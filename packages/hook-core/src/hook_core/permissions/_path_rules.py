@@ -3,6 +3,7 @@
 import fnmatch
 import functools
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -30,7 +31,7 @@ class PathPattern:
         base = base.rstrip("/")
         if not f"{path}/".startswith(f"{base}/"):
             return set()
-        names = path[len(base) + 1 :].lower().split("/") if path != base else []
+        names = _folded(path[len(base) + 1 :]).split("/") if path != base else []
         steps = self.steps[self.stem.count("/") + 1 :] if past_stem else self.steps
         ends = prefixes(steps, names) - ({len(names)} if self.folders_only else set())
         return {base.count("/") + end for end in ends}
@@ -44,6 +45,9 @@ def path_pattern(tool: str, specifier: str, *, narrow: bool) -> PathPattern:
     text = text.removeprefix(prefix)
     if anchor == "settings" and tool == "Write":
         anchor = "root"
+    if narrow and (not text.strip("/") or specifier.lstrip().startswith("#")):
+        # A blank or a comment, as in gitignore: no file has an empty name.
+        return PathPattern(anchor, False, "", (_name_matcher(""),), False, ("",))
     anchored = anchor != "here" or (narrow and text.endswith("/**"))
     text = text.removesuffix("/**")
     names = [name for name in text.split("/") if name]
@@ -56,8 +60,13 @@ def path_pattern(tool: str, specifier: str, *, narrow: bool) -> PathPattern:
     return PathPattern(anchor, negated, stem, steps, text.endswith("/"), tuple(names))
 
 
+def _folded(text: str) -> str:
+    """macOS finds a file by either case, and whether or not its accents are composed."""
+    return unicodedata.normalize("NFC", text).lower()
+
+
 def _name_matcher(name: str) -> Callable[[str], object]:
-    name = name.lower()
+    name = _folded(name)
     if not re.search(r"[*?\[\\]", name):
         return name.__eq__
     name = re.sub(r"\\(.)", lambda m: f"[{m[1]}]" if m[1] in "*?[" else m[1], name)

@@ -1,9 +1,11 @@
 """What deny rules need to know about how common programs take their options."""
 
+import re
+
 from hook_core.shell._wrapper_table import GIT_VALUED
 
 _NODE = (
-    "--prefix -C --dir --cwd -w --workspace --filter -F --registry --loglevel --userconfig --cache "
+    "--prefix -C --dir --cwd --workspace --filter -F --registry --loglevel --userconfig --cache "
     "--otp --tag --access"
 )
 _PIP = "--python --log --proxy --retries --timeout --cert --cache-dir --trusted-host"
@@ -28,7 +30,8 @@ VALUED: dict[str, frozenset[str]] = {
         "git log": "--grep --author -S -G -n",
         "git clean": "-e --exclude",
         "gh": "-R --repo --hostname -t --title -b --body -X --method",
-        "npm,pnpm,yarn,bun": _NODE,
+        "npm": f"{_NODE} -w",
+        "pnpm,yarn,bun": _NODE,
         "pip,pip3": _PIP,
         "uv": "--directory --project --cache-dir --config-file --color --python -p",
         "poetry": "-C --directory -P --project",
@@ -38,7 +41,7 @@ VALUED: dict[str, frozenset[str]] = {
         "just": "-f --justfile -d --working-directory",
         "mvn": "-f --file -pl -P -s",
         "gradle,gradlew": "-p --project-dir -x",
-        "docker,podman": _DOCKER,
+        "docker,podman": f"{_DOCKER} -c -l",
         "docker compose,podman compose,docker-compose": f"{_DOCKER} -f -p",
         "kubectl,helm,oc": _KUBE,
         "terraform,tofu": "",
@@ -64,9 +67,25 @@ SYNONYMS: dict[str, dict[str, str]] = {
     "git clean": {"--force": "-f"},
     "git checkout": {"--force": "-f"},
     "git commit": {"--no-verify": "-n", "--all": "-a"},
+    "git add": {"--all": "-A", "--force": "-f"},
+    "git branch": {"--delete": "-d", "--force": "-f"},
+    "git tag": {"--delete": "-d", "--force": "-f"},
     "npm": {"--global": "-g"},
     "sed": {"--in-place": "-i"},
 }
+
+COMPOUND_FLAGS = {"git branch": {"-D": ("-d", "-f")}}
+"""Flags that are short for several others."""
+
+ALIASES = {"npm": {"i": "install", "add": "install", "run-script": "run", "rm": "uninstall"}}
+"""Other names of a subcommand."""
+
+TAKE_PATHS = frozenset("rm rmdir cat".split())
+UNORDERED = TAKE_PATHS | frozenset("make gradle gradlew mvn dd".split())
+"""Programs that act on each of their operands, wherever it stands."""
+
+INTERPRETER = re.compile(r"python[\d.]*|node|ruby|perl|php|(?:ba|z|da|k)?sh")
+"""The options after their script are the script's."""
 
 NO_BUNDLES = frozenset(
     "find go terraform tofu java javac mvn gcc g++ clang cc openssl ffmpeg xcodebuild "

@@ -9,6 +9,8 @@ _STARTUP_FILES = frozenset(
     ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv "
     ".zprofile .zlogin .zlogout".split()
 )
+_OTHER_STARTUP_FILES = re.compile(r"/\.(?:kshrc|cshrc|tcshrc|config/fish)/")
+"""Those that Claude Code does not protect."""
 _ALWAYS_FOLDERS = frozenset({".git", ".vscode"})
 _FOLDERS = frozenset({".idea", ".husky", ".devcontainer", ".cargo", ".yarn", ".mvn"})
 _FILES = frozenset(
@@ -21,7 +23,8 @@ _CLAUDE = "/.claude/"
 _WORKING_FILES = re.compile(
     r"/\.claude/(?:worktrees|agent-memory[\w-]*|projects/[^/]+/memory)/|^/\.claude/plans/"
 )
-_MEMORY = re.compile(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/.*\.md/\Z")
+_MEMORY_FOLDER = re.compile(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/")
+_MEMORY = re.compile(_MEMORY_FOLDER.pattern + r".*\.md/\Z")
 _EXTENSIONS = re.compile(r"/\.claude/(?:skills|commands|agents)/")
 
 
@@ -45,6 +48,8 @@ def protection(target: Target, scene: Scene) -> Protection:
 def _by_name(path: str) -> Protection:
     path = _WORKING_FILES.sub("/", path)
     names = path.strip("/").split("/")
+    if _OTHER_STARTUP_FILES.search(path):
+        return Protection.OURS
     if _CLAUDE in _EXTENSIONS.sub("/", path) or not _ALWAYS_FOLDERS.isdisjoint(names):
         return Protection.ALWAYS
     if names[-1] in _STARTUP_FILES or names[-1] == ".claude.json":
@@ -60,6 +65,12 @@ def needs_no_rule(target: Target, scene: Scene, *, planning: bool, reading: bool
     paths = [_as_claude_sees(form, scene) for form in target.forms]
     near = scene.is_inside(target) or all(path.startswith(_CLAUDE) for path in paths)
     return near and all(_MEMORY.search(path) or path.startswith(tuple(own)) for path in paths)
+
+
+def is_stray_memory(target: Target, scene: Scene) -> bool:
+    """In a memory folder, Claude Code asks about any file that is not Markdown."""
+    paths = (_as_claude_sees(form, scene) for form in target.forms)
+    return any(_MEMORY_FOLDER.search(path) and not _MEMORY.search(path) for path in paths)
 
 
 def _as_claude_sees(path: str, scene: Scene) -> str:

@@ -4,7 +4,7 @@ or is part of the shell's own syntax. Whether their files lie in the project is 
 import re
 from collections.abc import Sequence
 
-from hook_core.permissions._file_arguments import edits_in_place, options_of
+from hook_core.permissions._file_arguments import PROGRAMS, edits_in_place, options_of
 from hook_core.permissions._programs import HARMLESS_VARIABLES
 from hook_core.shell import Command, Word
 from hook_core.shell._options import split_options
@@ -33,6 +33,7 @@ _WHOLE = {
     "python3": r"--version",
     "docker": r"(?:ps|images)(?: (?:-[aq]+|--all))*",
 }
+_LEAVES = re.compile(r"^[/~]|\.\./")
 _FIND_ACTS = re.compile(r"-(?:exec|execdir|ok|okdir|delete|fprint[0f]?|fls|files0-from|follow|L)")
 _SED_PRINTS = re.compile(r"(?:(?:\d+|\$)(?:,(?:\d+|\$))?p;? ?)++")
 _SED_REPLACES = re.compile(r"s/(?:[^/\\\n\[]|\\.)*+/(?:[^/\\\n]|\\.)*+/[gpi\d]*")
@@ -60,7 +61,10 @@ _SYNTAX = frozenset({":", "[", "[[", "break", "continue", "exit", "wait", "set",
 _SET = re.compile(r"(?:[-+](?:[eux]*o (?:pipefail|errexit|nounset|xtrace)|[eux]+)(?: |\Z))++")
 _STATUS = re.compile(r"\$[?#!$]|\$\{\?\}|\$\{PIPESTATUS\[[\d@]\]\}")
 _COMPARES_NUMBERS = frozenset({"-eq", "-ne", "-lt", "-le", "-gt", "-ge"})
-_LOCAL_NAME = re.compile(r"[A-Z]|[a-z][a-z0-9_]*|[A-Z_]*(?<![A-Z])(?:FILE|DIR)S?")
+_LOCAL_NAME = re.compile(
+    r"[A-Z]|[a-z][a-z0-9_]*|ID|PID|RC|MSG|SRC|DEST|OUT|OUTPUT|BRANCH"
+    r"|(?:FILE|DIR|PKG|PACKAGE|MODULE|TARGET|TEST|NAME|ITEM|TAG|URL)S?"
+)
 # Lower-case names that zsh or common programs obey, and capitals that name a tool's setting.
 _OBEYED = re.compile(r"\w*path|\w+_proxy|(?:npm|yarn|pnpm)_\w+|\w*cmd|histchars|[A-Z]+_[A-Z_]+")
 
@@ -81,6 +85,9 @@ def is_read_only(words: Sequence[Word]) -> bool:
     if name in ("test", "[", "[["):
         return _tests_only(name, arguments)
     if not all(word.known or _is_status(word) for word in arguments):
+        return False
+    # A glob lists a folder. Where the program takes files, that is judged with them.
+    if name not in PROGRAMS and any(w.pattern and _LEAVES.search(w.text) for w in arguments):
         return False
     if name in _ANY_ARGUMENTS:
         follows = name.endswith("grep") and options_of(name, arguments).has("-R")
@@ -108,7 +115,7 @@ def _special(name: str, arguments: Sequence[Word], line: str) -> bool:
     if name == "uniq":
         return not options_of(name, arguments).operands
     if name == "printf":
-        return not line.startswith("-") and not re.search(r"%[^a-zA-Z%]{0,20}n", line)
+        return not line.startswith("-v") and not re.search(r"%[^a-zA-Z%]{0,20}n", line)
     if name == "set":
         return bool(_SET.fullmatch(line))
     if name == "read":

@@ -2,19 +2,22 @@
 
 import fnmatch
 import functools
+import itertools
 import posixpath
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from hook_core.permissions._command_rules import TextPattern, spellings, text_pattern
-from hook_core.permissions._programs import NO_BUNDLES, SYNONYMS, VALUED
+from hook_core.permissions._programs import INTERPRETER, TAKE_PATHS, UNORDERED, VALUED
+from hook_core.permissions._shape import Shape, shape_of
 from hook_core.permissions._wildcard import matches, prefixes
 from hook_core.shell import Command, parse
 
-_BUNDLE = re.compile(r"-[A-Za-z0-9]{1,20}")
+_HOME = re.compile(r"^\$(?:HOME|\{HOME\})(?=/|$)")
+_STAR_BEFORE_FLAG = re.compile(r"([^-*][^*]*|)\*(-.+)")
 _MOST_WORDS = 2000
 
 
@@ -32,80 +35,42 @@ def fold(name: str) -> str:
     return name.lower() if sys.platform == "darwin" else name
 
 
-@dataclass(slots=True)
-class _Shape:
-    """A command's, or a rule's, arguments with their order taken out where it does not count."""
-
-    operands: list[str] = field(default_factory=list)
-    follows: list[str] = field(default_factory=list)
-    """For each operand, the option just before it, whose value it might be."""
-    flags: set[str] = field(default_factory=set)
-    late_flags: set[str] = field(default_factory=set)
-    """Those after the first operand. The others may be global options."""
-    values: set[tuple[str, str]] = field(default_factory=set)
-
-
-def _shape(name: str, arguments: Sequence[str], *, rule: bool = False) -> _Shape:
-    shape, valued, synonyms = _Shape(), VALUED.get(name, frozenset()), SYNONYMS.get(name, {})
-    rest, last = iter(arguments), ""
-    for word in rest:
-        toolchain = name == "cargo" and word.startswith("+") and not shape.operands
-        if word == "--" and not rule:
-            shape.operands += (operands := list(rest))
-            shape.follows += [""] * len(operands)
-        elif not toolchain and (not word.startswith("-") or word == "-" or " " in word[:3]):
-            if not shape.operands:
-                valued = VALUED.get(f"{name} {word}", valued if name != "git" else frozenset())
-                synonyms = SYNONYMS.get(f"{name} {word}", synonyms)
-            shape.operands.append(word)
-            shape.follows.append(last)
-            last = ""
-        else:
-            flags, value = _flags(word, valued, name not in NO_BUNDLES, rule)
-            if value is None and flags[-1] in valued:
-                value = next(rest, "")
-            flags = [synonyms.get(flag, flag) for flag in flags]
-            shape.flags.update(flags)
-            shape.late_flags.update(flags if shape.operands else ())
-            shape.values.update([] if value is None else [(flags[-1], value)])
-            last = flags[-1] if value is None else ""
-    return shape
-
-
-def _flags(
-    word: str, valued: frozenset[str], bundles: bool, rule: bool
-) -> tuple[list[str], str | None]:
-    if bundles and word not in valued and (match := _BUNDLE.match(word)):
-        flags = ["-" + letter for letter in match[0][1:]]
-        for count, flag in enumerate(flags, start=1):
-            if flag in valued:
-                return flags[:count], word[count + 1 :] or None
-        is_word = rule and (len(flags) > 4 or len(set(flags)) < len(flags))
-        if not is_word and word[match.end() :] in ("", "*"):
-            return flags, None
-        if not rule and word[match.end()] == ".":  # As in `sed -i.bak`.
-            return flags, word[match.end() :]
-    flag, equals, value = word.partition("=")
-    return [flag], value if equals else None
-
-
 class Subject:
     """A command, prepared once for all the rules that look at it."""
 
     def __init__(self, command: Command) -> None:
         self.command = command
         self.name = fold(command.name)
-        arguments = command.argv[1:]
-        texts = [command.text, *spellings((), command.words), " ".join([self.name, *arguments])]
-        self.texts = set(texts) if command.words else {command.text}
+        arguments = command.words[1:]
+        self.texts = {command.text}
+        self.unquoted = " ".join([self.name, *command.argv[1:]])
+        """Here a word of a quoted message looks like an argument."""
+        if command.words:
+            self.texts.update(spellings((), command.words))
+            self.texts.add(f"{self.name} {spellings((), arguments)[1]}".rstrip())
 
     @functools.cached_property
-    def shape(self) -> _Shape:
-        return _shape(self.name, self.command.argv[1:])
+    def shape(self) -> Shape:
+        return shape_of(self.name, self.command.argv[1:])
 
     @functools.cached_property
     def open_ended(self) -> bool:
         return any(not word.known for word in self.command.words) or "xargs" in self.command.via
+
+    @functools.cached_property
+    def known_starts(self) -> list[str]:
+        """Its text up to the first word that cannot be known."""
+        if self.command.assignments or not self.name or not self.command.words[0].known:
+            return [""]
+        first, *rest = itertools.takewhile(lambda word: word.known, self.command.words)
+        starts = [(first.source, *(w.source for w in rest)), (self.name, *(w.text for w in rest))]
+        return [" ".join(start) for start in starts]
+
+    @functools.cached_property
+    def behind(self) -> list["Subject"]:
+        """Itself, and what it runs in its own place in a pipeline, as `sudo` does."""
+        inner = self.command.inner
+        return [self, *(Subject(inner[0]).behind if len(inner) == 1 else ())]
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,21 +79,39 @@ class Restriction:
 
     text: TextPattern
     program: str = ""
-    shape: _Shape | None = None
+    shape: Shape | None = None
     """None when the rule can only be matched as text."""
     exact: bool = False
     open_tail: bool = False
+    anywhere: bool = False
+    """It starts with `*`, so that its text may also turn up in another program's arguments."""
 
     def match(self, subject: Subject) -> Match:
         if any(self.text.matches(text) for text in subject.texts):
             return Match.YES
-        if self.shape is None:
-            return Match.POSSIBLE if subject.open_ended else Match.NO
+        if not (self.shape and self.shape.flags) and self.text.matches(subject.unquoted):
+            return Match.YES
+        by_text = self.shape is None or self.anywhere
+        doubt = by_text and subject.open_ended and any(map(self._may_start, subject.known_starts))
+        found = self._by_shape(self.shape, subject) if self.shape else Match.NO
+        return max(found, Match.POSSIBLE if doubt else Match.NO)
+
+    def _may_start(self, text: str) -> bool:
+        start = self.text.forms[0][0]
+        return start.startswith(text) or text.startswith(start)
+
+    def _by_shape(self, rule: Shape, subject: Subject) -> Match:
         if not self._same_program(subject):
             return Match.NO
-        rule, given = self.shape, subject.shape
+        given = subject.shape
+        if not rule.operands and INTERPRETER.fullmatch(subject.name):
+            given = replace(given, spellings=given.own_flags)
         if self._fits(rule, given, given.operands):
             return Match.YES
+        if subject.name in TAKE_PATHS:
+            tidy = replace(rule, operands=[o if "*" in o else _tidy(o) for o in rule.operands])
+            if self._fits(tidy, given, [_tidy(operand) for operand in given.operands]):
+                return Match.YES
         pairs = zip(given.operands, given.follows, strict=True)
         if self._fits(rule, given, [operand for operand, option in pairs if not option]):
             return Match.POSSIBLE if subject.name in VALUED else Match.LIKELY
@@ -143,8 +126,8 @@ class Restriction:
         wanted, path = posixpath.normpath(self.program), subject.command.words[0].text
         return f"/{posixpath.normpath(path)}".endswith(f"/{wanted}")
 
-    def _fits(self, rule: _Shape, given: _Shape, operands: Sequence[str]) -> bool:
-        if not all(any(matches(wanted, flag) for flag in given.flags) for wanted in rule.flags):
+    def _fits(self, rule: Shape, given: Shape, operands: Sequence[str]) -> bool:
+        if not all(any(matches(wanted, flag) for flag in given.spellings) for wanted in rule.flags):
             return False
         if self.exact:
             others = given.late_flags if rule.operands else given.flags
@@ -162,7 +145,9 @@ class Restriction:
         loose = [operand for option, operand in pairs if not (option and has(option, operand))]
         return any(self._operands_fit(rule, wanted, operands) for wanted in (rule.operands, loose))
 
-    def _operands_fit(self, rule: _Shape, wanted: Sequence[str], given: Sequence[str]) -> bool:
+    def _operands_fit(self, rule: Shape, wanted: Sequence[str], given: Sequence[str]) -> bool:
+        if self.open_tail and self.program.rpartition("/")[2] in UNORDERED and "*" not in wanted:
+            return all(any(matches(each, word) for word in given) for each in wanted)
         steps: list[Callable[[str], object] | None] = []
         for operand in wanted:
             # A `*` stands for something, unless that may have been one of the flags.
@@ -171,7 +156,7 @@ class Restriction:
         ends = prefixes(steps, given[:_MOST_WORDS])
         return bool(ends) if self.open_tail else len(given) in ends
 
-    def _could_fit(self, rule: _Shape, subject: Subject) -> bool:
+    def _could_fit(self, rule: Shape, subject: Subject) -> bool:
         words, tokens = subject.command.words[1:], [*rule.operands, *rule.flags]
         globs = [word.pattern for word in words[:_MOST_WORDS] if word.pattern]
         blanks = {word.text for word in words if not word.known or word.pattern}
@@ -180,11 +165,11 @@ class Restriction:
             return False
         # Without quotes even an option's value can turn into several words.
         leading = next((n for n, word in enumerate(words) if word.text in blanks), len(words))
-        known = _shape(subject.name, [word.text for word in words[:leading]])
+        known = shape_of(subject.name, [word.text for word in words[:leading]])
         for wanted, option, given, before in zip(
             rule.operands, rule.follows, known.operands, known.follows, strict=False
         ):
-            if "*" in wanted or option or before:
+            if "*" in wanted or option or before or subject.name in UNORDERED:
                 break
             if wanted != given:
                 return False
@@ -206,7 +191,9 @@ class Chain:
         for offset, (operator, restriction) in enumerate(self.links):
             if not found or (offset and subjects[at + offset].command.before != operator):
                 return Match.NO
-            found = min(found, restriction.match(subjects[at + offset]))
+            subject = subjects[at + offset]
+            readings = subject.behind if len(self.links) > 1 else [subject]
+            found = min(found, max(map(restriction.match, readings)))
         return found
 
 
@@ -228,12 +215,25 @@ def chain(specifier: str) -> Chain:
 
 def _restriction(command: Command, specifier: str) -> Restriction:
     text = text_pattern(specifier, lenient=True)
-    if not command.name or command.assignments or command.redirects:
+    program, *words = command.argv or [""]
+    anywhere = bool(re.fullmatch(r"\*\w+", program))
+    if not (command.name or anywhere) or command.assignments or command.redirects:
         return Restriction(text)
-    program, *arguments = command.argv
+    program = program.removeprefix("*")
+    arguments = [part for word in words for part in _apart(word)]
     if arguments[-1:] == ["*"]:
         arguments.pop()
-    shape = _shape(fold(command.name), arguments, rule=True)
+    shape = shape_of(fold(command.name or program), arguments, rule=True)
     starred = "*" in specifier
     ends_open = specifier.endswith("*") or (bool(arguments) and arguments[-1].startswith("-"))
-    return Restriction(text, program, shape, not starred, ends_open)
+    return Restriction(text, program, shape, not starred, ends_open, anywhere)
+
+
+def _apart(word: str) -> list[str]:
+    """In `git push*--force*` the first star stands for whole words."""
+    match = _STAR_BEFORE_FLAG.fullmatch(word)
+    return [part for part in (match[1], "*", match[2]) if part] if match else [word]
+
+
+def _tidy(path: str) -> str:
+    return posixpath.normpath(_HOME.sub("~", path)) if path else path
