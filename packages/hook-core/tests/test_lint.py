@@ -1,6 +1,7 @@
 """Each kind of finding, the sound rules next to it, and what `--fix` does about it."""
 
 import json
+import re
 
 import pytest
 
@@ -193,6 +194,7 @@ FAULTY = {
         "WebFetch(domain:a.test/b)", "WebFetch(domain:a.test:80)", "mcp__*", "mcp__*__get", "*",
         "mcp__s(get)", "Bash(npm:* push)", "Bash(git * push:*)", "Bash(make | tail)",
         "Bash(cd a && make:*)", "Bash(command:rm *)", "Bash(run_in_background:true)",
+        "Bash(TOKEN=* make)", "WebSearch(a*)", "mcp__s__get(a:b)",
     ],
     "broad": [
         "Bash", "Bash(*)", "Bash(python:*)", "Bash(python3 *)", "Bash(node -e:*)", "Bash(sh*)",
@@ -223,7 +225,7 @@ SOUND = [
     "Bash(python -m pytest:*)", "Bash(python manage.py test)", "Bash(npm run build:*)",
     "Bash(npm run test:* --watch)", "Bash(CI=1 npm test)", 'Bash(git commit -m "*)',
     "Bash(grep 'a|b;' x)", 'Bash(echo "a << b")', 'Bash(uv run "f\\(x\\)")', "Bash(mysql -p:*)",
-    'Bash(curl -H "Authorization: Bearer $TOKEN":*)', "Bash(TOKEN=* make)", "Bash(gh auth token)",
+    'Bash(curl -H "Authorization: Bearer $TOKEN":*)', "Bash(TOKEN=$T make)", "Bash(gh auth token)",
     "Bash(curl http://localhost:*)", "Edit(/docs/**)", "Edit(/lib/**)", "Read(//etc/**)",
     "Read(~/.zshrc)", "Edit(.github/**)", "Edit(.claude/worktrees/**)", "Read(secrets/**)",
     "Edit(routes/$id.tsx)", "Edit({{name}}/**)", "Write", "Glob", "WebSearch", "TodoWrite",
@@ -241,7 +243,21 @@ def test_rules_that_are_faulty_alone(machine, kind):
 
 def test_sound_rules(machine):
     assert kinds(machine, allow=SOUND) == []
-    assert kinds(machine, deny=SOUND[:20]) == []
+    assert kinds(machine, deny=SOUND[9:]) == []
+    assert kinds(machine, deny=["mcp__s__get(a:b)", "Grep(pattern:a)"]) == []
+
+
+def test_lint_reports_each_rule_that_the_real_client_skips(machine, client):
+    rules = [rule for rule in sum(FAULTY.values(), SOUND) if rule not in FAULTY["secret"]]
+    rules += ["Bash(command:*)", "WebFetch(prompt:a)"]
+    for kind in ("allow", "deny"):
+        found = kinds(machine, **{kind: rules})
+        log = machine.home / f"{kind}.log"
+        client(["Done."], args=["--debug-file", str(log)])
+        skipped = re.findall(r'rule "(.*)" (?:was skipped|targets)', log.read_text())
+        assert len(skipped) > 10
+        dead = {rule for rule, fault in found if fault in ("ignored", "malformed", "junk")}
+        assert set(skipped) - dead == set()
 
 
 def test_one_slash_is_sound_where_the_project_has_that_folder(machine):

@@ -151,7 +151,7 @@ def test_the_index_loses_no_covering_rule(machine, rounds):
         entries = [e for e in sources.entries if not (e.is_exception or flaw_of(e, scene))]
         index = Candidates(entries, scene)
         for outer, inner in itertools.permutations(entries, 2):
-            if inner.rule.kind == "allow" and covers(outer, inner, scene):
+            if outer.rule != inner.rule and covers(outer, inner, scene):
                 pairs += 1
-                assert outer in index.of(inner), (outer.rule, inner.rule)
+                assert outer.rule in [found.rule for found in index.of(inner)], inner.rule
     assert pairs > 20

@@ -36,6 +36,9 @@ def command_flaw(specifier: str, kind: Kind) -> Flaw | None:
     if _PARAMETER.match(stem):
         reason = "Only deny and ask rules can name a parameter."
         return Flaw(Fault.IGNORED, reason, "Name a command, or remove the rule.")
+    if re.match(r"(?:\w+=\S* )*\w+=[^\s*]*\*\S* ", stem):
+        reason = "A `*` in a variable's value also matches spaces, and so other commands."
+        return Flaw(Fault.IGNORED, reason, "Give the variable one exact value.")
     if _spans_commands(stem, exact="*" not in specifier):
         reason = "Claude Code matches each command of such a line alone, so this matches none."
         return Flaw(Fault.IGNORED, reason, "Write one rule for each command.")

@@ -18,7 +18,8 @@ _PATH_RULE_FOR = dict.fromkeys(("Write", "MultiEdit", "NotebookEdit"), "Edit") |
     ("Glob", "Grep", "LS", "NotebookRead"), "Read"
 )
 _SEVERAL = re.compile(r"\)[,; ]+(?:Bash|Read|Edit|Write|WebFetch)\(")
-_PARAMETER = re.compile(r"(?:pattern|glob|type|output_mode|prompt):")
+_PARAMETER = re.compile(r"(?:pattern|glob|type|output_mode):")
+_ONE_MCP_TOOL = re.compile(r"mcp__[^*]+__[^*]+")
 
 
 def flaw_of(entry: Entry, scene: Scene) -> Flaw | None:
@@ -32,7 +33,7 @@ def flaw_of(entry: Entry, scene: Scene) -> Flaw | None:
     if entry.tool == "Bash":
         return command_flaw(entry.specifier, entry.rule.kind)
     if entry.tool == "WebFetch":
-        return _domain_flaw(entry, entry.specifier)
+        return _domain_flaw(entry.specifier)
     return path_flaw(entry, scene) if entry.is_path else None
 
 
@@ -69,19 +70,26 @@ def _meant_tool(tool: str) -> str:
 
 def _unread(entry: Entry) -> Flaw | None:
     """Well-formed, but of a form that Claude Code does not consult."""
-    tool, specifier = entry.tool, entry.specifier
-    if entry.rule.kind == "allow" and "*" in tool and not re.match(r"mcp__[^*]+?__", tool):
+    tool, specifier, restricts = entry.tool, entry.specifier, entry.rule.kind != "allow"
+    if not restricts and "*" in tool and not re.match(r"mcp__[^*]+?__", tool):
         reason = "In an allow rule, a wildcard counts only after the name of one MCP server."
         fix = "Name each tool, or each server as mcp__server."
     elif specifier is None:
         return None
-    elif tool.startswith("mcp__"):
-        reason = "An MCP rule takes nothing in brackets."
+    elif tool.startswith("mcp__") and not (
+        restricts and _ONE_MCP_TOOL.fullmatch(tool) and ":" in specifier
+    ):
+        reason = "Brackets work only in a deny or ask rule for one MCP tool, as (parameter:value)."
         fix = "Write mcp__server for a whole server, or mcp__server__tool."
-    elif tool in SUBJECTS and specifier.startswith(f"{SUBJECTS[tool]}:") and specifier[-2:] != ":*":
+    elif tool == "WebSearch" and re.search(r"[*?]", specifier):
+        reason, fix = "A WebSearch rule takes no wildcard.", "Write WebSearch, or one exact query."
+    elif (tool, specifier) == ("Bash", "command:*"):
+        reason = "In a deny or ask rule, Claude Code takes `command:` for a parameter's name."
+        return Flaw(Fault.IGNORED, reason, "Write Bash(command *).") if restricts else None
+    elif tool in SUBJECTS and specifier.startswith(f"{SUBJECTS[tool]}:"):
         reason = f"A rule cannot name {tool}'s {SUBJECTS[tool]} as a parameter."
         fix = f"Leave out `{SUBJECTS[tool]}:`."
-    elif tool in _PATH_RULE_FOR and (entry.rule.kind == "allow" or not _PARAMETER.match(specifier)):
+    elif tool in _PATH_RULE_FOR and not (restricts and _PARAMETER.match(specifier)):
         reason = f"Claude Code matches paths against Read and Edit rules only, not {tool} rules."
         slash = "/" * (tool == "Write" and bool(re.match("/[^/]", specifier)))
         fix = f"Write {_PATH_RULE_FOR[tool]}({slash}{specifier})."
@@ -90,11 +98,9 @@ def _unread(entry: Entry) -> Flaw | None:
     return Flaw(Fault.IGNORED, reason, fix)
 
 
-def _domain_flaw(entry: Entry, specifier: str) -> Flaw | None:
+def _domain_flaw(specifier: str) -> Flaw | None:
     key, _, value = (part.strip() for part in specifier.partition(":"))
     if key == "domain" and re.fullmatch(r"[^\s/:@,?#]+|\[[\da-fA-F:.]+\]", value):
-        return None
-    if entry.rule.kind != "allow" and _PARAMETER.match(specifier):
         return None
     address = (value if key in ("domain", "url") else specifier).removesuffix(":*")
     host = host_of("https://" + address.rpartition("://")[2])
