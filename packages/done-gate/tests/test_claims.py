@@ -94,6 +94,8 @@ push | The changes have been pushed.
 merge | PR #12 is merged.
 merge | Merged into main.
 merge | Merged PR #12.
+merge | It is merged.
+merge | The fix has been merged, and the branch is gone.
 deploy | Deployed to staging.
 done | Done.
 done | Bug fixed.

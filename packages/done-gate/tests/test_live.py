@@ -217,6 +217,13 @@ def test_ci_and_merges_are_checked_against_the_monitor(live, state, message, ver
     assert live.stop(message) == verdict
 
 
+@pytest.mark.parametrize(("state", "verdict"), [("queued", "block"), ("unknown", "warn")])
+def test_a_silent_merge_command_proves_nothing_beside_the_monitor(live, state, verdict):
+    live.bash("git rebase main", stdout="").bash("gh pr merge --squash", stdout="")
+    pull_request(live, verdict=state)
+    assert live.stop("It is merged.") == verdict
+
+
 def test_a_project_can_require_green_checks(live):
     live.settings(require=["ci"]).edit().bash(TEST).bash("git commit -qam More")
     pull_request(live, verdict="pending", green=False)
@@ -234,6 +241,23 @@ def test_the_gate_waits_for_the_monitors_fresh_row(live):
     pull_request(live, verdict="ready", green=True)
     assert wait_for(lambda: live.session.rows("verdict"))[0]["verdict"] == "pass"
     stop.join()
+
+
+@pytest.mark.parametrize("same_pull", [True, False])
+def test_a_row_from_just_before_or_about_another_is_not_the_fresh_one(live, same_pull):
+    url = "https://github.com/a/b/pull/7"
+    live.session.append("pr-noticed", url=url)
+    if same_pull:
+        pull_request(live, verdict="queued", url=url)
+        live.prompt()
+    else:
+        pull_request(live, verdict="queued", number=8, branch="other")
+    stop = threading.Thread(target=live.stop, args=["PR #7 is merged."])
+    stop.start()
+    stop.join(0.3)
+    pull_request(live, verdict="merged", url=url)
+    stop.join()
+    assert live.session.rows("verdict")[0]["verdict"] == "pass"
 
 
 def test_a_silent_monitor_gives_a_warning(live, monkeypatch):

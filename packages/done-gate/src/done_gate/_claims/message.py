@@ -43,6 +43,12 @@ _AFTER_SHIP = re.compile(
 _ABOUT_A_PR = re.compile(
     r"\bpr\b|pull request|#\d|to (?:main|master|develop|code)\b|^(?:✓ )?merged\W*$"
 )
+# These are about a pull request only in a session that has one.
+_BARE_MERGE = re.compile(
+    rf"\b(?:(?:it|everything|changes?|fix|branch|work)(?: is| are| has| have|'s) {_ADVERBS}merged"
+    r"|(?:pushed|green|approved|passed|done),? (?:and )?merged|merged it)"
+    r"(?:$|[.,!;:]| [—–✓(-]| (?:and|via|successfully)\b)"
+)
 _LOCAL_MERGE = re.compile(r" (?:with|in) (?:main|master|code|origin|the latest)")
 _PR_NUMBER = re.compile(r"(?:#|\bpr )(\d{1,9})\b")
 _SHA = re.compile(r"(?:as|in|at|committed|:|\() ?(?=[a-f]*\d)([0-9a-f]{7,40})\b")
@@ -177,8 +183,9 @@ def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
         if not match or not asserted(text, word.start(), word.end()):
             continue
         action, sha, number = _ACTIONS[word[0]], _SHA.search(text), _PR_NUMBER.search(text)
+        firm = action != "merge" or bool(_ABOUT_A_PR.search(text))
         if action == "merge" and (
-            _LOCAL_MERGE.match(text, word.end()) or not _ABOUT_A_PR.search(text)
+            _LOCAL_MERGE.match(text, word.end()) or not (firm or _BARE_MERGE.search(text))
         ):
             continue
         # A list or the middle of a message may be describing a program, or the project's history.
@@ -187,6 +194,7 @@ def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
             yield Claim(
                 action,
                 sentence.shown,
+                firm=firm,
                 number=int(number[1]) if number and action == "merge" else 0,
                 sha=sha[1] if sha and action == "commit" else "",
             )

@@ -25,7 +25,8 @@ def judge_ship(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | 
     if evidence.user_said(claim.about, evidence.turn - 1):
         return None
     answer = judges.get(claim.about, _by_output)(claim, evidence, ending)
-    if answer is True or (answer is None and evidence.user_said(claim.about)):
+    meant = claim.firm or evidence.all(PullRequest) or _shipped(claim.about, evidence)
+    if answer is True or (answer is None and (evidence.user_said(claim.about) or not meant)):
         return None
     look = _LOOK.get(claim.about, "")
     if answer is None:
@@ -163,6 +164,9 @@ def _merge(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
     facts = _shipped("merge", evidence)
     if claim.number:
         facts = [pair for pair in facts if _may_concern(pair[1], claim.number)]
+    if any(f.command.startswith("gh pr merge") and i > evidence.turn for i, f in facts):
+        # Beside that, a local merge or rebase only updated the branch.
+        facts = [pair for pair in facts if not pair[1].command.startswith("git ")]
     index, last = _latest_word(facts)
     place, row = _watched(claim, evidence, ending) or (-1, None)
     local = any(f.command.startswith("git ") and i > evidence.turn for i, f in facts)
@@ -170,10 +174,12 @@ def _merge(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
         return True
     if row and row.number and _still_holds(row, ending) and place > index:
         return _state(row)
-    if any(fact.outcome == "pass" for i, fact in facts if claim.number or i >= index):
+    passed = [f for i, f in facts if f.outcome == "pass" and (claim.number or i >= index)]
+    # `gh pr merge` is as silent when it queues, so that is left to the monitor where there is one.
+    if any(fact.detail or not (row and row.number) for fact in passed):
         return True
     # Someone else may have merged it since an earlier turn's look.
-    return _answer(last) if last and index > evidence.turn else None
+    return _answer(last) if last and not passed and index > evidence.turn else None
 
 
 def _may_concern(fact: Shipped, number: int) -> bool:

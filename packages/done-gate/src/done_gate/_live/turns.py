@@ -58,15 +58,23 @@ def awaits_monitor(event: Event) -> bool:
 def _await_fresh_rows(event: Event) -> None:
     """gh-monitor answers each Stop with a row for each of its targets."""
     started = time.time()
+    # Its hook starts beside this one, and may be the quicker.
+    since, offset = started - 1, 0
     latest: dict[tuple[str, str], Row] = {}
-    offset = 0
+    unread: set[str] = set()
     while time.time() < started + _PATIENCE - 0.1:
-        rows, offset = event.session.rows_since(offset, "pr")
-        latest |= {(str(row.get("repo")), str(row.get("branch"))): row for row in rows}
-        # Its hook starts beside this one, and may be the quicker.
-        fresh = [row for row in latest.values() if row["at"] > started - 1]
+        rows, offset = event.session.rows_since(offset, "pr", "pr-noticed", "prompt", "result")
+        for row in rows:
+            url = str(row.get("url") or "").lower()
+            if row["kind"] == "pr":
+                latest[str(row.get("repo")), str(row.get("branch"))] = row
+                unread.discard(url)
+            elif row["at"] < started:
+                since = max(since, row["at"])
+                unread |= {url} - {""}
+        fresh = [row for row in latest.values() if row["at"] > since]
         final = [row for row in latest.values() if row.get("verdict") in _FINAL]
-        if fresh and all(row in fresh or row in final for row in latest.values()):
+        if fresh and not unread and all(row in fresh or row in final for row in latest.values()):
             return
         time.sleep(0.05)
 
