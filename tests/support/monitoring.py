@@ -4,11 +4,13 @@ import json
 import subprocess
 import time
 
+import scripted_host
 from gh_monitor._settings import Settings
 from gh_monitor._watching.feed import Feed
 from gh_monitor._watching.watcher import Watcher
+from hook_core.ledger import sessions
 from support.github_data import URL
-from support.machine import SESSION
+from support.machine import SESSION, wait_for
 
 
 def start_watcher(machine, event="Stop", variables=None, **fields):
@@ -73,3 +75,45 @@ class Simulation:
             self.wakes.append(text)
             self.woken_at.append(self.now)
         return text
+
+
+class Sitting:
+    """The real client in a terminal, where it stays idle between turns."""
+
+    def __init__(self, machine, github, terminal, script, **options):
+        self.machine, self.terminal = machine, terminal
+        variables = github.variables | {"CLAUDENEXT_HOME": str(machine.state_dir)}
+        argv, self._logs = scripted_host.prepare(
+            machine.project,
+            script,
+            home=machine.home,
+            env=variables,
+            interactive=True,
+            timeout=600,
+            **options,
+        )
+        terminal.start(*argv)
+        self.wait_for("session")
+        terminal.wait_for("mode on")  # Keys sent before the footer is drawn are lost.
+
+    def prompt(self, text):
+        self.terminal.type(text)
+        self.terminal.wait_for(text)
+        self.terminal.keys("Enter")
+
+    def rows(self, *kinds):
+        return [row for session in sessions(self.machine.env) for row in session.rows(*kinds)]
+
+    def wait_for(self, kind, count=1):
+        """The rows of this kind, once there are so many."""
+        try:
+            wait_for(lambda: len(self.rows(kind)) >= count, 90)
+        except AssertionError:
+            raise AssertionError(f"no {kind} row {count}:\n{self.terminal.text()}") from None
+        return self.rows(kind)
+
+    @property
+    def sent(self):
+        """All that the model was told, as of its last request."""
+        requests = scripted_host.read_jsonl(self._logs / "requests.jsonl")
+        return scripted_host.Result(0, False, "", [], [], requests, self.machine.home).sent
