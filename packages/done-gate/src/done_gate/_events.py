@@ -117,6 +117,8 @@ class Claim(NamedTuple):
     sha: str = ""
     buried: bool = False
     """It stands in the middle of the message."""
+    vague: bool = False
+    """It says "merged" and names no pull request or branch."""
 
 
 class Checkout(NamedTuple):

@@ -183,9 +183,9 @@ def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
         if not match or not asserted(text, word.start(), word.end()):
             continue
         action, sha, number = _ACTIONS[word[0]], _SHA.search(text), _PR_NUMBER.search(text)
-        firm = action != "merge" or bool(_ABOUT_A_PR.search(text))
+        vague = action == "merge" and not _ABOUT_A_PR.search(text)
         if action == "merge" and (
-            _LOCAL_MERGE.match(text, word.end()) or not (firm or _BARE_MERGE.search(text))
+            _LOCAL_MERGE.match(text, word.end()) or (vague and not _BARE_MERGE.search(text))
         ):
             continue
         # A list or the middle of a message may be describing a program, or the project's history.
@@ -194,7 +194,7 @@ def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
             yield Claim(
                 action,
                 sentence.shown,
-                firm=firm,
+                vague=vague,
                 number=int(number[1]) if number and action == "merge" else 0,
                 sha=sha[1] if sha and action == "commit" else "",
             )

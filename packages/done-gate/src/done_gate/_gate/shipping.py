@@ -25,7 +25,7 @@ def judge_ship(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | 
     if evidence.user_said(claim.about, evidence.turn - 1):
         return None
     answer = judges.get(claim.about, _by_output)(claim, evidence, ending)
-    meant = claim.firm or evidence.all(PullRequest) or _shipped(claim.about, evidence)
+    meant = not claim.vague or evidence.all(PullRequest) or _shipped(claim.about, evidence)
     if answer is True or (answer is None and (evidence.user_said(claim.about) or not meant)):
         return None
     look = _LOOK.get(claim.about, "")
