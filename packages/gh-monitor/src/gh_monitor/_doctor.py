@@ -29,7 +29,7 @@ def diagnose(env: Environment, variables: Mapping[str, str]) -> Iterator[Finding
         if _has_login(program, host, variables):
             yield Finding("gh", "ok", f"{program} has a login for {host}")
         else:
-            fix = f"Run: gh auth login --hostname {host}"
+            fix = f"Log in: gh auth login --hostname {host}"
             yield Finding("gh", "problem", f"gh is not logged in to {host}.", fix)
 
 

@@ -44,7 +44,7 @@ _ENDINGS = {
 _Pull = Annotated[
     str,
     typer.Argument(
-        metavar="[PR]",
+        metavar="PR",
         help="A URL, a number, OWNER/REPO#NUMBER or a branch. By default, the current branch.",
         show_default=False,
     ),

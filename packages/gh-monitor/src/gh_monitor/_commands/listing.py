@@ -13,6 +13,7 @@ from gh_monitor._quoting import inline
 from gh_monitor._settings import load_settings
 from gh_monitor._watching.history import History
 from gh_monitor._watching.process import is_watching
+from hook_core.display import age
 from hook_core.environment import Environment
 from hook_core.ledger import sessions
 
@@ -46,13 +47,13 @@ def listed(env: Environment, *, ended_too: bool) -> Iterator[dict[str, Any]]:
 
 
 def as_table(entries: list[dict[str, Any]]) -> Table:
-    table = view.table("Target", "Verdict", "Green", "Since", "Wakes", "Session", "Why")
+    table = view.table("Target", "Verdict", "Green", "Age", "Wakes", "Session", "Why")
     for entry in entries:
         table.add_row(
             Text(inline(entry["target"])),
             view.verdict_text(inline(entry["verdict"]), entry["green"]),
             "yes" if entry["green"] else "no",
-            view.age(time.time() - entry["at"]),
+            age(time.time() - entry["at"]),
             f"{entry['wakes']}/{entry['max_wakes']}",
             Text(entry["session"][:8] + (" (watching)" if entry["watching"] else "")),
             Text(inline(entry["why"], 600)),

@@ -57,13 +57,6 @@ def table(*headings: str) -> Table:
     return made
 
 
-def age(seconds: float) -> str:
-    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= size:
-            return f"{seconds // size:.0f} {unit}"
-    return f"{max(seconds, 0):.0f} s"
-
-
 def _check(check: Check, *, twin: bool) -> Text:
     mark, style = _MARKS[check.outcome]
     notes = [check.run.suite.event if twin else "", "required" if check.required else ""]

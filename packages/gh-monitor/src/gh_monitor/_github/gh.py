@@ -154,7 +154,7 @@ class Gh:
 
     @property
     def _login(self) -> str:
-        return f"Run: gh auth login --hostname {self.host}"
+        return f"Log in: gh auth login --hostname {self.host}"
 
     def _no_answer(self, done: subprocess.CompletedProcess[bytes]) -> Problem:
         said = done.stderr.decode(errors="replace").strip()
