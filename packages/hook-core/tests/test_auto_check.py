@@ -215,12 +215,18 @@ def test_through_the_installed_hook_cold_and_warm(machine, model):
     assert "That is production." in cold["hookSpecificOutput"]["permissionDecisionReason"]
     wait_for(machine.residents)
     assert fire() == cold
+    causes = {"refusal": "refusal", "another tool": "no usable", "401": "401", "429": "429"}
+    for failure, cause in (causes | {"529": "529"}).items():
+        model.reply = FAILURES[failure]
+        [(field, text)] = fire().items()
+        assert field == "systemMessage"
+        assert cause in text
     machine.config(autoCheck=ON | {"timeout": 1})
     model.reply = FAILURES["hang"]
     assert fire() == {
         "systemMessage": "ClaudeNext's auto-mode check gave no opinion: no answer came within 1 s"
     }
-    assert len(machine.session().rows("call")) == 3
+    assert len(machine.session().rows("call")) == 8
     assert [row["by"] for row in machine.session().rows("decision")] == ["auto-check"] * 2
 
 
