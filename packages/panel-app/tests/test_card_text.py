@@ -80,9 +80,7 @@ def test_the_place_names_the_repository_even_from_a_worktree(machine):
     machine.git("commit", "--allow-empty", "-m", "x")
     machine.git("worktree", "add", "-b", "fix", machine.home / "wt")
     request = Request("Bash", {"command": "x"}, f"{machine.home}/wt/src", agent_type="Explore")
-    assert (
-        make_card(request, machine.home).whereabouts == "project › src  ·  fix  ·  Explore subagent"
-    )
+    assert make_card(request, machine.home).whereabouts == "project › src · fix · Explore subagent"
 
 
 def test_hidden_characters_are_spelled_out_in_every_field():

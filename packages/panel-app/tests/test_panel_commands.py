@@ -40,6 +40,14 @@ def test_with_no_display_and_no_terminal_it_says_so(machine, port):
     assert (done.returncode, "needs a display or a terminal" in done.stderr) == (2, True)
 
 
+def test_a_display_that_qt_cannot_open_points_to_the_terminal_face(machine, port):
+    machine.variables["QT_QPA_PLATFORM"] = "absent"
+    done = machine.run("panel-app")
+    assert done.returncode == 2
+    assert '"absent"' in done.stderr
+    assert done.stderr.endswith("run `panel-app --terminal`.\n")
+
+
 def test_the_doctor_tells_a_running_panel_from_none(machine, panel):
     machine.config(port=panel.port)
     assert [finding.status for finding in PACKAGE.diagnose(machine.env)] == ["ok"]

@@ -14,9 +14,7 @@ from hook_core.environment import Environment
 from hook_core.log import log_error
 from panel_app._panel import Panel
 from panel_app._presence import Presence, lock_path
-from panel_app._start import AlreadyRunning, CannotStart, serving
-
-_FAILED = 2
+from panel_app._start import FAILED, AlreadyRunning, CannotStart, serving
 
 
 def main(face: str, theme: str, demo: str = "") -> None:
@@ -28,7 +26,7 @@ def main(face: str, theme: str, demo: str = "") -> None:
         _point_to(env, running.presence)
     except (CannotStart, OSError) as error:
         print(f"Error: {visible(str(error))}", file=sys.stderr)
-        sys.exit(_FAILED)
+        sys.exit(FAILED)
     except Exception as error:
         log_error(env, "the panel failed", error)
         raise

@@ -15,6 +15,8 @@ from panel_app._panel import Panel
 from panel_app._presence import Presence, announced, running_panel
 from panel_app._server import Server
 
+FAILED = 2
+"""The exit status of a panel that could not start."""
 _OPEN_FILES = 4096
 """One for each card. macOS starts a program with 256."""
 

@@ -1,5 +1,6 @@
 """The desktop face as a whole: the icon, the window, and when each calls for attention."""
 
+import os
 import signal
 import socket
 import sys
@@ -7,7 +8,15 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QSocketNotifier, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QObject,
+    QSocketNotifier,
+    Qt,
+    QTimer,
+    QtMsgType,
+    Signal,
+    qInstallMessageHandler,
+)
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
@@ -18,6 +27,7 @@ from panel_app._desktop.icon import draw_icon
 from panel_app._desktop.tray import IconState, MenuItem, StatusIcon, Tray
 from panel_app._desktop.window import Window
 from panel_app._panel import Panel
+from panel_app._start import FAILED
 from panel_app._wording import SWITCHES, headline
 
 _FRAME_MS = 80
@@ -146,8 +156,20 @@ def _status_icon(clicked: Callable[[], None], menu: Callable[[], list[MenuItem]]
     return Tray(clicked, menu)
 
 
+def _instead_of_aborting(kind: QtMsgType, _context: object, message: str) -> None:
+    """Qt aborts, with advice to reinstall, when it has no display or lacks a system library."""
+    if kind != QtMsgType.QtFatalMsg:
+        print(message, file=sys.stderr)
+        return
+    fix = "Check DISPLAY and any library named above, or run `panel-app --terminal`."
+    print(f"Error: the desktop panel cannot open the display. {fix}", file=sys.stderr, flush=True)
+    os._exit(FAILED)
+
+
 def make_application() -> QApplication:
+    qInstallMessageHandler(_instead_of_aborting)
     app = QApplication(["claudenext"])
+    qInstallMessageHandler(None)
     app.setApplicationName("ClaudeNext")
     app.setStyle("Fusion")
     app.setQuitOnLastWindowClosed(False)
