@@ -75,6 +75,11 @@ def test_passing_tests_are_counted(name):
     assert probe(*load(sample)[:3]).passed == 2
 
 
+def test_a_failure_is_quoted_by_the_line_that_names_it():
+    [sample] = [each for each in SAMPLES if each.name == "pytest.fail.txt"]
+    assert probe(*load(sample)[:3]).detail.startswith("FAILED ")
+
+
 @pytest.mark.parametrize("runner", RUNNERS, ids=lambda runner: runner.commands)
 def test_no_pattern_matches_ordinary_text(runner):
     for pattern in (runner.passed, runner.failed, runner.empty, runner.total):

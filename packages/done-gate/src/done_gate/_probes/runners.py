@@ -1,6 +1,8 @@
 """The runners that we know, one row each. A new one needs a row here and a sample in the tests.
 
-Patterns are matched line by line against output without colour codes.
+Patterns are matched line by line against output without colour codes. The line that is quoted is
+the first to match a branch that starts with `^`, so a branch for a line that says little starts
+with a newline instead.
 """
 
 from typing import NamedTuple
@@ -51,7 +53,7 @@ RUNNERS = (
         r"|^s*\.[.sx]* +\[100%\]$",
         failed=rf"^[= ]*(?:\d+ \w+, )*{_N} (?:failed|errors?)(?:, \d+ [\w ]+)* in \d[\d.]*s"
         r"|^(?:FAILED|ERROR) \S+\.py(?:::| - |$)|^ImportError while loading conftest"
-        r"|^=+ (?:FAILURES|ERRORS) =|^(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$",
+        r"|\n(?:=+ (?:FAILURES|ERRORS) =|(?:\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$)",
         empty=r"^[= ]*(?:no tests ran|(?:\d+ (?:skipped|deselected|warnings?),? )+)\s?in \d",
         total=r"(\d+) passed(?:, \d+ [\w ]+)* in \d",
         marks=(" passed", " failed", " error", "no tests ran", " deselected"),
