@@ -7,18 +7,17 @@ from typing import Annotated, Any
 
 import orjson
 import typer
-from rich.text import Text
 
+from hook_core._commands.output import counted, one_line, print_styled
 from hook_core._lint.fix import fix_file
 from hook_core._lint.model import Fault, Finding, masked
 from hook_core._lint.review import review
 from hook_core._lint.sources import Sources, read_sources
-from hook_core.cli import console, print_json
+from hook_core.cli import print_json
 from hook_core.display import short_path, visible
 from hook_core.environment import Environment
 
 _GRAVE = (Fault.SECRET, Fault.MALFORMED, Fault.BROAD)
-_LONGEST_LINE = 300
 _INDENT = " " * 13
 
 
@@ -46,13 +45,13 @@ def lint(
     for path in sources.files if fix else ():
         fixed.update(done := fix_file(path, findings, sources))
         if done:  # At once, since the next file may fail.
-            _print(_diff(path, done, env), stderr=as_json)
+            print_styled(_diff(path, done, env), stderr=as_json)
     left = [finding for finding in findings if finding not in fixed]
     if as_json:
         for finding in findings:
             print_json(_as_json(finding, finding in fixed))
     else:
-        _print([*_report(left, env), *_summary(sources, left, len(fixed), env)])
+        print_styled([*_report(left, env), *_summary(sources, left, len(fixed), env)])
     if left:
         raise typer.Exit(1)
 
@@ -70,20 +69,6 @@ def _as_json(finding: Finding, fixed: bool) -> dict[str, Any]:
         "fixable": finding.fixable,
         "fixed": fixed,
     }
-
-
-def _print(lines: Sequence[tuple[str, str]], *, stderr: bool = False) -> None:
-    """Each item is a text and its style."""
-    out = console(stderr=stderr)
-    if out.is_terminal:
-        out.print(Text.assemble(*lines), end="")
-    else:  # rich takes longer to lay out a long report than lint takes to make it.
-        out.file.write("".join(text for text, _ in lines))
-
-
-def _one_line(text: str) -> str:
-    text = visible(text[: _LONGEST_LINE + 1]).replace("\n", "\\n")
-    return text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"
 
 
 def _diff(path: Path, fixed: Sequence[Finding], env: Environment) -> list[tuple[str, str]]:
@@ -108,8 +93,8 @@ def _report(findings: Sequence[Finding], env: Environment) -> list[tuple[str, st
             subject = f"{entry.rule.kind} {masked(entry.rule.text)}" if entry else "the file"
             lines += [
                 (f"  {fault:<11}", "red" if fault in _GRAVE else "yellow"),
-                (f"{_one_line(subject)}\n", ""),
-                (f"{_INDENT}{_one_line(reason)}\n{_INDENT}Fix: {_one_line(fix)}\n", "dim"),
+                (f"{one_line(subject)}\n", ""),
+                (f"{_INDENT}{one_line(reason)}\n{_INDENT}Fix: {one_line(fix)}\n", "dim"),
             ]
         lines.append(("\n", ""))
     return lines
@@ -129,15 +114,11 @@ def _summary(
         if path.parent != env.config_dir or path.name == "settings.json"
     ]
     rules, files = (
-        _count(len(sources.entries) - removed, "rule"),
-        _count(len(sources.files), "file"),
+        counted(len(sources.entries) - removed, "rule"),
+        counted(len(sources.files), "file"),
     )
-    text = f"Removed {_count(removed, 'rule')}. " * bool(removed)
-    text += f"{_count(len(left), 'finding') if left else 'No findings'} in {rules} from {files}."
+    text = f"Removed {counted(removed, 'rule')}. " * bool(removed)
+    text += f"{counted(len(left), 'finding') if left else 'No findings'} in {rules} from {files}."
     if fixable := sum(finding.fixable for finding in left):
-        text += f" `hook-core lint --fix` removes {_count(fixable, 'rule')}."
+        text += f" `hook-core lint --fix` removes {counted(fixable, 'rule')}."
     return [*lines, (text + "\n", "")]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
