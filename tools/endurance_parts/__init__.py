@@ -1,0 +1,1 @@
+"""What tools/endurance.py is made of."""
