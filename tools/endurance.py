@@ -92,6 +92,10 @@ class Crowd:
         self.panel.kill()
         self.panel.wait()
 
+    def close(self):
+        self.stop_panel()
+        self.wire.close()
+
     def total(self, what):
         return sum(agent.counts[what] for agent in self.agents)
 
@@ -103,7 +107,7 @@ class Crowd:
         plan.sort(key=lambda step: step[0])
         for agent in self.agents:
             agent.kill_rate = HOOKS_KILLED if kills else 0
-        with ThreadPoolExecutor(len(self.agents)) as pool:
+        with ThreadPoolExecutor(len(self.agents)) as pool, self._halting():
             jobs = [pool.submit(agent.work, each) for agent in self.agents]
             while wait(jobs, 0.05).not_done or plan:
                 self._note_sockets()
@@ -113,6 +117,16 @@ class Crowd:
                     plan.clear()
         for job in jobs:
             job.result()
+
+    @contextlib.contextmanager
+    def _halting(self):
+        """After Ctrl-C, the sessions must not work on until their calls are used up."""
+        try:
+            yield
+        except BaseException:
+            for agent in self.agents:
+                agent.halted = True
+            raise
 
     def _note_sockets(self):
         with contextlib.suppress(FileNotFoundError):
@@ -252,8 +266,7 @@ def run(folder, options):
     with contextlib.ExitStack() as stack:
         machine = stack.enter_context(contextlib.closing(Machine(folder)))
         crowd = Crowd(machine, options.sessions, options.seed)
-        stack.callback(crowd.wire.close)
-        stack.callback(crowd.stop_panel)
+        stack.callback(crowd.close)
         storm(crowd, options.calls, options.kills, report)
         calm(crowd, options.calls // 4, report)
         audit(crowd, report)

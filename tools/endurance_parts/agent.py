@@ -31,7 +31,7 @@ class Agent:
     def __init__(self, machine, name, project, projects, seed):
         self.name, self.project = name, project
         self.session = machine.session(name)
-        self.kill_rate = 0.0
+        self.kill_rate, self.halted = 0.0, False
         self.counts = collections.Counter()
         self.faults = []
         """Each is an invariant's name and what broke it."""
@@ -143,6 +143,8 @@ class Agent:
 
     def _fire(self, event, row, spare=False, **fields):
         """What the hook printed, or KILLED."""
+        if self.halted:
+            raise InterruptedError
         if event not in self._argv:
             self._argv[event] = self._machine.hook_argv(event)
         own = {"session_id": self.name, "cwd": str(self.project), "prompt_id": self._prompt}

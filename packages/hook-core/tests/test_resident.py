@@ -124,6 +124,22 @@ def test_a_hung_resident_is_replaced_and_handles_nothing_twice(machine):
     assert [row["subject"] for row in machine.session().rows("call")].count("rm x") == 1
 
 
+def test_a_resident_that_is_only_late_is_kept(machine, monkeypatch):
+    warm(machine).kill()
+    [path] = (machine.state_dir / "run").glob("*.sock")
+    path.unlink()
+    monkeypatch.chdir(path.parent)
+    with socket.socket(socket.AF_UNIX) as server, ThreadPoolExecutor() as pool:
+        server.bind(path.name)
+        server.listen()
+        server.settimeout(60)
+        decision = pool.submit(machine.decision, "rm x")
+        with server.accept()[0], server.accept()[0] as second_chance:
+            second_chance.sendall(b"+")
+            assert decision.result() == "deny"
+    assert machine.residents() == []
+
+
 @pytest.mark.parametrize("reply", [b"", b"+", b'+{"hookSpecificOutput"', b"junk"])
 def test_a_resident_that_dies_half_way_loses_no_deny(machine, monkeypatch, reply):
     warm(machine).kill()

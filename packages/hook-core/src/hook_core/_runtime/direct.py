@@ -11,22 +11,26 @@ from filelock import FileLock
 
 from hook_core._runtime.dispatch import Output, prepare
 from hook_core._runtime.request import parse_fields
-from hook_core._shim.claudenext_shim import socket_name
+from hook_core._shim.claudenext_shim import TAKEN, socket_name
 from hook_core.config import load_config
 from hook_core.environment import Environment
 from hook_core.files import make_private_dir
 from hook_core.log import log_error
 
 _WAKE_THE_SESSION = 2
+_SECONDS_TO_LOAD_WHEN_BUSY = 2
 
 
-def run(fields: bytes, payload: bytes, failure: OSError | None) -> int:
-    """Print the answer and return the exit status. `failure` is why the resident gave none."""
+def run(fields: bytes, payload: bytes, failure: OSError | None, loading: float) -> int:
+    """Print the answer and return the exit status.
+
+    `failure` is why the resident gave none, and `loading` is the seconds that our imports took.
+    """
     env, route = parse_fields(fields)
     try:
         if failure and load_config(env).resident:
             with contextlib.suppress(OSError):
-                _start_resident(env, hung=isinstance(failure, TimeoutError | BlockingIOError))
+                _start_resident(env, failure, loading)
         job = prepare(env, route, payload)
         output = job.run() if job else Output()
     except Exception as error:
@@ -41,7 +45,7 @@ def run(fields: bytes, payload: bytes, failure: OSError | None) -> int:
     return 0
 
 
-def _start_resident(env: Environment, *, hung: bool) -> None:
+def _start_resident(env: Environment, failure: OSError, loading: float) -> None:
     """Bind the socket here and hand it over, so that the next call can already queue on it."""
     folder = make_private_dir(env.state_dir / "run")
     if stat.S_IMODE(folder.stat().st_mode) != 0o700:
@@ -52,7 +56,7 @@ def _start_resident(env: Environment, *, hung: bool) -> None:
         contextlib.chdir(folder),
         socket.socket(socket.AF_UNIX) as listener,
     ):
-        if not hung and _answers(name):
+        if _is_working(name, failure, loading):
             return
         with contextlib.suppress(FileNotFoundError):
             os.unlink(name)  # A resident that has lost its socket exits.
@@ -71,7 +75,17 @@ def _start_resident(env: Environment, *, hung: bool) -> None:
         )
 
 
-def _answers(name: str) -> bool:
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.settimeout(0.2)
-        return probe.connect_ex(name) == 0
+def _is_working(name: str, failure: OSError, loading: float) -> bool:
+    """A resident that is late on a busy machine must be kept. Its successor would be later still,
+    among hooks that all do their own work, and be replaced in its turn without end. So it gets
+    a second chance, in proportion to how slow this process has found the machine."""
+    if isinstance(failure, ChildProcessError) and loading < _SECONDS_TO_LOAD_WHEN_BUSY:
+        return False
+    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as probe:
+        probe.settimeout(max(0.2, 3 * loading))
+        probe.connect(name)
+        if not isinstance(failure, TimeoutError | BlockingIOError | ChildProcessError):
+            return True  # Another hook has just started it.
+        probe.shutdown(socket.SHUT_WR)
+        return probe.recv(1) == TAKEN
+    return False

@@ -71,8 +71,11 @@ def _ask_resident(folder: str, request: bytes) -> bytes | None:
             return None
         link.settimeout(_SECONDS_TO_ANSWER)
         reply = b""
-        while chunk := link.recv(65536):
-            reply += chunk
+        try:
+            while chunk := link.recv(65536):
+                reply += chunk
+        except TimeoutError as error:
+            raise ChildProcessError("the resident took the call and is stuck") from error
         # DONE closes the output too, so a resident that died half way is not believed.
         return reply[:-1] if reply.endswith(b"\n" + DONE) or reply == DONE else None
     finally:
@@ -108,13 +111,15 @@ def _run() -> int:
 
     import gc
     import site
+    import time
 
+    started = time.monotonic()
     gc.set_threshold(100_000)  # Collecting while we import and parse would only cost time.
     sys.path.remove(sys.argv[1])
     site.main()
     from hook_core._runtime.direct import run
 
-    return run(fields, payload, failure)
+    return run(fields, payload, failure, time.monotonic() - started)
 
 
 def main() -> None:
