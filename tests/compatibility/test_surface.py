@@ -127,7 +127,7 @@ def test_json_of_the_monitor(github, printed, snapshot, command):
 def test_the_panels_wire(machine, snapshot):
     machine.config(port=free_port(), sound=False)
     with contextlib.closing(Faceless(machine.env)) as panel:
-        seen = {"health": panel.call("GET", "/health"), "bad": panel.call("POST", "/ask", {"a": 1})}
+        seen = {"health": panel.call("GET", "/health"), "bad": panel.call("POST", "/ask", b"{}")}
         for action in Action:
             asked = panel.ask(
                 suggested_rule="Bash(make:*)", session_id="s", cwd=str(machine.project)
