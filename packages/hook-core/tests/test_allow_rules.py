@@ -76,6 +76,7 @@ def test_covered(verdict, line):
         "awk '{print \";\" > \"x\"}'", "awk '{print | \"sh\"}'", "bash -c 'tool > o'",
         "for ((i=0;i<3;i++)); do i='a[$(x)]'; done; tool", "for ((i=0;i<n;i++)); do tool; done",
         "for ((i=0;i<3;i++)); do read i; done; tool", "bash -c 'cat ../x'",
+        "cd sub && cat < x",
     ],
 )  # fmt: skip
 def test_not_covered(verdict, line):
@@ -122,6 +123,7 @@ def test_a_rule_for_xargs_covers_a_program_that_only_reads(verdict):
     rules = ["Bash(xargs:*)"]
     assert verdict("ls | xargs wc -l", allow=rules).hook == "allow"
     assert verdict("ls | xargs ./deploy.sh", allow=rules).hook is None
+    assert verdict("echo --pre=x | xargs rg a", allow=rules).hook is None
     assert verdict("ls | xargs wc -l", allow=rules, deny=["Read(.env)"]).hook is None
 
 

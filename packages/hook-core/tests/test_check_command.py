@@ -70,3 +70,9 @@ def test_mistakes_get_a_message(machine, arguments, message):
 def test_text_stays_text(machine):
     shown = machine.run("hook-core", "check", "echo '[red]\x1b[2J\u202e :smile:'").stdout
     assert "echo '[red]\\x1b[2J\\u202e :smile:'" in shown
+
+
+def test_a_tool_without_a_subject_needs_no_input(machine):
+    machine.rules(deny=["mcp__tracker"])
+    done = machine.run("hook-core", "check", "--json", "--tool", "mcp__tracker__list")
+    assert json.loads(done.stdout)["outcome"] == "deny"

@@ -28,6 +28,7 @@ DENIED = {
         "for a in push; do git $a; done",
     ],
     "git push --force:*": ["git push -f", "git push o m -uf", "git -C x push o --force"],
+    "git\u00a0push:*": ["git push o"],
     "git push -f:*": ["git push o +main"],
     "git push --force*": ["git -C x push o --force", "git push -f"],
     "git push *--force*": ["git -C x push --force", "git push o -f"],

@@ -121,17 +121,11 @@ def test_a_write_that_claude_code_does_not_see_is_asked_about(verdict, line):
 
 
 @pytest.mark.parametrize(
-    ("line", "hook"),
-    [
-        ("echo x > .git/x", None),
-        ("(echo x > .git/x)", "ask"),
-        ("echo $(echo x > .git/x)", "ask"),
-        ("cd .git && touch x", "ask"),
-    ],
+    "line",
+    ["(echo x > .git/x)", "cd .git && touch x", "cat <<'E' > .git/x\nx\nE", "cp -r a .git/"],
 )
-def test_under_a_bare_rule_claude_code_sees_only_the_writes_of_a_simple_line(verdict, line, hook):
-    found = verdict(line, allow=["Bash"])
-    assert (found.outcome, found.hook) == ("ask", hook)
+def test_under_a_bare_rule_claude_code_cannot_be_left_to_ask(verdict, line):
+    assert verdict(line, allow=["Bash"]).hook == "ask"
 
 
 @pytest.mark.parametrize(

@@ -94,3 +94,16 @@ def test_the_user_is_told_once(machine):
     assert str(machine.local_file) in told
     assert "line 1, column" in told
     assert machine.fire("PreToolUse", **call) is None
+
+
+def test_only_a_real_worktree_shares_the_main_checkouts_trust(machine, verdict):
+    machine.git("commit", "--allow-empty", "-m", "Start")
+    machine.git("worktree", "add", machine.home / "real")
+    write_json(machine.home / "borrowed/.git", (machine.home / "real/.git").read_text())
+    write_json(machine.home / "forged/.git", "gitdir: own")
+    write_json(machine.home / "forged/own/commondir", str(machine.project / ".git"))
+    for name, hook in {"real": "allow", "borrowed": None, "forged": None}.items():
+        folder = machine.home / name
+        write_json(folder / ".claude/settings.json", {"permissions": {"allow": ["Bash(make)"]}})
+        machine.variables["CLAUDE_PROJECT_DIR"] = str(folder)
+        assert verdict("make", cwd=folder).hook == hook

@@ -50,8 +50,8 @@ def check(
     With no CALL, reads a PreToolUse payload from standard input.
     """
     env = Environment.current()
-    if words:
-        call = ToolCall(tool, tool_input(tool, " ".join(words)), env.cwd)
+    if words or tool not in SUBJECTS:
+        call = ToolCall(tool, tool_input(tool, " ".join(words or ())), env.cwd)
     else:
         env, call = _from_stdin(env)
     if mode is not None:

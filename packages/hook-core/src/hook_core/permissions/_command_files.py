@@ -133,6 +133,8 @@ class CommandFiles:
         needs = [] if known else [uncovered(f"where {word.source[:80]} leads cannot be known")]
         if writes and (word.pattern or moved):
             needs.append(uncovered("it writes through a glob, or after a change of folder"))
+        elif redirect and moved:
+            needs.append(uncovered("it redirects after a change of folder"))
         if _CLIMBS_BACK.search(word.text[:_LONGEST_PATH]):
             needs.append(uncovered("a `..` in its path could follow a symlink"))
         for target in targets:

@@ -39,6 +39,8 @@ _EVALUATE_NAMES = frozenset(
 )
 _EDITORS = frozenset({"touch", "mkdir", "rm", "rmdir", "cp", "mv"})
 _AWK_ACTS = re.compile(r"^-[^Fv]|system|getline|ENVIRON|@")
+_ONLY_READ = frozenset("cat head tail wc grep ls stat du".split())
+"""Whatever arguments they are given."""
 _NO_PAGER = ("--no-pager", "-P")
 _PROCESS_SECRETS = re.compile(r"/proc/[^ ]{0,100}/environ")
 
@@ -92,7 +94,7 @@ def _inner_is_covered(command: Command, context: Context, files: CommandFiles) -
     elif command.name == "xargs":
         policy, inner = context.policy, command.inner[0]
         # The rule for xargs accepts files that nobody has seen, for a program that only reads.
-        reads = inner.name in PROGRAMS and not inner.assignments and is_read_only(inner.words)
+        reads = inner.name in _ONLY_READ and not inner.assignments and is_read_only(inner.words)
         if reads and not (policy.deny.has_paths or policy.ask.has_paths):
             return True
         rulings = [cover(inner, context, files)]

@@ -197,13 +197,13 @@ def _from_table(name: str, program: Program, arguments: Sequence[Word]) -> Itera
     yield from (FileArgument(word, "read", program.seen) for word in inputs if word.text != "-")
     yield from (FileArgument(word, "write", program.seen) for word in outputs)
     if program.seen:  # Without quotes, a pattern or a value may turn into more words: files.
-        splitting = {word.source for word in arguments if _may_split(word)}
-        splitting -= {word.source for word in operands}
-        yield from (FileArgument(unknown("$@"), "read") for _ in splitting)
+        loose = {text: None for word in arguments for text in _splitting(word)}
+        counted = {text for word in operands for text in _splitting(word)}
+        yield from (FileArgument(unknown(text), "read") for text in loose if text not in counted)
 
 
-def _may_split(word: Word) -> bool:
-    return not word.known and any(piece.expands and not piece.quoted for piece in word._pieces)
+def _splitting(word: Word) -> list[str]:
+    return [piece.text for piece in word._pieces if piece.expands and not piece.quoted]
 
 
 def _git(action: str, arguments: Sequence[Word]) -> Iterator[FileArgument]:

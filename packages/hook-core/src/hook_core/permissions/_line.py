@@ -1,6 +1,5 @@
 """Judging each command of a shell line."""
 
-import functools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +26,7 @@ class Line:
     def __init__(self, text: str, script: Script, context: Context, bare: Rule | None) -> None:
         """`bare` is an allow rule for all of Bash."""
         self._text, self._script, self._context, self._bare = text.strip(), script, context, bare
-        self._line, self._files = text, CommandFiles(context)
+        self._files = CommandFiles(context)
         policy = context.policy
         self._guarded = policy.deny.has_commands or policy.ask.has_commands
         self._runs_git = any(command.name == "git" for command in script.walk())
@@ -95,17 +94,11 @@ class Line:
             yield from files.restrictions
             for target, seen in files.writes:
                 seen &= each is command or each is seen_through(command)
-                seen &= not self._bare or self._is_simple
+                # Under a bare `Bash`, Claude Code looks at the paths of only the simplest lines.
+                seen &= not self._bare and "xargs" not in each.via
                 yield from filter(
                     None, [_access.protected(target, self._context, seen=seen, asked=asked)]
                 )
-
-    @functools.cached_property
-    def _is_simple(self) -> bool:
-        """Under a bare `Bash`, Claude Code runs any other line without a look at its paths."""
-        commands = self._script.commands
-        nested = any(c.substituted or c.conditional or c.moves or c.caveat for c in commands)
-        return not nested and is_plain(self._line, self._script)
 
     def _permits(
         self, command: Command, touched: Sequence[tuple[Command, Touched]]

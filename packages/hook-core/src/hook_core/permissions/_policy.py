@@ -28,6 +28,8 @@ class RuleList:
                 continue
             tool, specifier = parsed
             if specifier and tool == "Bash":
+                if kind != "allow":  # A rule pasted from a web page must not be dead.
+                    specifier = specifier.replace("\N{NO-BREAK SPACE}", " ")
                 self._by_program[fold(program_of(specifier))].append((rule, specifier))
             elif specifier and tool in ("Read", "Edit", "Write"):
                 self._paths.append((rule, tool, specifier))

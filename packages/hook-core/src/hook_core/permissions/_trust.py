@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from hook_core.environment import Environment
-from hook_core.files import FileError, read_json
+from hook_core.files import FileError, read_bytes, read_json
 from hook_core.repository import Repository, find_repository
 
 
@@ -15,8 +15,21 @@ def is_trusted(env: Environment, repository: Repository | None) -> bool:
     record = folder / ".claude.json"
     trusted = _trusted_folders(record, _stamp(record))
     # Trust in a folder further up does not count, as it does not for Claude Code.
-    folders = [env.project_dir, *([repository.root, repository.main_root] if repository else [])]
+    folders = [env.project_dir, *([repository.root] if repository else [])]
+    if repository and _is_registered(repository):
+        folders.append(repository.main_root)
     return any(str(folder) in trusted or os.path.realpath(folder) in trusted for folder in folders)
+
+
+def _is_registered(worktree: Repository) -> bool:
+    """Whether the main checkout lists this worktree. Any folder can claim to be one."""
+    if worktree.git_dir.parent != worktree.common_dir / "worktrees":
+        return False
+    try:
+        listed = os.fsdecode(read_bytes(worktree.git_dir / "gitdir")).strip()
+        return os.path.samefile(worktree.git_dir / listed, worktree.root / ".git")
+    except (FileError, OSError, ValueError):
+        return False
 
 
 def came_with_repository(file: Path, env: Environment) -> bool:

@@ -16,6 +16,7 @@ from hook_core.shell._wrappers import Argv, Text, unwrap
 
 _MOST_MOVES = 32
 _MOST_FEEDERS = 16
+_MOST_NAMES = 16
 _SAME_SHELL = frozenset({"builtin", "command", "eval", "time", "source", "."})
 _HOME = make_word([Piece("~", False)], "~")
 _TOP = Command((), "", (0, 0))
@@ -67,6 +68,7 @@ class _Assembly:
         moves_at: dict[object, tuple[Move, ...]] = {}
         feeders: list[Command] = []
         in_pipeline = False
+        names = [simple.assigned for simple in block.simples]
         for index, position in enumerate(locate(block, self.reading)):
             simple = block.simples[index]
             key = (len(moved), position.shells, position.given)
@@ -77,7 +79,7 @@ class _Assembly:
             base = self._place(block, simple, position, outer, moves, around)
             if simple.counter and not variables.counts_only(simple.counter):
                 base = replace(base, caveat="it evaluates arithmetic")
-            given = [*assigned, *(n for i in position.given for n in block.simples[i].assigned)]
+            given = [*assigned, *(n for i in position.given for n in names[i][:_MOST_NAMES])]
             for nested in simple.nested:
                 commands += self._block(nested, _holder(base), variables, given)
             if not position.fed and not in_pipeline:
