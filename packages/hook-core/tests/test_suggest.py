@@ -88,7 +88,7 @@ def test_rules_that_only_help_together_are_chosen_together(machine, past):
         "git stash drop",
         "git reflog expire --all",
         "gh pr merge 7",
-        "terraform state list",
+        "pulumi stack ls",
         "kubectl -n web delete pod a",
         "timeout 9 docker system prune",
         "npm run deploy:prod",
