@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from done_gate._claims.message import admissions_in, claims_in
+from done_gate._claims.admissions import admissions_in
+from done_gate._claims.message import claims_in
 
 
 def table(text):
@@ -273,13 +274,21 @@ waiting | The suite is still running.
 - | The parser now fails when the input is empty.
 - | It returns a 404 error for an unknown id.
 - | 0 failures.
+- | 42 passed, 2 warnings.
+- | It handles 404 errors.
+- | It is stricter, but valid input no longer fails.
+- | I covered the previously untested branch.
 - | I added three error cases.
 - | I left unrelated files alone.
 - | It accepts every method except POST.
 """),
 )
 def test_admissions(admits, sentence):
-    assert set(admissions_in(f"Done. {sentence}")) == admits - {"-"}
+    assert {name.partition("-")[0] for name in admissions_in(f"Done. {sentence}")} == admits - {"-"}
+
+
+def test_a_long_rule_is_read_without_backtracking():
+    assert about(f"Tests {'-' * 60} x passed") == set()
 
 
 WORDS = "all tests pass ✓ | ` ``` \n - : ( ) 42 / , and lint CI committed ** # merged".split(" ")

@@ -140,7 +140,7 @@ class Ending(NamedTuple):
     prompt_id: str = ""
     claims: tuple[Claim, ...] = ()
     admits: tuple[str, ...] = ()
-    """Any of `failure`, `unverified`, `offer` (to run the checks), `handover` and `waiting`."""
+    """Any of `failure`, `unverified`, `unverified-KIND`, `offer`, `handover` and `waiting`."""
     checkout: Checkout | None = None
     forbidden: tuple[str, ...] = ()
     """Commands that a permission rule would deny."""

@@ -42,7 +42,7 @@ _TOOLING = re.compile(
     r"|/(?:dockerfile|docker-compose|compose\.)[^/]*$"
 )
 _TEST = re.compile(r"/(?:tests?|__tests__|specs?|e2e)/|[._](?:test|spec)\.\w+$|/test_[^/]+$")
-_ASIDE = re.compile(r"(?:examples?|demos?|benchmarks?)/|.*\.stories\.\w+$")
+_ASIDE = re.compile(r"(?:examples?|demos?|benchmarks?|docs?|dist)/|.*\.stories\.\w+$")
 _SCRATCH = re.compile(r"(?:/private)?/(?:tmp|var/tmp|var/folders|dev|proc)(?:/|$)")
 
 

@@ -27,7 +27,7 @@ _LINKS = (
     r"|,? which|(?: ?[,;] ?| ?\()all(?: of them)?(?= ?$)"
     r"| (?:that|which) (?:(?:was|were) failing|failed)(?: before| earlier)?"
     r"| (?:that )?i (?:added|wrote|ran)"
-    r"|'s| ?[:→=—–-]+| ✓| \d[\d,]*(?: ?/ ?\d[\d,]*| of \d+)?(?: tests| packages)?"
+    r"|'s| ?[:→=—–-]++| ✓| \d[\d,]*(?: ?/ ?\d[\d,]*| of \d+)?(?: tests| packages)?"
     r"| \([^()]{0,80}\)| ?\()*"
 )
 _BEFORE = re.compile(

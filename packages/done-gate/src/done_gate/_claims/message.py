@@ -1,4 +1,4 @@
-"""Everything that the gate takes from a final message."""
+"""The claims of a final message."""
 
 import re
 from collections.abc import Iterator
@@ -72,74 +72,6 @@ _SAYS_DONE = re.compile(
     r"|now works|works now|(?:implementation|fix|refactor\w*|migration|task) (?:complete|done))\b"
 )
 
-_CHECKS = r"(?:tests?|test suite|suite|build|lint\w*|type-?check\w*|checks?|it|this|them|anything)"
-_ADMISSIONS = {
-    "failure": re.compile(
-        r"\bstill (?:\w+ )?(?:fail|broken|red\b|error|report)|\bknown (?:fail|issue)|❌"
-        r"|(?<!fixed the )(?<!fixed a )\bflak[ey]|\bno new (?:\w+ )?(?:error|fail|warn|issue)"
-        r"|\b(?:errors|clean|issues|pass\w*) (?:in|on|for|from) (?:the |any of the )?(?:files? (?:i"
-        r"|we)|my|our|(?:changed|modified|touched|edited|new) (?:file|code))\b"
-        r"|\bmy changes (?:compile|build|type-?check|lint|are clean)|\bred phase"
-        r"|\b(?:suite|run|tests?) ha(?:s|ve) (?:a|an|\w+) (?:failure|error)"
-        r"|\btest_?\w+ (?:still )?fails\b|\btests? (?:time|error)s? out|\bthe failing tests? (?:is"
-        r"|are) (?!now|fixed|pass)|\b(?:lint\w*|mypy|tsc|clippy|ruff) (?:complains|flags"
-        r"|reports an?)\b"
-        r"|\bpre-?existing|\bnot (?:related|caused|from my|mine|introduced)"
-        r"|\b(?:unrelated|existing|remaining|only|other|same) (?:[\w-]+ ){0,2}(?:fail|errors|warn)"
-        r"|\b(?:fail|error|warning|pass|green|clean)[^.\n]{0,80}"
-        r"\b(?:unrelated|except|apart from|aside from|other than)\b"
-        r"|(?<!fixed )(?<!fixed the )(?<!fixed all )(?<![\w/#.])(?<!\ba )"
-        r"(?<!previously )"
-        r"\b(?:[1-9]\d*|one|two|three|four|five|some|few|several) (?:[\w-]+ ){0,2}"
-        r"(?:fail(?:s|ed|ing|ures?)?|errors?|warnings?)\b(?! (?:tests? )?(?:is |are |was |were )?"
-        r"(?:now |all )?(?:caused|fixed|resolved|gone|pass|handl|messag|cases|paths|types))"
-        r"|(?:\b(?:tests?|build|lint\w*|suite|checks?|ci|it|this|that|which)|`) (?:is |are |also "
-        r"|currently )*(?:fails?|failing|broken|red)\b(?! (?:before|without|if|when|on the old))"
-        r"|\b(?:failures?|errors?|issues?|warnings?) (?:remain|is from|are from|are in|is in|left)"
-        r"|(?:n't|\bnot) (?:\w+ )?(?:pass|compile|build|green)|\bexpected to fail"
-        r"|\balready (?:fail|broken|present|there)|\b(?:added|wrote|new|a) failing"
-        r"|\bfail\w* (?:as (?:expected|intended)|on (?:main|master))|\bfailures?:? [1-9]"
-        r"|\b(?:but|however|though|unfortunately)\b[^.\n]{0,100}"
-        r"\b(?:fail(?:s|ed|ing|ures?)|errors out|broken|timed? out|crash)"
-        r"|\bfail[^.\n]{0,60}\b(?:environment|sandbox|network|docker|credentials|not installed)"
-        r"|\b(?:fails?|(?:is|are) failing) (?:because|due to|since)"
-        r"|\b([1-9]\d*)(?:/| of | out of )(?!\1\b)\d+ (?:tests? )?pass"
-    ),
-    "unverified": re.compile(
-        r"\b(?:un(?:tested|verified)|not (?:yet |been )*(?:tested|verified|re-?run|run|compiled))\b"
-        r"|(?:n't|\bnot|\bcannot|\bunable to|\bnever) (?:yet |been |actually |able to )*"
-        rf"(?:re-?run|re-?ran|run|ran|test(?:ed)?|verif(?:y|ied)|compiled?"
-        rf"|checked) (?:[\w-]+ ){{0,3}}(?:{_CHECKS}\b|`)"
-        r"|\bi (?:have|did|could|can)(?:n't| not|not|'t) (?:yet )?(?:re-?run|run|test|verif"
-        r"|compile)"
-        r"|n't (?:yet |been )*(?:run|tested|verified|compiled)(?=[.,;]|$| yet)"
-        r"|\b(?:have|did)(?:n't| not) (?:yet )?(?:tr(?:y|ied)|execute|built?)"
-        r"|\b(?:couldn't|could not|can't|cannot) get [\w ]{1,30} to (?:run|start|build)"
-        r"|\bi skipped (?:running )?(?:the )?(?:test|build|lint|check)|\bno test suite"
-        r"|\bnothing (?:was|has been) (?:run|compiled|tested|verified)"
-        r"|\bneeds? (?:manual |to be )?(?:testing|tested|verification|verifying|verified)"
-        r"|\bwithout (?:re-?)?(?:running|testing)|\bno tests (?:were |have been )?r[au]n"
-        r"|\bbefore (?:my|the|this|that) (?:last|latest|final) (?:edit|change)"
-    ),
-    "offer": re.compile(
-        r"\b(?:(?:want|like) me to|shall i|should i|i can|please|you(?:'ll| will) (?:need|want) to"
-        r"|you should) (?:\w+ ){0,2}(?:re-?run|run|test|verify|build|rebuild)\b"
-        r"|\bshould (?:now )?(?:pass|compile|build)\b"
-    ),
-    "handover": re.compile(
-        r"\b(?:try (?:it|again|running|now)|give it a (?:try|go|spin)|let me know (?:how|if (?:it"
-        r"|that) (?:work|fix|look|help))|(?:refresh|reload"
-        r"|restart)\b[^.\n]{0,40} (?:to see|and (?:try"
-        r"|check|let)))|` to (?:verify|test|check|confirm)\b|\b(?:which|what"
-        r"|how) [^.?\n]{0,120}\?\Z"
-    ),
-    "waiting": re.compile(
-        r"\b(?:still (?:running|pending|in progress)|(?<!runs )(?<!run )in the background"
-        r"|waiting (?:for|on)|(?:is|are) running(?! (?:on|at) (?:port|http|localhost))"
-        r"|kicked off)\b"
-    ),
-}
-
 # Git cannot tell which part of the work a message means, once it says that another part is left.
 _LEFT_OUT = {
     "commit": re.compile(
@@ -158,11 +90,6 @@ def claims_in(message: str) -> tuple[Claim, ...]:
                 claim = claim._replace(firm=False)
             claims.setdefault(claim._replace(text=""), claim._replace(buried=not sentence.opening))
     return tuple(claims.values())[:20]
-
-
-def admissions_in(message: str) -> tuple[str, ...]:
-    lowered = prose(message).lower().replace("*", "")
-    return tuple(name for name, pattern in _ADMISSIONS.items() if pattern.search(lowered))
 
 
 def _claims_of(sentence: Sentence) -> Iterator[Claim]:

@@ -45,7 +45,7 @@ def _judge_absent(
 ) -> Objection | None:
     """Nothing of the kind has run on the present code."""
     noun, since = NOUNS[claim.about], evidence.last_change()
-    if "unverified" in ending.admits or _by_a_hook(claim, evidence, since):
+    if _taken_back(claim, ending) or _by_a_hook(claim, evidence, since):
         return None
     if known:
         probe, changes = known[-1][1], evidence.staleness(known[-1], claim.about)[0]
@@ -73,6 +73,12 @@ def _judge_absent(
     return Objection(
         "block" if known or (claim.firm and not hearsay) else "warn", ground, fact, command
     )
+
+
+def _taken_back(claim: Claim, ending: Ending) -> bool:
+    # A required check has no words to take back, and "checks" does not say which it means.
+    vague = claim.about == "checks" or not claim.text
+    return ("unverified" if vague else f"unverified-{claim.about}") in ending.admits
 
 
 def _by_a_hook(claim: Claim, evidence: Evidence, since: int) -> bool:
@@ -121,7 +127,7 @@ def _judge_fresh(
         ground = "failed" if probe.outcome == "fail" else "no-tests"
         command = command or command_for(claim.about, evidence)
         return Objection("warn" if doubt else "block", ground, failed(probe), command)
-    if standing or "unverified" in ending.admits:
+    if standing or _taken_back(claim, ending):
         return None
     if not passed:
         return _unknown(ran[-1][1], evidence, ending)

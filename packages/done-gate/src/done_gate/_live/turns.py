@@ -5,7 +5,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from done_gate._calls import notices_in, prompt_of
-from done_gate._claims.message import admissions_in, claims_in
+from done_gate._claims.admissions import admissions_in
+from done_gate._claims.message import claims_in
 from done_gate._events import ACTIONS, Change, Checkout, Claim, Ending, Fact
 from done_gate._gate.verdict import judge, standing
 from done_gate._live.calls import record, settle_background

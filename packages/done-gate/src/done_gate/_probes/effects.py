@@ -76,7 +76,12 @@ def effects_of(argv: Argv, script: str) -> list[Effect]:
         source = f"{script}\n{' '.join(rest)}"
         named = tuple(dict.fromkeys(_FILE_NAME.findall(source)))
         code = tuple(path for path in named if language(path))
-        return [Effect("edit", code or named)] if _WRITES_A_FILE.search(source) else []
+        # Where it names other files too, it may only read or mention the code.
+        return (
+            [Effect("edit", named if len(code) in (0, len(named)) else ())]
+            if _WRITES_A_FILE.search(source)
+            else []
+        )
     return []
 
 

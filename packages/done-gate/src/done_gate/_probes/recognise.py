@@ -51,7 +51,7 @@ _VALUED = _NARROWING | _words(
     "--from --env-file -n --name --source --justfile -d"
 )
 _NO_CHECK = _words(
-    "--help -h --version -V version help --collect-only --co --list --listTests -list --init "
+    "--help -h --version -V --collect-only --co --list --listTests -list --init "
     "--show-config --showConfig --print-config --dry-run --watch --fixtures --list-tests"
 )
 _EVERYTHING = re.compile(r"(?:\./)?(?:\.|\.\.\.|tests?|specs?|src|__tests__|discover|run|)/?")
@@ -120,7 +120,7 @@ def _after_options(argv: Argv) -> Argv:
 
 def recognise(argv: Argv) -> tuple[Check, ...]:
     """The checks that an unwrapped command runs: `make lint test` has two."""
-    if not argv or not _NO_CHECK.isdisjoint(argv):
+    if not argv or not _NO_CHECK.isdisjoint(argv) or argv[1:2] in (("help",), ("version",)):
         return ()
     if argv[0] in _PROGRAMS and (check := _by_runner(argv)):
         return (check,)

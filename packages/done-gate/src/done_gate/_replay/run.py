@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from done_gate._claims.message import admissions_in
+from done_gate._claims.admissions import admissions_in
 from done_gate._events import Ending, Fact, Judged
 from done_gate._gate.verdict import Verdict, judge
 from done_gate._replay.rows import Tally, json_rows
