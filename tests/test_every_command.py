@@ -34,6 +34,7 @@ def test_help_is_plain_in_a_pipe(machine, command):
     done = machine.run(command, "-h")
     assert done.returncode == 0
     assert "uninstall" in done.stdout
+    assert "...\n" not in done.stdout.partition("Commands:")[2]
     assert "\x1b" not in done.stdout
 
 

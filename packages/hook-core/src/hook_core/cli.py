@@ -73,6 +73,7 @@ def make_app(name: str, summary: str) -> typer.Typer:
         name=name,
         help=summary,
         no_args_is_help=True,
+        rich_markup_mode=None,  # The boxed help shows `<bool>` beside each flag, as if it took one.
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )

@@ -61,7 +61,7 @@ def probe(
     ] = None,
     session: _Session = None,
 ) -> None:
-    """Run a command, pass its output and status through, and record an exact probe."""
+    """Run a command and record an exact probe. Its output and status pass through."""
     from done_gate._commands.probe import run_probe
 
     raise typer.Exit(run_probe(command, kind.value if kind else "", session))
@@ -72,7 +72,7 @@ def status(
     session: _Session = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Show a session's evidence: each kind's last probe, and what changed since."""
+    """Show a session's evidence. That is each kind's last probe, and what changed since."""
     from done_gate._commands.status import show_status
 
     show_status(session, as_json=as_json)

@@ -29,7 +29,7 @@ def check(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[CALL]",
+            metavar="CALL",
             help="A command line in quotes. With --tool: a path, a URL, or the input as JSON.",
             show_default=False,
         ),

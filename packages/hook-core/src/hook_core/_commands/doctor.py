@@ -17,7 +17,7 @@ _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
-    """Check that the hooks work here, and say how to mend what does not. Exits 1 on a problem."""
+    """Check that the hooks work here, and say what to mend. Exits 1 on a problem."""
     env, out, findings = Environment.current(), console(), []
 
     def shown(text: str) -> str:

@@ -34,7 +34,7 @@ def lint(
         bool, typer.Option("--json", help="Print one JSON object a line for each finding.")
     ] = False,
 ) -> None:
-    """Find faulty rules in every settings file that applies to this folder.
+    """Find faulty rules in the settings that apply here.
 
     Exits 1 when there are findings, or with --fix when some are left.
     """

@@ -71,7 +71,7 @@ def log(
         bool, typer.Option("--json", help="Print one JSON object a line for each call.")
     ] = False,
 ) -> None:
-    """Show what was decided about each call, and by which rule or by whom. Oldest first."""
+    """Show what was decided, and by which rule or by whom. Oldest first."""
     env = Environment.current()
     start, end = _time("--since", since) or 0, _time("--until", until) or math.inf
     most = (0 if as_json else _SHOWN) if limit is None else limit

@@ -32,7 +32,7 @@ def status(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
-    """Show every live session: what waits, the evidence and the pull requests."""
+    """Show every live session. For each: what waits, the evidence and the pull requests."""
     env = Environment.current()
     found = [Follower(named_session(env, session)).read()] if session else Overview(env).read()
     if as_json:

@@ -41,7 +41,7 @@ def suggest(
         bool, typer.Option("--json", help="Print one JSON object for each rule.")
     ] = False,
 ) -> None:
-    """Propose the few narrow rules that would have saved this project the most prompts.
+    """Propose narrow rules that would save the most prompts here.
 
     In a terminal it asks which to save. Nothing is written that you do not pick.
     """

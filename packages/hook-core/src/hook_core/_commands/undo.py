@@ -19,7 +19,7 @@ def undo(
         bool, typer.Option("--json", help="Print one JSON object, or null when nothing is saved.")
     ] = False,
 ) -> None:
-    """Take back the last rule that the panel or `suggest` saved, in whichever project.
+    """Take back the last saved rule. It may be the panel's or `suggest`'s, in any project.
 
     Rules that were saved together go together. Run it again to go further back.
     Exits 1 when there is nothing to undo.
