@@ -77,11 +77,8 @@ def effects_of(argv: Argv, script: str) -> list[Effect]:
         named = tuple(dict.fromkeys(_FILE_NAME.findall(source)))
         code = tuple(path for path in named if language(path))
         # Where it names other files too, it may only read or mention the code.
-        return (
-            [Effect("edit", named if len(code) in (0, len(named)) else ())]
-            if _WRITES_A_FILE.search(source)
-            else []
-        )
+        written = named if len(code) in (0, len(named)) else ()
+        return [Effect("edit", written)] if _WRITES_A_FILE.search(source) else []
     return []
 
 
