@@ -125,6 +125,7 @@ def test_a_partial_overlap_is_sound(machine, inner, outer):
         ("Bash(git -C app push:*)", "Bash(git push:*)"),
         ("Bash(rm -fr *.log)", "Bash(rm -rf:*)"),
         ("Bash(rm -r x)", "Bash(/bin/rm:*)"),
+        ("Bash(reboot)", "Bash(/sbin/reboot)"),
         ("Bash(A=1 timeout 5 /bin/rm:*)", "Bash(rm:*)"),
         ("Bash(make && rm x)", "Bash(rm:*)"),
         ("Bash(python:*)", "Bash(python *)"),

@@ -15,8 +15,8 @@ from hook_core.permissions._syntax import Parsed
 
 _NAMED_BY_TEXT = frozenset({"Agent", "Task", "Skill", "WebSearch"})
 _SYNONYMS = "|".join(sorted({flag for flags in SYNONYMS.values() for flag in flags}))
-# What a covered rule need not repeat: a program's folder, short flags, classes and escapes.
-_OPTIONAL = re.compile(rf"^\S*/(?=\S+ |\S+:\*)|(?<= )(?:-\w+|{_SYNONYMS})|\[[^\]]*\]|\\.")
+# What a covered rule need not repeat: flags that have other spellings, classes and escapes.
+_OPTIONAL = re.compile(rf"(?<= )(?:-\w+|{_SYNONYMS})|\[[^\]]*\]|\\.")
 
 
 def covers(outer: Entry, inner: Entry, scene: Scene) -> bool:
@@ -101,7 +101,9 @@ class Candidates:
 def _fixed_text(entry: Entry) -> str:
     if entry.specifier is None:
         return entry.tool.lower() if entry.tool not in _NAMED_BY_TEXT else ""
-    return _OPTIONAL.sub(" ", entry.specifier).lower()
+    looks_past_folder = entry.tool == "Bash" and entry.rule.kind != "allow"
+    text = re.sub(r"\A\S*/", "", entry.specifier) if looks_past_folder else entry.specifier
+    return _OPTIONAL.sub(" ", text).lower()
 
 
 def _triples(*texts: str) -> set[str]:

@@ -14,6 +14,7 @@ from hook_core.permissions._syntax import is_broad
 _STRENGTH = {"deny": 0, "ask": 1, "allow": 2}
 _REACH = {"managed": 0, "flag": 1, "user": 1, "project": 2, "local": 3}
 _REMOVABLE = (Fault.SHADOWED, Fault.REDUNDANT, Fault.JUNK, Fault.SECRET)
+_LONGEST_COMPARED = 4096
 _BROAD = Flaw(
     Fault.BROAD,
     "It lets any code run, and auto mode drops it.",
@@ -62,7 +63,7 @@ class _Review:
             if flaw := flaw_of(entry, self._scene):
                 self._add(entry, flaw)
             elif not entry.is_exception:
-                yield entry
+                yield from [entry] * (len(entry.rule.text) <= _LONGEST_COMPARED)
             elif own_list not in started:
                 self._add(entry, _IDLE_EXCEPTION)
             if entry.specifier and not entry.is_exception:
