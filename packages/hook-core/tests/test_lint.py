@@ -12,6 +12,7 @@ from hook_core.files import FileError
 from support.machine import write_json
 
 TOKEN = "ghp_" + "a1B2" * 9
+KEY = "9f8e" * 8
 
 
 def findings(machine, **rules):
@@ -42,6 +43,7 @@ COVERED = [
     ("Bash(go test ./x)", "Bash(go test:*)"),
     ("Bash(go test)", "Bash(go test *)"),
     ("Bash(go test ./x 2>&1)", "Bash(go test:*)"),
+    ("Bash(open a\\ b c)", "Bash(open a\\ b:*)"),
     ("Bash(gofmt:*)", "Bash(go*)"),
     ("Bash(git * --dry-run)", "Bash(git:*)"),
     ("Bash(git push * --dry-run)", "Bash(git * --dry-run)"),
@@ -195,7 +197,8 @@ FAULTY = {
         "WebFetch(domain:a.test/b)", "WebFetch(domain:a.test:80)", "mcp__*", "mcp__*__get", "*",
         "mcp__s(get)", "Bash(npm:* push)", "Bash(git * push:*)", "Bash(make | tail)",
         "Bash(cd a && make:*)", "Bash(command:rm *)", "Bash(run_in_background:true)",
-        "Bash(TOKEN=* make)", "WebSearch(a*)", "mcp__s__get(a:b)",
+        "Bash(TOKEN=* make)", "WebSearch(a*)", "mcp__s__get(a:b)", "Edit(/)",
+        "Bash(git\N{NO-BREAK SPACE}push:*)",
     ],
     "broad": [
         "Bash", "Bash(*)", "Bash(python:*)", "Bash(python3 *)", "Bash(node -e:*)", "Bash(sh*)",
@@ -217,7 +220,10 @@ FAULTY = {
     "secret": [
         f'Bash(curl -H "Authorization: Bearer {TOKEN}" https://a.test)',
         "Bash(PGPASSWORD=hunter22 psql:*)", "Bash(git clone https://me:hunter22@a.test/r)",
-        f"bash(x {TOKEN}",
+        f"bash(x {TOKEN}", f"Bash(export MAPS_KEY={KEY})", "Bash(DB_PASS=hunter22 make:*)",
+        f"Bash(curl -H 'Cookie: id={KEY}' u)", f"Bash(curl -H 'Authorization: {KEY}' u)",
+        f"Bash(curl 'https://a.test/?key={KEY}')", "Bash(redis-cli -a hunter22:*)",
+        f"Bash(curl https://hooks.slack.com/services/T0/B0/{KEY})",
     ],
 }  # fmt: skip
 SOUND = [
@@ -231,6 +237,8 @@ SOUND = [
     "Read(~/.zshrc)", "Edit(.github/**)", "Edit(.claude/worktrees/**)", "Read(secrets/**)",
     "Edit(routes/$id.tsx)", "Edit({{name}}/**)", "Write", "Glob", "WebSearch", "TodoWrite",
     "SomeNewTool", "WebFetch(domain:*.a.test)", "WebFetch(domain:localhost)", "mcp__my-s__get_*",
+    "Bash(SSH_KEY=~/.ssh/id_ed25519_work_2 make)", "Bash(SORT_KEY=name make)",
+    "Bash(DB_PASS=$P make)", "Bash(ONE_PASS=true make)", "Bash(redis-cli -a:*)",
     "Skill(a:b)", "Agent(Explore)",
 ]  # fmt: skip
 

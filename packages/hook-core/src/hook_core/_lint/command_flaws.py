@@ -3,6 +3,7 @@
 import re
 
 from hook_core._lint.model import Fault, Flaw
+from hook_core.display import visible
 from hook_core.permissions import Kind
 from hook_core.shell import parse
 
@@ -31,6 +32,9 @@ def command_flaw(specifier: str, kind: Kind) -> Flaw | None:
         reason = "Before a final `:*`, Claude Code reads `*` as a plain star."
         wildcard = stem if stem.endswith("*") else f"{stem} *"
         return Flaw(Fault.IGNORED, reason, f"Write Bash({wildcard}).")
+    if not stem.isascii() and visible(bare := _QUOTED.sub("", stem)) != bare:
+        reason = "It has an invisible character, as text pasted from a web page may."
+        return Flaw(Fault.IGNORED, reason, "Type the rule again.")
     if kind != "allow":
         return None
     if _PARAMETER.match(stem):

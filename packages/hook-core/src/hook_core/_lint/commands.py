@@ -8,14 +8,20 @@ from hook_core.permissions._cover import hazard
 from hook_core.permissions._restrictions import Match, Subject, chain
 from hook_core.shell import Command, parse
 
-_ANYTHING = "\0"
-"""No rule holds it, so only a wildcard matches it, and that would match anything in its place."""
+_ANYTHING = "\udfff"
+"""No rule holds a lone surrogate. A wildcard that matches it matches anything in its place."""
 
 
 def text_covers(wide: str, narrow: str, *, lenient: tuple[bool, bool] = (False, False)) -> bool:
     pattern = text_pattern(wide, lenient=lenient[0])
     forms = text_pattern(narrow, lenient=lenient[1]).forms
-    return all(pattern.matches(_ANYTHING.join(runs)) for runs in forms)
+    texts = (_ANYTHING.join(runs) for runs in forms)
+    return all(pattern.matches(_as_typed(text) if lenient[0] else text) for text in texts)
+
+
+def _as_typed(text: str) -> str:
+    """An allow rule's pattern has a NUL for each escaped space."""
+    return text.replace("\0", " ")
 
 
 def allow_covers(wide: str, narrow: str) -> bool:
@@ -59,8 +65,8 @@ def _starts(allow: str) -> tuple[list[str], bool]:
     """Lines that stand for the rule, and whether more words may follow them."""
     head, *rest = text_pattern(allow).forms[-1]
     if not rest:
-        return [head], False
-    words = head.rpartition(" ")[0]
+        return [_as_typed(head)], False
+    words = _as_typed(head.rpartition(" ")[0])
     return [words, f"{words} _"] if words else [], True
 
 

@@ -6,8 +6,7 @@ import re
 from collections.abc import Sequence
 
 from hook_core._lint.model import Entry, Fault, Flaw
-from hook_core._lint.paths import settings_base
-from hook_core.permissions._path_rules import path_pattern
+from hook_core._lint.paths import pattern_of, settings_base
 from hook_core.permissions._protected import needs_no_rule, protection
 from hook_core.permissions._scene import Scene, under
 
@@ -25,7 +24,10 @@ _CONFIG_NAMES = frozenset(
 def path_flaw(entry: Entry, scene: Scene) -> Flaw | None:
     tool, text = entry.tool, (entry.specifier or "").removeprefix("!")
     mark = "!" * entry.is_exception
-    if re.search(r"(?<!\\)\{[^{}]*,[^{}]*\}", text):
+    if entry.rule.kind == "allow" and pattern_of(entry).names == ("",):
+        reason = "As in gitignore, a blank pattern or one that starts with `#` matches nothing."
+        fix = "Write `**` for all that a folder holds, or `./#` for such a name."
+    elif re.search(r"(?<!\\)\{[^{}]*,[^{}]*\}", text):
         reason, fix = "Braces are plain text in a path rule.", "Write one rule for each choice."
     elif ".." in text.split("/"):
         reason = "A path rule cannot go up a folder with `..`."
@@ -74,10 +76,10 @@ def _exists(folder: str, name: str, scene: Scene) -> bool:
 
 def _protected(entry: Entry, scene: Scene) -> bool:
     """Only inside the project: elsewhere the rule still permits reading."""
-    pattern = path_pattern(entry.tool, entry.specifier or "", narrow=True)
+    pattern = pattern_of(entry)
     names = _fixed_names(pattern.names[pattern.names[:1] == ("**",) :])
     own = pattern.anchor == "settings" and settings_base(entry, scene) == scene.project
-    if not (own or pattern.anchor == "here") or not any(name[0] == "." for name in names):
+    if not (own or pattern.anchor == "here") or not any(name[:1] == "." for name in names):
         return False
     target = scene.locate("/".join(names), scene.project)
     free = needs_no_rule(target, scene, planning=False, reading=False)
