@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from hook_core.permissions import save_rules
 from support.machine import write_json
 
 RULES = {"permissions": {"allow": ["Bash(make:*)"], "deny": ["Bash(rm:*)"]}}
@@ -107,3 +108,27 @@ def test_only_a_real_worktree_shares_the_main_checkouts_trust(machine, verdict):
         write_json(folder / ".claude/settings.json", {"permissions": {"allow": ["Bash(make)"]}})
         machine.variables["CLAUDE_PROJECT_DIR"] = str(folder)
         assert verdict("make", cwd=folder).hook == hook
+
+
+def test_half_a_surrogate_pair_costs_no_rule_and_survives_a_save(machine):
+    machine.rules(allow=["Bash(echo \ud83d)"], deny=["Bash(rm:*)", "Bash(say \ud83d:*)"])
+    machine.install("hook-core")
+    assert machine.decision("rm x") == "deny"
+    save_rules(machine.env, "allow", ["Bash(make é)"])
+    assert '"Bash(echo \\ud83d)",\n      "Bash(make é)"' in machine.local_file.read_text()
+    assert machine.run("hook-core", "lint", "--json").returncode != 2
+    assert machine.errors() == ""
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("{}".encode("utf-16"), "not UTF-8"),
+        (b'{"a": NaN}', "a number"),
+        (b"[" * 100_000, "nesting"),
+    ],
+    ids=["utf-16", "nan", "deep"],
+)
+def test_a_file_that_is_not_json_names_the_cause(machine, verdict, data, cause):
+    machine.settings_file.write_bytes(data)
+    assert cause in verdict("make").problems[0]

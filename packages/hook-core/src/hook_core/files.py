@@ -1,15 +1,14 @@
 """Reading and changing JSON files that people and other programs also edit."""
 
-import codecs
 import contextlib
 import copy
+import json
 import os
 import stat
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import orjson
 from filelock import FileLock, Timeout
 
 from hook_core.repository import find_repository
@@ -56,14 +55,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def parse_json(path: Path, data: bytes) -> Json:
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if not data.strip():
-        return {}
+    # Not orjson: it refuses half a surrogate pair, which Claude Code writes and reads.
     try:
-        content = orjson.loads(data)
-    except orjson.JSONDecodeError as error:
+        content = json.loads(data.decode("utf-8-sig").rstrip() or "{}", parse_constant=int)
+    except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise FileError(path, f"it is not valid JSON at {place} ({error.msg})") from error
+    except UnicodeDecodeError as error:
+        raise FileError(path, f"it is not UTF-8 at byte {error.start}; save it as that") from error
+    except (ValueError, RecursionError) as error:
+        raise FileError(path, "it holds a number or a nesting that JSON cannot") from error
     if not isinstance(content, dict):
         raise FileError(path, "it must hold a JSON object")
     return content
@@ -90,7 +91,7 @@ def edit_json(path: Path, change: Callable[[Json], object], *, private: bool = F
             before = parse_json(path, read_bytes(path))
             after = copy.deepcopy(before)
             change(after)
-            changed = orjson.dumps(after) != orjson.dumps(before)  # To Python, 1 == True.
+            changed = json.dumps(after) != json.dumps(before)  # To Python, 1 == True.
             if changed:
                 _replace(target, after, 0o600 if private else 0o666)
             return changed
@@ -107,13 +108,17 @@ def remove_lock(path: Path) -> None:
 
 
 def _replace(target: Path, content: Json, new_mode: int) -> None:
+    try:
+        text = json.dumps(content, ensure_ascii=False, indent=2, allow_nan=False)
+    except ValueError as error:
+        raise FileError(target, "it holds a number too large to write back") from error
     draft = target.with_name(".claudenext.draft")
     draft.unlink(missing_ok=True)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, new_mode)) as file:
             if target.exists():
                 os.fchmod(file.fileno(), stat.S_IMODE(target.stat().st_mode))
-            file.write(orjson.dumps(content, option=orjson.OPT_INDENT_2) + b"\n")
+            file.write(text.encode(errors="backslashreplace") + b"\n")
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
