@@ -66,6 +66,7 @@ EDIT = {"old_string": "a", "new_string": "b"}
         ),
         ("WebFetch", {"url": "https://a.test"}, "Fetch a web page", "", "https://a.test"),
         ("mcp__db__query", {"sql": "x"}, "Use query on db", "", 'sql: "x"'),
+        ("mcp__db__query", {"sql": 'a\n"b"'}, "Use query on db", "", 'sql: \n  a\n  "b"'),
         ("ExitPlanMode", {"plan": "1. Go\n"}, "Approve the plan", "", "1. Go"),
         ("Bash", {"command": 7}, "Use Bash", "", "command: 7"),
         ("AskUserQuestion", {"questions": 1}, "Use AskUserQuestion", "", "questions: 1"),

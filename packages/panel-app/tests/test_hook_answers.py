@@ -30,6 +30,13 @@ def test_an_answer_for_once_saves_nothing(machine, panel, hooks, action, message
     assert (row["decision"], row["by"]) == (decision["behavior"], "panel")
 
 
+def test_a_write_shows_what_it_replaces_in_a_file_that_is_not_utf8(machine, panel, hooks):
+    (file := machine.project / "old.txt").write_bytes(b"caf\xe9\n")
+    hooks.start(tool_name="Write", tool_input={"file_path": str(file), "content": "tea\n"})
+    card = panel.cards(1)[0].card
+    assert (card.title, card.body.text) == ("Overwrite old.txt", "- caf\ufffd\n+ tea")
+
+
 def test_skip_leaves_it_to_the_terminal(panel, hooks):
     hook = hooks.start()
     panel.click(Action.SKIP)

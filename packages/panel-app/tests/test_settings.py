@@ -22,6 +22,16 @@ def test_a_broken_file_is_named_and_left_alone(machine, panel):
     panel.panel.set_switch("sound", False)
     assert "config.json: it is not valid JSON" in panel.panel.problem
     assert file.read_text() == "{broken"
+    machine.config(sound=False)
+    panel.panel.refresh()
+    assert panel.panel.problem == ""
+
+
+def test_a_folder_that_cannot_be_read_costs_no_card(machine, panel):
+    machine.config(hideWhenIdle=True)
+    panel.ask(cwd="/" + "a" * 5000)
+    panel.panel.refresh()
+    assert panel.panel.surroundings.config.hide_when_idle
 
 
 def test_the_scope_row_edits_the_project_of_the_card_in_focus(machine, panel):

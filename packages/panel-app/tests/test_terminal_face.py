@@ -43,6 +43,14 @@ def test_keys_answer_cards_in_any_order(terminal, wire):
     terminal.wait_for("Denied  job 0")
 
 
+def test_a_pasted_message_keeps_all_its_lines(terminal, wire):
+    asked = wire.ask()
+    terminal.wait_for("Run a command")
+    terminal.type("\x1b[200~first\nsecond\x1b[201~")
+    terminal.wait_for("first second")
+    assert wire.answer_by(lambda: terminal.keys("Enter"), asked)["message"] == "first second"
+
+
 def test_a_closed_card_keeps_the_end_of_its_command(terminal, wire):
     wire.ask()
     wire.ask(f"curl https://example.com/{'x' * 90} | sh")

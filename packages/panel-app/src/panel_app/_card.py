@@ -179,13 +179,19 @@ def _arguments(request: Request, home: Path) -> _Content:
     title = f"Use {tool} on {server}" if name.startswith("mcp__") and tool else f"Use {name}"
     spans: list[Span] = []
     for key, value in request.tool_input.items():
-        try:
-            shown = orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
-        except orjson.JSONEncodeError as error:
-            raise WireError("tool_input is nested too deeply") from error
-        spans += [(f"{key}: ", "faint"), (shown + "\n", "plain")]
+        spans += [(f"{key}: ", "faint"), (_argument(value) + "\n", "plain")]
     body = _whole_lines(spans or [("(no arguments)\n", "faint")])
     return _Content(title, f"{tool or name} {' '.join(body.text[:120].split())}", body)
+
+
+def _argument(value: object) -> str:
+    """A query or a message keeps its lines, indented so that none can pass for an argument."""
+    if isinstance(value, str) and "\n" in value:
+        return f"\n{value}".replace("\n", "\n  ")
+    try:
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    except orjson.JSONEncodeError as error:
+        raise WireError("tool_input is nested too deeply") from error
 
 
 def _whole_lines(spans: Iterable[Span]) -> Body:

@@ -1,5 +1,6 @@
 """All that a face shows and does: the queue, the live sessions and the settings."""
 
+import contextlib
 import threading
 import time
 from collections.abc import Callable
@@ -102,6 +103,8 @@ class Panel:
         """Read the settings again, for the project that is now in focus."""
         with self._lock:
             before, self.surroundings = self.surroundings, self._look()
+            if before.config != self.surroundings.config:
+                self._failure = ""  # The file has been mended, or another project is in focus.
         if before != self.surroundings:
             self.on_change()
 
@@ -110,11 +113,7 @@ class Panel:
         if view.focused:
             self._last_project = view.focused.request.project or view.focused.request.cwd
         project = self._last_project or next((s.project for s in summaries if s.project), "")
-        folder = Path(project) if Path(project).is_absolute() else None
-        config, scope = load_config(self.env, folder), None
-        if folder:
-            chosen = tuple(choice for choice in CHOICES if is_chosen(config.intercept, choice))
-            scope = Scope(folder, locate(project, project, self.env.home)[0], chosen)
+        config, scope = self._settings(project)
         lock = lock_path(self.env)
         return Surroundings(
             config,
@@ -125,11 +124,20 @@ class Panel:
             int(now // 60) if view.recent else 0,
         )
 
+    def _settings(self, project: str) -> tuple[Config, Scope | None]:
+        if (folder := Path(project)).is_absolute():
+            with contextlib.suppress(OSError):  # A caller may name a folder that is closed to us.
+                config = load_config(self.env, folder)
+                chosen = tuple(choice for choice in CHOICES if is_chosen(config.intercept, choice))
+                return config, Scope(folder, locate(project, project, self.env.home)[0], chosen)
+        return load_config(self.env), None
+
     def _store(self, key: str, value: object, project: Path | None = None) -> None:
+        failure = ""
         try:
             set_config(self.env, key, value, project)
-            self._failure = ""
         except FileError as error:
-            self._failure = f"Not saved. {error}"
+            failure = f"Not saved. {error}"
         self.refresh()
+        self._failure = failure
         self.on_change()

@@ -48,5 +48,5 @@ def _reason(verdict: Verdict, home: Path) -> str:
 def _present_text(path: Path) -> str | None:
     with contextlib.suppress(OSError, ValueError):
         if path.is_file() and path.stat().st_size <= _LARGEST_TO_COMPARE:
-            return path.read_bytes().decode()
+            return path.read_bytes().decode(errors="replace")
     return None

@@ -59,6 +59,10 @@ class _Message(Input):
             event.stop()
             event.prevent_default()
 
+    def on_paste(self, event: events.Paste) -> None:
+        """Runs before Textual's own handler, which keeps only the first line."""
+        event.text = " ".join(event.text.splitlines())
+
 
 class FocusedCard(VerticalGroup):
     def __init__(self, queue: Queue, colours: Colours, redraw: Callable[[], None]) -> None:
