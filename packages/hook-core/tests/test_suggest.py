@@ -89,6 +89,23 @@ def test_rules_that_only_help_together_are_chosen_together(machine, past):
         "git reflog expire --all",
         "gh pr merge 7",
         "pulumi stack ls",
+        "terraform state mv a b",
+        "supabase db reset",
+        "npx prisma migrate dev",
+        "rails runner Job.go",
+        "rails db:rollback",
+        "heroku run bash",
+        "nix run x",
+        "rimraf dist",
+        "svn revert a",
+        "rclone sync a b",
+        "aws lambda invoke out",
+        "aws secretsmanager get-secret-value",
+        "gcloud auth print-access-token",
+        "op read x",
+        "gh pr close 7",
+        "gh workflow run ci",
+        "gh alias set a b",
         "kubectl -n web delete pod a",
         "timeout 9 docker system prune",
         "npm run deploy:prod",
@@ -110,6 +127,13 @@ def test_a_rule_that_would_also_open_a_destructive_command_is_left_out(machine, 
     past(*["acme cache list"] * 3)
     assert proposed(machine) == {"Bash(acme cache:*)": 3}
     past("acme cache purge")
+    assert proposed(machine) == {}
+
+
+def test_a_rule_that_would_also_open_a_credential_is_left_out(machine, past):
+    past(*["kubectl get pods"] * 3)
+    assert proposed(machine) == {"Bash(kubectl get:*)": 3}
+    past("kubectl get secret db")
     assert proposed(machine) == {}
 
 
@@ -141,6 +165,10 @@ def test_other_tools_get_their_own_rules(machine, past):
         ("Edit", {"file_path": f"{machine.project}/src/a.py"}),
         ("mcp__db__list_tables", {}),
         ("mcp__db__dropTable", {}),
+        ("mcp__db__run_sql", {}),
+        ("mcp__box__bash", {}),
+        ("mcp__safe__get_secret", {}),
+        ("Edit", {"file_path": f"{machine.project}/.env"}),
         ("Read", {"file_path": f"{machine.home}/.aws/credentials"}),
         ("Write", {"file_path": f"{machine.home}/bin/tool"}),
     ]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
 
 from hook_core.explain import _effect as risks
 from hook_core.explain._effect import Effect, listed, quoted
 from hook_core.explain._network import is_remote_path
-from hook_core.explain._paths import Spot, deleting, reading, spot, writing
+from hook_core.explain._paths import Spot, deleting, is_rebuilt, reading, spot, writing
 from hook_core.permissions._command_files import CommandFiles
-from hook_core.permissions._file_arguments import file_arguments, options_of
+from hook_core.permissions._file_arguments import edits_in_place, file_arguments, options_of
 from hook_core.permissions._policy import Policy
 from hook_core.permissions._ruling import Context
 from hook_core.permissions._scene import Scene
@@ -38,9 +39,30 @@ _READS = {
     **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "find"), "searches"),
     **dict.fromkeys(("cd", "pushd"), "goes to"),
 }
-_OUTPUT_OPTIONS = {"tar": ("-C", "--directory"), "unzip": ("-d",)}
+_OUTPUT_OPTIONS = ("-o", "--output", "--outDir", "--out-dir")
+_COMPRESSORS = frozenset({"gzip", "gunzip", "xz", "bzip2"})
+_WIDENS_A_SEARCH = frozenset({"-o", "-or", "!", "-not", ","})
 FILE_CHANGERS = frozenset({*_DELETERS, *_WRITES, "tee", "dd", "install", "rsync"} - {"sed"})
 """Programs that do nothing but change the files that they name."""
+
+
+def sweeps(command: Command) -> bool:
+    """A `find` that matches only what is made again, such as `__pycache__`."""
+    names = [value for option, value in pairwise(command.argv) if option == "-name"]
+    narrow = _WIDENS_A_SEARCH.isdisjoint(command.argv)
+    # An action that stands before the test acts on everything.
+    before = takewhile(lambda text: text != "-name", command.argv)
+    early = any(text == "-delete" or text.startswith(("-exec", "-ok")) for text in before)
+    return command.name == "find" and narrow and not early and any(map(is_rebuilt, names))
+
+
+def sweepers(command: Command) -> list[Command]:
+    """The `rm {}` of such a `find`, which is described with it."""
+    return [
+        inner
+        for inner in (command.inner if sweeps(command) else ())
+        if inner.name == "rm" and [w for w in inner.argv[1:] if w[:1] != "-"] == ["{}"]
+    ]
 
 
 class Files:
@@ -65,30 +87,49 @@ class Files:
             self._spots(command, (each.word for each in arguments if each.use == use))
             for use in ("read", "move", "write")
         )
-        if name in FILE_CHANGERS and ("xargs" in command.via or len(arguments) > _MOST_NAMED):
-            written.append(Spot("…", "unknown", False))
+        # A name gives away no credential.
+        if name in ("cd", "pushd") or all(each.listed for each in arguments):
+            read = [each._replace(secret=False) for each in read]
         found = options_of(name, command.words[1:])
+        changes = name in FILE_CHANGERS or (name == "sed" and edits_in_place(found))
+        if changes and ("xargs" in command.via or len(arguments) > _MOST_NAMED):
+            written.append(Spot("…", "unknown", False))
         if name in _DELETERS:
             recursive = name == "shred" or found.has("-r", "-R", "--recursive")
             yield from deleting(written, recursive=recursive)
-        elif name == "find" and "-delete" in command.argv:
-            yield Effect(f"deletes what it finds in {listed(s.name for s in read)}", risks.DESTROYS)
+        elif name == "find" and ("-delete" in command.argv or sweepers(command)):
+            mild = sweeps(command) and all(s.place in ("project", "whole") for s in read)
+            does = f"deletes what it finds in {listed(s.name for s in read)}"
+            yield Effect(does, risks.DELETES if mild else risks.DESTROYS)
         else:
             if name == "rsync" and any(option.startswith("--del") for option, _ in found.options):
                 yield Effect("deletes what the source lacks at the destination", risks.DESTROYS)
             yield from reading(_READS.get(name, "reads"), read)
             yield from writing("moves" if name == "mv" else "edits", moved)
             inside = risks.UNDOABLE if name in ("mkdir", "touch") else risks.CHANGES
+            if found.has("-R", "--recursive") and any(s.place == "whole" for s in written):
+                inside = risks.SWEEPING
             yield from writing(_WRITES.get(name, "writes to"), written, inside)
 
     def of_outputs(self, command: Command) -> Iterator[Effect]:
         """For a program whose files we do not know: where its usual output options lead."""
-        names = _OUTPUT_OPTIONS.get(command.name, ("-o", "--output", "--outDir", "--out-dir"))
-        found = split_options(command.words[1:], names, anywhere=not command.inner)
-        spots = self._spots(command, found.values(*names))
+        if command.name in ("tar", "unzip", "patch"):
+            words = [each.word for each in file_arguments(command) if each.use != "read"]
+        elif command.name == "zip" or command.name in _COMPRESSORS:
+            found = split_options(command.words[1:], anywhere=True)
+            named = found.operands[:1] if command.name == "zip" else found.operands
+            words = [] if found.has("-c", "--stdout", "-l", "-t") else list(named)
+        else:
+            found = split_options(command.words[1:], _OUTPUT_OPTIONS, anywhere=not command.inner)
+            words = found.values(*_OUTPUT_OPTIONS)
+        spots = self._spots(command, words)
         yield from writing("writes to", [s for s in spots if s.place not in ("project", "whole")])
 
-    def elsewhere(self, command: Command) -> Iterator[Effect]:
+    def credentials(self, command: Command, verb: str, words: Iterable[Word]) -> Iterator[Effect]:
+        if names := [each.name for each in self._spots(command, words) if each.secret]:
+            yield Effect(f"{verb} {listed(names)}, where credentials are kept", risks.SECRETS)
+
+    def elsewhere(self, command: Command, *, rewriting: bool = False) -> Iterator[Effect]:
         """For a program that works on a project: the folder or paths that lie outside this one."""
         named = [literal(".")]
         for word in command.words[1:]:
@@ -97,7 +138,9 @@ class Files:
         spots = [s for s in self._spots(command, named) if s.place in ("outside", "scratch")]
         if spots:
             where = "another folder" if spots[0].name == "." else listed(s.name for s in spots)
-            yield Effect(f"works on {where} (outside the project)", risks.ELSEWHERE)
+            certain = rewriting and any(s.place == "outside" for s in spots)
+            risk = risks.OUTSIDE if certain else risks.ELSEWHERE
+            yield Effect(f"works on {where} (outside the project)", risk)
 
     def _spots(self, command: Command, words: Iterable[Word]) -> list[Spot]:
         named = [word for word in words if not _STREAM.fullmatch(word.text)][:_MOST_NAMED]

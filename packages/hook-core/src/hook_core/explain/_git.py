@@ -13,6 +13,13 @@ from hook_core.shell._wrapper_table import GIT_VALUED
 
 _READS = Effect("reads the repository's state or history", risks.NONE)
 _DISCARDS = Effect("discards uncommitted changes", risks.DISCARDS)
+_LOOKS = re.compile(
+    r"(?:ls-tree|check-ignore|show-ref|show-branch|name-rev|count-objects|cherry)(?: .*)?"
+    r"|remote get-url \S+|submodule status|stash show(?: -p| --stat| stash@\S+)*"
+)
+_BRANCHES_OFF = re.compile(r"(?:checkout -b|switch -c|branch) [^-\s]\S*(?: [^-\s]\S*)?")
+_NAMES_A_SECRET = re.compile(r"(?i)token|password|secret|extraheader")
+_SOURCE_FILE = re.compile(r".*(?:\.[a-z]{1,5}|/)")
 _PLAIN = {
     name: Effect(does, risk)
     for names, does, risk in (
@@ -29,7 +36,7 @@ _PLAIN = {
         ("rm", "deletes tracked files", risks.DELETES),
         ("fetch clone ls-remote", "downloads from a remote repository", risks.NETWORK),
         ("pull", "downloads commits and merges them into the branch", risks.NETWORK),
-        ("config remote", "changes git's settings, which can name programs to run", risks.OPAQUE),
+        ("remote", "changes git's settings, which can name programs to run", risks.OPAQUE),
         ("filter-branch filter-repo", "rewrites the repository's whole history", risks.DISCARDS),
         ("prune", "deletes commits that no branch holds", risks.DISCARDS),
     )
@@ -44,8 +51,15 @@ def git_effects(command: Command) -> Iterator[Effect]:
         return
     action, *rest = outer.operands
     found = split_options(rest, VALUED.get(f"git {action.text}", ()), anywhere=True)
-    if is_read_only([command.words[0], *outer.operands]):
-        effect: Effect | None = _READS
+    line = " ".join(word.text[:200] for word in outer.operands[:20])
+    if action.text == "config":
+        effect: Effect | None = _config(found)
+    elif is_read_only([command.words[0], *outer.operands]) or _LOOKS.fullmatch(line):
+        effect = _READS
+    elif _BRANCHES_OFF.fullmatch(line):
+        effect = Effect("creates a branch", risks.UNDOABLE)
+    elif line.startswith(("remote show ", "remote update")):
+        effect = _PLAIN["fetch"]
     elif action.text == "push":
         effect = _push(found)
     else:
@@ -54,6 +68,19 @@ def git_effects(command: Command) -> Iterator[Effect]:
     if effect and outer.has("-c", "--config-env", "--exec-path"):
         yield Effect("gives git other settings, which can name programs to run", risks.OPAQUE)
     yield from filter(None, [effect])
+
+
+def _config(found: Arguments) -> Effect:
+    names = [word.text for word in found.operands]
+    scopes = ("--global", "--system", "--local", "--show-origin")
+    one_key = len(names) == 1 and "." in names[0] and all(o in scopes for o, _ in found.options)
+    whole = found.has("-l", "--list", "--get-regexp") or names == ["list"]
+    if whole or one_key or found.has("--get", "--get-all") or names[:1] == ["get"]:
+        secret = whole or any(map(_NAMES_A_SECRET.search, names))
+        return Effect("prints git's settings", risks.SECRETS if secret else risks.NONE)
+    if found.has("--global", "--system"):
+        return Effect("changes git's settings for every repository", risks.OUTSIDE)
+    return Effect("changes git's settings, which can name programs to run", risks.OPAQUE)
 
 
 def _push(found: Arguments) -> Effect:
@@ -72,12 +99,17 @@ def _push(found: Arguments) -> Effect:
 def _losing(action: str, found: Arguments, paths: bool) -> Effect | None:
     """The forms that lose work."""
     names, forced = [word.text for word in found.operands], found.has("-f", "--force")
+    # `git checkout REVISION PATH`, or a lone name that is more like a file's than a branch's.
+    paths |= not found.has("-b", "-B", "-t", "--track", "--orphan") and (
+        len(names) > 1 or any(map(_SOURCE_FILE.fullmatch, names))
+    )
     staged_only = found.has("-S", "--staged") and not found.has("-W", "--worktree")
     if (
         (action == "reset" and found.has("--hard"))
         or (action == "restore" and not staged_only)
         or (action in ("checkout", "switch") and (forced or found.has("--discard-changes")))
         or (action == "checkout" and (paths or "." in names))
+        or (action == "rm" and forced and not found.has("--cached"))
         or (action == "worktree" and names[:1] == ["remove"] and forced)
     ):
         return _DISCARDS
@@ -86,6 +118,8 @@ def _losing(action: str, found: Arguments, paths: bool) -> Effect | None:
         return _READS if dry else Effect("deletes untracked files", risks.DISCARDS)
     if action == "branch" and (found.has("-D") or (forced and found.has("-d", "--delete"))):
         return Effect("deletes a branch, merged or not", risks.DISCARDS)
+    if (action == "update-ref" and found.has("-d")) or (action == "gc" and found.has("--prune")):
+        return _PLAIN["prune"]
     if action in ("stash", "reflog") and names[:1] in (["drop"], ["clear"], ["expire"]):
         return Effect(f"deletes {action} entries", risks.DISCARDS)
     if action == "commit" and found.has("--amend", "--no-verify", "-n"):

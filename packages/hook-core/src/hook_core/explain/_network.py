@@ -53,7 +53,7 @@ def _request(urls: Sequence[Word], data: Sequence[Word], methods: Sequence[str])
     texts = [word.text if "://" in word.text else f"http://{word.text}" for word in urls]
     hosts = [host_of(text) or text for text in texts]
     where = listed(hosts) or "a server"
-    risk = risks.NETWORK if hosts and _THIS_MACHINE.issuperset(hosts) else None
+    risk = risks.LOCAL if hosts and _THIS_MACHINE.issuperset(hosts) else None
     if data:
         files = [m[1] for word in data if (m := re.match(r"(?:\w*=)?@([^-].*)", word.text))]
         return Effect(f"sends {listed(files) or 'data'} to {where}", risk or risks.UPLOADS)
@@ -61,7 +61,7 @@ def _request(urls: Sequence[Word], data: Sequence[Word], methods: Sequence[str])
         return Effect(f"sends a {listed(changing)} request to {where}", risk or risks.REMOTE)
     if any(word.live for word in urls):
         return Effect(f"sends a command's output to {where}", risk or risks.UPLOADS)
-    return Effect(f"downloads from {where}", risks.NETWORK)
+    return Effect(f"downloads from {where}", risk or risks.NETWORK)
 
 
 def _copy(names: Sequence[str]) -> Effect | None:

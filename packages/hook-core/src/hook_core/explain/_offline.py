@@ -39,7 +39,9 @@ def effects_of(call: ToolCall, scene: Scene) -> Iterator[Effect]:
             yield Effect("leaves the sandbox", risks.OPAQUE)
     elif call.tool in READERS | WRITERS:
         target = target_of(call, scene)
-        spots = [spot(scene.shown(target), [target], True, scene)]
+        # Through a link, the file that matters is the one at its far end.
+        landing = scene.locate(target.forms[-1]) if not scene.is_inside(target) else target
+        spots = [spot(scene.shown(landing), [target], True, scene)]
         if call.tool in READERS:
             yield from reading("reads" if call.tool == "Read" else "searches", spots)
         else:

@@ -13,14 +13,16 @@ Place = Literal["project", "protected", "whole", "scratch", "outside", "device",
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")
 _CREDENTIALS = re.compile(
-    r"/\.(?:ssh|aws|gnupg|kube)(?:/|$)|/\.env(?:\.(?!example|sample|template)[\w.-]+|\*)?$"
-    r"|/(?:\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|\.?credentials(?:\.json)?"
-    r"|id_(?:rsa|ed25519|ecdsa)|gh/hosts\.yml|\.docker/config\.json|environ)$"
-    r"|\.(?:pem|key|p12|pfx)$|^(?:/private)?/etc/shadow$"
+    r"/(?:\.(?:ssh|aws|azure|gnupg|kube|password-store)|\.config/(?:gcloud|gh)|Keychains)(?:/|$)"
+    r"|/\.env(?:\.(?!example|sample|template)[\w.-]+|\*|rc)?$"
+    r"|/\.(?:netrc|npmrc|pypirc|pgpass|my\.cnf|vault-token|claude\.json|\w+_history)$"
+    r"|/(?:id_(?:rsa|ed25519|ecdsa)|gh/hosts\.yml|\.docker/config\.json|environ)$"
+    r"|[/._-](?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt))?$"
+    r"|\.(?:pem|key|p12|pfx|env|tfstate|tfvars)$|^(?:/private)?/etc/shadow$"
 )
 _REBUILT = re.compile(
-    r"node_modules|build|dist|target|out|coverage|htmlcov|__pycache__|.+\.egg-info"
-    r"|\.(?:venv|next|tox|turbo|cache|\w+_cache)"
+    r"node_modules|build|dist|target|out|coverage|htmlcov|__pycache__|.+\.(?:egg-info|pyc|o)"
+    r"|\.(?:venv|next|tox|turbo|cache|\w+_cache|DS_Store)"
 )
 _WHERE: dict[Place, str] = {
     "project": "",
@@ -36,7 +38,7 @@ _WRITING: dict[Place, Risk] = {
     "scratch": risks.SCRATCH,
     "outside": risks.OUTSIDE,
     "device": risks.DESTROYS,
-    "unknown": Risk(risks.RiskLevel.MEDIUM, "The path may lie outside the project."),
+    "unknown": risks.UNPLACED,
 }
 
 
@@ -49,6 +51,8 @@ class Spot(NamedTuple):
 
 def spot(name: str, targets: Sequence[Target], known: bool, scene: Scene) -> Spot:
     secret = any(_CREDENTIALS.search(form) for target in targets for form in target.forms)
+    # A search of the whole home folder passes through every credential in it.
+    secret |= any(under(scene.home, [target.path]) for target in targets)
     places = {_place(target, scene) for target in targets} | {"project" if known else "unknown"}
     gravest: tuple[Place, ...] = ("device", "outside", "protected", "unknown", "whole", "scratch")
     return Spot(name, next((place for place in gravest if place in places), "project"), secret)
@@ -72,6 +76,12 @@ def _by_place(spots: Sequence[Spot]) -> Iterator[tuple[Place, list[str]]]:
         yield place, [each.name for each in spots if each.place == place]
 
 
+def is_rebuilt(name: str) -> bool:
+    """Whether this is, or lies in, what a build or a tool makes again."""
+    parts = name.removeprefix("./").rstrip("/*").split("/")
+    return ".." not in parts and any(map(_REBUILT.fullmatch, (parts[0], parts[-1])))
+
+
 def reading(verb: str, spots: Sequence[Spot]) -> Iterator[Effect]:
     if secret := [each.name for each in spots if each.secret]:
         yield Effect(f"reads {listed(secret)}, where credentials are kept", risks.SECRETS)
@@ -83,13 +93,14 @@ def reading(verb: str, spots: Sequence[Spot]) -> Iterator[Effect]:
 def writing(verb: str, spots: Sequence[Spot], inside: Risk = risks.CHANGES) -> Iterator[Effect]:
     for place, names in _by_place(spots):
         where = "" if place == "whole" else _WHERE[place]
-        yield Effect(f"{verb} {listed(names)}{where}", _WRITING.get(place, inside))
+        secret = any(each.secret for each in spots if each.place == place)
+        risk = _WRITING.get(place, risks.KEYS if secret else inside)
+        yield Effect(f"{verb} {listed(names)}{where}", risk)
 
 
 def deleting(spots: Sequence[Spot], *, recursive: bool) -> Iterator[Effect]:
     for place, names in _by_place(spots):
-        last_names = (name.rstrip("/*").rpartition("/")[2] for name in names)
-        small = not recursive or all(map(_REBUILT.fullmatch, last_names))
+        small = not recursive or all(map(is_rebuilt, names))
         mild = place == "scratch" or (place == "project" and small)
         does = f"deletes {listed(names)}{_WHERE[place]}{' with everything inside' * recursive}"
         yield Effect(does, risks.DELETES if mild else risks.DESTROYS)

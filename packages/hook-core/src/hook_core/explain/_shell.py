@@ -1,19 +1,22 @@
 """The effects of a command line: each command's, and those that come from how they are joined."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hook_core.explain import _effect as risks
-from hook_core.explain._catalogue import look_up
+from hook_core.explain._catalogue import further_effects, look_up
 from hook_core.explain._effect import Effect, listed, quoted
-from hook_core.explain._files import FILE_CHANGERS, Files
+from hook_core.explain._files import FILE_CHANGERS, Files, sweepers
 from hook_core.explain._git import git_effects
 from hook_core.explain._network import network_effect
 from hook_core.permissions._cover import hazard
+from hook_core.permissions._file_arguments import file_arguments, options_of
 from hook_core.permissions._programs import HARMLESS_VARIABLES
-from hook_core.permissions._read_only import is_local_name, is_read_only, replaces_in_place
+from hook_core.permissions._read_only import is_local_name, is_read_only
 from hook_core.permissions._scene import Scene
 from hook_core.shell import Command, parse
+from hook_core.shell._model import Redirect
 from hook_core.shell._options import split_options
 from hook_core.shell._words import literal
 from hook_core.shell._wrapper_table import SHELLS
@@ -27,10 +30,12 @@ _FETCHES = re.compile(r"npx|bunx|pnpx|uvx|pipx run|uv tool run|\w+ dlx|npm (?:ex
 _USUAL_FOLDER = re.compile(
     r"(?:/usr(?:/local)?|/opt/homebrew)?/s?bin|(?:\./)?(?:\.?venv/bin|node_modules/\.bin)"
 )
-_NAMES_A_PROGRAM = re.compile(
-    r"(--?(?:exec|toolexec|vettool|script-shell|node-options|eval|to-command))(?:=|$)"
+_SECRET_VARIABLE = re.compile(r"\$\{?\w{0,40}(?:TOKEN|SECRET|PASS|_KEY|_DSN|DATABASE_URL)")
+_SED_SHOWS = re.compile(
+    r"(?:(?:(?:\d+|\$|/[^/\\\n\[]*+/),?){0,2}[pdq](?:; ?|$)"
+    r"|s/(?:[^/\\\n\[]|\\.)*+/(?:[^/\\\n]|\\.)*+/[gpi\d]*+(?:; ?|$))++"
 )
-_SECRET_VARIABLE = re.compile(r"\$\{?\w{0,40}(?:TOKEN|SECRET|PASSWORD|_KEY)")
+_VIEWERS = frozenset("echo cat ls head tail wc cd grep zcat bat shasum sha512sum".split())
 _FORK_BOMB = re.compile(r"(?:^|[\s;])([\w:]{1,40}) ?\(\) ?\{\s*\1 ?\| ?\1 ?&")
 _ACT_THEMSELVES = frozenset({"git", "find"})
 _SHOWS = {
@@ -48,7 +53,10 @@ def line_effects(line: str, scene: Scene) -> list[Effect]:
     script, files = parse(line), Files(scene)
     # The parser stands `…` in for text that it cannot see.
     commands = [command for command in script.walk() if command.argv != ["…"]]
-    effects = [e for command in commands[:_MOST_COMMANDS] for e in _effects(command, files)]
+    read = commands[:_MOST_COMMANDS]
+    told = [inner for command in read for inner in sweepers(command)]
+    effects = [e for command in read if command not in told for e in _effects(command, files)]
+    effects += _joint_effects(read)
     if len(commands) > _MOST_COMMANDS:
         effects.append(Effect("runs more commands than ClaudeNext reads", risks.UNKNOWN))
     if script.problem:
@@ -59,6 +67,25 @@ def line_effects(line: str, scene: Scene) -> list[Effect]:
     if risks.SECRETS in found and not found.isdisjoint(_SENDS):
         effects = [e._replace(risk=risks.LEAKS) if e.risk == risks.SECRETS else e for e in effects]
     return effects
+
+
+def _joint_effects(commands: Sequence[Command]) -> Iterator[Effect]:
+    """What one command does with that which an earlier one gave it."""
+    fetched: set[str] = set()
+    for before, command in zip([None, *commands], commands, strict=False):
+        runs_a_script = command.name in _EVALUATORS or _INTERPRETER.fullmatch(command.name)
+        paths = [text for text in command.argv[:1] if "/" in text]
+        run = {t.removeprefix("./") for t in (command.argv[1:2] if runs_a_script else paths)}
+        if run & fetched:
+            yield Effect(f"runs {listed(run & fetched)} as it was downloaded", risks.BLIND)
+        if command.name in ("curl", "wget"):
+            fetched |= {text.removeprefix("./") for text in command.argv[1:] if text[:1] != "-"}
+            fetched |= {text.rpartition("/")[2] for text in command.argv[1:] if "://" in text}
+        if before and before.name in ("echo", "printf") and command.before == "|":
+            fed = tuple(Redirect("text", (0,), word) for word in before.words[1:])
+            effect = look_up(replace(command, redirects=fed))
+            if effect and effect.risk == risks.DESTROYS:
+                yield effect
 
 
 def _effects(command: Command, files: Files) -> Iterator[Effect]:
@@ -126,47 +153,69 @@ def _wrapper(command: Command) -> Iterator[Effect]:
 def _known(command: Command, files: Files) -> Iterator[Effect]:
     """Nothing for a program that is not known."""
     name = command.name
-    if name == "git":
-        yield from (effects := list(git_effects(command)))
-        if any(effect.risk != risks.NONE for effect in effects):
-            yield from files.elsewhere(command)
-    elif effect := network_effect(command):
-        yield effect
-        yield from (e for e in files.of_arguments(command) if e.risk != risks.NONE)
-    elif effect := look_up(command):
+    if effect := look_up(command):
         yield effect
         yield from (outputs := list(files.of_outputs(command)))
-        if effect.risk in (risks.ROUTINE, risks.CHANGES) and not outputs:
-            yield from files.elsewhere(command)
-        if options := [m[1] for text in command.argv if (m := _NAMES_A_PROGRAM.match(text))]:
-            yield Effect(f"can run another program through {listed(options)}", risks.OPAQUE)
+        if effect.risk in (risks.ROUTINE, risks.CHANGES, risks.REFORMATS) and not outputs:
+            yield from files.elsewhere(command, rewriting=effect.risk == risks.REFORMATS)
+        yield from further_effects(command, effect)
+    elif name == "git":
+        yield from _git(command, files)
+    elif effect := network_effect(command):
+        yield effect
+        yield from _secret_variables(command)
+        yield from (e for e in files.of_arguments(command) if e.risk != risks.NONE)
     elif name in _EVALUATORS or _INTERPRETER.fullmatch(name):
         yield _interpreter(command)
+        if name == "perl":
+            yield from files.of_arguments(command)
     elif name in FILE_CHANGERS or _only_names_files(command):
-        yield from list(files.of_arguments(command)) or [Effect("names no file", risks.NONE, True)]
+        yield from list(files.of_arguments(command)) or [
+            Effect("filters text" if name in ("sed", "tee") else "names no file", risks.NONE, True)
+        ]
     elif _only_reads(command):
         yield from _reader(command, files)
     elif name in ("export", "unset", "alias"):
         yield Effect("changes the shell's environment for later commands", risks.OPAQUE)
 
 
+def _git(command: Command, files: Files) -> Iterator[Effect]:
+    yield from (effects := list(git_effects(command)))
+    if any(effect.risk != risks.NONE for effect in effects):
+        yield from files.elsewhere(command)
+    if effects:
+        shown = (each.word for each in file_arguments(command) if each.use == "read")
+        yield from files.credentials(command, "reads", shown)
+    if command.argv[1:2] == ["add"]:
+        yield from files.credentials(command, "stages", command.words[2:])
+
+
+def _secret_variables(command: Command) -> Iterator[Effect]:
+    if any(_SECRET_VARIABLE.search(word.text) for word in command.words if not word.known):
+        yield Effect("prints or uses a variable that holds a credential", risks.SECRETS)
+
+
 def _only_names_files(command: Command) -> bool:
     if command.name == "find":
         return bool(command.inner) or "-delete" in command.argv
-    return command.name == "sed" and replaces_in_place(command.words)
+    if command.name != "sed":
+        return False
+    # The matcher knows fewer scripts than these, as it must allow no more than Claude Code.
+    found = options_of("sed", command.words[1:])
+    script = next((word for word in found.operands if word.text), None)
+    plain = all(option in ("-n", "-i", "-E", "-r") for option, _ in found.options)
+    return bool(plain and script and script.known and _SED_SHOWS.fullmatch(script.text))
 
 
 def _only_reads(command: Command) -> bool:
     """A variable makes no reader a writer, unless that reader has an option that writes."""
     if command.name in ("awk", "gawk"):
         return not hazard(command) and "-f" not in command.argv
-    plain = command.name in ("echo", "cat", "ls", "head", "tail", "wc", "cd", "grep")
-    return plain or is_read_only([literal(command.name), *command.words[1:]])
+    return command.name in _VIEWERS or is_read_only([literal(command.name), *command.words[1:]])
 
 
 def _reader(command: Command, files: Files) -> Iterator[Effect]:
-    if any(_SECRET_VARIABLE.search(word.text) for word in command.words if not word.known):
-        yield Effect("prints or uses a variable that holds a credential", risks.SECRETS)
+    yield from _secret_variables(command)
     effects = list(files.of_arguments(command))
     yield from (e._replace(minor=command.name == "cd" and e.risk == risks.NONE) for e in effects)
     if not effects:
@@ -176,15 +225,16 @@ def _reader(command: Command, files: Files) -> Iterator[Effect]:
 
 def _interpreter(command: Command) -> Effect:
     name, found = quoted(command.name), split_options(command.words[1:], _INLINE)
-    script = [word.text for word in found.operands[:1] if word.text != "-"]
+    script = [word.text for word in found.operands[:1] if word.text not in ("-", "/dev/stdin")]
     if command.argv[1:] in (["--version"], ["-V"]):
         return Effect(f"prints the version of {name}", risks.NONE)
+    given = found.values(*_INLINE)
+    if any(word.live for word in given) or any(text.startswith("<(") for text in script):
+        return Effect(f"has {name} run text that cannot be seen in advance", risks.BLIND)
     if script and not found.has(*_INLINE):
         return Effect(
             f"runs the script {listed(script)}, which ClaudeNext does not read", risks.OPAQUE
         )
     if command.before == "|" and not found.has(*_INLINE):
         return Effect(f"pipes text into {name}, which runs it as code", risks.BLIND)
-    if any(word.live for word in found.values(*_INLINE)):
-        return Effect(f"has {name} run text that cannot be seen in advance", risks.BLIND)
     return Effect(f"runs inline {name} code, which ClaudeNext does not read", risks.OPAQUE)
