@@ -85,6 +85,8 @@ LINES = [
     ("sed -n '/a/,/b/p' a.txt", "LOW", "Reads `a.txt`."),
     ("tar tzf a.tgz", "LOW", "Lists an archive"),
     ("journalctl -u web", "LOW", "system services"),
+    ("pnpm vitest run", "LOW", "Runs the project's tests."),
+    ("cd /srv && go test -count=1 .", "MEDIUM", "another folder"),
     ("pytest --fixtures", "LOW", "tests"),
     ("npm run build -- --mode release", "LOW", "Builds"),
     # Routine work that only looks grave.

@@ -32,7 +32,7 @@ _OPEN_ENDED = re.compile(
     r" (?:i|add|get|require|create|init|link|download|wheel|config set)"
     r"|prisma migrate|brew services|git remote (?:add|set-url)|gh (?:alias .*|pr review)"
     r"|git (?:bisect|difftool|mergetool|reflog|update-ref|symbolic-ref|replace|gc|read-tree)"
-    r"|(?:terraform|tofu|pulumi) (?:state|workspace|stack|import)(?! list| ls).*"
+    r"|(?:terraform|tofu|pulumi) (?:state|workspace|stack|import)(?! list).*"
     r"|(?:tmux|screen|find) .*"
     r"|(?:n?vim?|emacs|gdb|lldb|ansible|direnv|openssl|rclone) .*"
 )

@@ -80,10 +80,11 @@ _ROWS = tuple(Row(*row) for row in (
      risks.REFORMATS, "--fix.*|--write|-[a-z]?w[a-z]?|-[aA]"),
     (_FORMATTERS, "checks the formatting", risks.ROUTINE, "--?check|--diff"),
     (f"{_FORMATTERS}|{_TASK} (?:fmt|format)", "reformats source files", risks.REFORMATS),
-    ("pytest|unittest|jest|vitest|mocha|rspec|phpunit|ctest|tox|nox|playwright test|cargo nextest"
+    ("(?:pnpm |yarn )?(?:jest|vitest|mocha)|pytest|unittest|rspec|phpunit|ctest|tox|nox"
+     "|playwright test|cargo nextest"
      f"|{_BUILDER} (?:clean )?test|{_TASK} tests?{_CHECK}$|{_NODE}(?: run)? test{_CHECK}",
      "runs the project's tests", risks.ROUTINE),
-    (f"{_LINTERS}|mypy|pyright|tsc|prettier|gofmt|go vet|cargo (?:check|clippy)"
+    (f"{_LINTERS}|mypy|pyright|(?:pnpm |yarn )?tsc|prettier|gofmt|go vet|cargo (?:check|clippy)"
      f"|{_TASK} (?:lint|check|type-?check){_CHECK}$", "checks the code", risks.ROUTINE),
     (f"{_BUILDER} (?:clean )?(?:build|compile|package)|{_TASK} build{_CHECK}$"
      f"|{_NODE} run build{_CHECK}|(?:vite|next|uv) build",

@@ -11,6 +11,7 @@ from hook_core.explain._paths import Spot, deleting, is_rebuilt, reading, spot, 
 from hook_core.permissions._command_files import CommandFiles
 from hook_core.permissions._file_arguments import edits_in_place, file_arguments, options_of
 from hook_core.permissions._policy import Policy
+from hook_core.permissions._programs import NO_BUNDLES
 from hook_core.permissions._ruling import Context
 from hook_core.permissions._scene import Scene
 from hook_core.permissions._verdict import Mode
@@ -120,7 +121,10 @@ class Files:
             named = found.operands[:1] if command.name == "zip" else found.operands
             words = [] if found.has("-c", "--stdout", "-l", "-t") else list(named)
         else:
-            found = split_options(command.words[1:], _OUTPUT_OPTIONS, anywhere=not command.inner)
+            given = command.words[1:]
+            if command.name in NO_BUNDLES:  # `-count` holds no `-o`.
+                given = tuple(w for w in given if not re.match(r"-[a-z]{2}", w.text))
+            found = split_options(given, _OUTPUT_OPTIONS, anywhere=not command.inner)
             words = found.values(*_OUTPUT_OPTIONS)
         spots = self._spots(command, words)
         yield from writing("writes to", [s for s in spots if s.place not in ("project", "whole")])

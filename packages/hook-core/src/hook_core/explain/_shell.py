@@ -35,7 +35,7 @@ _SED_SHOWS = re.compile(
     r"(?:(?:(?:\d+|\$|/[^/\\\n\[]*+/),?){0,2}[pdq](?:; ?|$)"
     r"|s/(?:[^/\\\n\[]|\\.)*+/(?:[^/\\\n]|\\.)*+/[gpi\d]*+(?:; ?|$))++"
 )
-_VIEWERS = frozenset("echo cat ls head tail wc cd grep zcat bat shasum sha512sum".split())
+_VIEWERS = frozenset("echo cat ls head tail wc cd grep diff basename dirname zcat shasum".split())
 _FORK_BOMB = re.compile(r"(?:^|[\s;])([\w:]{1,40}) ?\(\) ?\{\s*\1 ?\| ?\1 ?&")
 _ACT_THEMSELVES = frozenset({"git", "find"})
 _SHOWS = {
