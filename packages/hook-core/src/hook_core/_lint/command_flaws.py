@@ -13,6 +13,8 @@ _KEYWORD = re.compile(
 )
 _NO_PROGRAM = re.compile(r"[#)|&;]|--?\w|__NEW_LINE_|\w+\(\)")
 _QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
+_PLAIN = re.compile(r"""[\w./:@+-]++(?: (?:[\w ./:@+=,~-]|'[^']*+'|"[^"$`\\]*+")*+)?""")
+"""A whole command, as nearly every rule is, which need not be parsed to know it."""
 _HEREDOC = re.compile(r"(?<!<)<<(?!<)")
 _STAR = re.compile(r"(?<!\\)\*")
 _PARAMETER = re.compile(r"(?:run_in_background|dangerouslyDisableSandbox|timeout|description):\S")
@@ -57,7 +59,7 @@ def _scrap(stem: str, *, exact: bool) -> str:
     if "\n" in stem:
         return "a whole heredoc" if _HEREDOC.search(stem) else "a text of several lines"
     # A wildcard may stand for the closing quote, or for the rest of a heredoc.
-    if _STAR.search(_QUOTED.sub("", stem)) or stem == "[[" or not re.search(r"[^\w ./:@+-]", stem):
+    if _STAR.search(_QUOTED.sub("", stem)) or stem == "[[" or _PLAIN.fullmatch(stem):
         return ""
     if _HEREDOC.search(_QUOTED.sub("", stem)):
         return "the start of a heredoc"
