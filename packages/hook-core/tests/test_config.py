@@ -27,3 +27,7 @@ def test_keys_added_by_hand_survive(machine):
         "mine": 1,
         "sound": False,
     }
+
+
+def test_a_project_that_cannot_be_looked_at_gives_the_defaults(machine):
+    assert load_config(machine.env, machine.home / ("x" * 5000)).port == 4471

@@ -1,5 +1,6 @@
 """The user's `config.json` and a project's `.claude/claudenext.json`, with every default."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -71,7 +72,7 @@ _KEYS: dict[str, tuple[str, _Kind]] = {
 def project_file(folder: Path) -> Path:
     """The project's own file: in `folder`, or else at the top of its checkout."""
     own = folder / ".claude" / "claudenext.json"
-    repository = None if own.exists() else find_repository(folder)
+    repository = None if os.path.exists(own) else find_repository(folder)
     return repository.root / ".claude" / own.name if repository else own
 
 
