@@ -83,6 +83,8 @@ class FakeGitHub:
         self.branches = {}
         self.parents = {}
         """A fork's `host/owner/name`, and its parent's."""
+        self.workflow_runs = []
+        """What the REST API lists for any commit, the newest first."""
         self.lacking = frozenset()
         self.requests = []
         self.faults = []
@@ -162,6 +164,8 @@ class FakeGitHub:
             return 200, {}, self.execute(request)
         if found := re.search(r"/(actions/jobs|download|check-runs)/(\d+)", request.path):
             return self._about_run(found[1], int(found[2]))
+        if "/actions/runs?head_sha=" in request.path:
+            return 200, {}, {"workflow_runs": self.workflow_runs}
         return (200, {}, {}) if "/pulls/" in request.path else (404, {}, {"message": "Not Found"})
 
     def execute(self, request):

@@ -92,6 +92,13 @@ SITUATIONS = {
     ),
     "required of another app": (lambda: pull(rules=[ruleset("test", 9)]), "blocked", False, ""),
     "required of this app": (lambda: pull(rules=[ruleset("test", 15368)]), "ready", True, ""),
+    "required of an app, and a stranger's status": (
+        lambda: checks(status("test"), rules=[ruleset("test", 9)]), "blocked", False, "test",
+    ),
+    "required of an app, and its status": (
+        lambda: checks(status("test", isRequired=True), rules=[ruleset("test", 9)]),
+        "ready", True, "",
+    ),
     "required and skipped": (
         lambda: checks(check(), check("e2e", "SKIPPED"), required=["e2e"]), "ready", True, "",
     ),
@@ -134,6 +141,33 @@ SITUATIONS = {
             check(age=900, within=suite(age=900)), check("test", "FAILURE", 300, suite("FAILURE"))
         ),
         "failing", False, "",
+    ),
+    "the older suite is queued again": (
+        lambda: checks(
+            check(age=900, within=suite(age=900)), check("test", "QUEUED", within=suite("QUEUED"))
+        ),
+        "pending", False, "",
+    ),
+    "the older suite was only slower to start": (
+        lambda: checks(
+            check(age=300, within=suite()), check("test", "FAILURE", 900, suite("FAILURE", age=900))
+        ),
+        "failing", False, "",
+    ),
+    "a workflow fails before its second job": (
+        lambda: checks(check(within=suite("FAILURE"))), "failing", False, "CI failed",
+    ),
+    "a workflow is cancelled before its second job": (
+        lambda: checks(check(within=suite("CANCELLED"))), "failing", False, "not run again",
+    ),
+    "a re-run passes before its suite says so": (
+        lambda: checks(check(state="FAILURE"), check(age=600)), "ready", True, "",
+    ),
+    "cancelled, and its replacement has no job yet": (
+        lambda: checks(
+            check(state="CANCELLED", within=suite("CANCELLED")), suites=[suite("QUEUED", age=600)]
+        ),
+        "pending", False, "",
     ),
     "one name in two workflows": (
         lambda: checks(check(state="FAILURE"), check(age=600, within=suite(workflow="Docs"))),
@@ -269,6 +303,63 @@ def test_situation(github, name):
     assert (found.verdict, found.green) == (verdict, green)
     assert words in found.why
     assert found.next
+
+
+# A server may leave empty whatever only names or describes something.
+SPARE = ("id", "databaseId", "title", "description", "detailsUrl", "targetUrl", "completedAt")
+
+
+def without_detail(value):
+    if isinstance(value, list):
+        return [without_detail(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: inner if key == "app" else without_detail(inner)
+        for key, inner in value.items()
+        if key not in SPARE
+    } | {"id": "", "title": ""}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "defaults",
+        "one fast success",
+        "a workflow is queued",
+        "a failure on page two",
+        "old failure, newer success",
+        "old success, newer queued",
+        "the older suite fails its re-run",
+        "a re-run passes before its suite says so",
+        "one name in two workflows",
+        "cancelled",
+        "startup failure",
+        "a fork's run is held",
+        "ejected",
+        "merged, failing",
+    ],
+)
+def test_no_verdict_rests_on_ids_links_or_the_rest_api(github, name):
+    build, verdict, green, _ = SITUATIONS[name]
+    github.put(without_detail(build()))
+    github.intercept = lambda request: None if request.query else (404, {}, {})
+    found = verdict_of(github)
+    assert (found.verdict, found.green) == (verdict, green)
+
+
+def test_a_forks_held_run_is_found_in_the_list_of_runs(github):
+    github.put(checks(status("cla"), isCrossRepository=True))
+    run = {"name": "CI", "workflow_id": 1, "event": "pull_request", "status": "completed"}
+    github.workflow_runs = [run | {"conclusion": "action_required"}]
+    found = verdict_of(github)
+    assert (found.verdict, found.green) == ("blocked", False)
+    assert found.why == "Waiting for a person: CI."
+    github.workflow_runs.insert(0, run | {"conclusion": "success"})
+    assert verdict_of(github).green
+    for refusal, verdict in ((404, "ready"), (502, "unknown")):
+        github.intercept = lambda request, code=refusal: None if request.query else (code, {}, {})
+        assert verdict_of(github).verdict == verdict
 
 
 # In order of precedence: (verdict, the pull request's fields, checks, suites, spoils green).

@@ -1,18 +1,17 @@
 """What a commit's checks add up to. Pure."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from gh_monitor._facts import Commit, Facts, Requirement, Run, Suite
 from gh_monitor._target import Push
 
 Outcome = Literal["failed", "cancelled", "held", "missing", "running", "passed", "skipped"]
 
-_WORST_FIRST: tuple[Outcome, ...] = (
-    "failed", "cancelled", "held", "missing", "running", "passed", "skipped",
-)  # fmt: skip
+_WORST_FIRST = get_args(Outcome)
 # Any other state, one that GitHub adds later included, counts as running.
 _OUTCOMES: dict[str, Outcome] = {
     "SUCCESS": "passed",
@@ -55,6 +54,10 @@ class Tally:
         return [check for check in self.checks if check.outcome in outcomes]
 
     @property
+    def counts(self) -> Counter[Outcome]:
+        return Counter(check.outcome for check in self.checks)
+
+    @property
     def unfinished(self) -> list[Check]:
         return [c for c in self.having("running", "cancelled") if c not in self.failing]
 
@@ -65,7 +68,7 @@ class Tally:
     @property
     def clean(self) -> bool:
         """At least one success, and nothing failing, unfinished or missing so far."""
-        return {check.outcome for check in self.checks} - {"skipped"} == {"passed"}
+        return self.counts.keys() - {"skipped"} == {"passed"}
 
 
 def tally(facts: Facts, push: Push | None, grace: float) -> Tally:
@@ -90,7 +93,11 @@ def tally(facts: Facts, push: Push | None, grace: float) -> Tally:
         check
         for check in checks
         if check.outcome == "failed"
-        or (check.outcome == "cancelled" and facts.now - max(start, _last(check.run)) >= grace)
+        or (
+            check.outcome == "cancelled"
+            and facts.now - max(start, _last(check.run)) >= grace
+            and not _starting_again(check.run.suite, facts.commit)
+        )
     ]
     return Tally(tuple(checks), tuple(failing), early=facts.now - start < grace)
 
@@ -127,7 +134,9 @@ def _last(run: Run) -> float:
 
 
 def _meets(run: Run, wanted: Requirement) -> bool:
-    return run.name == wanted.name and (not wanted.app or run.app in (0, wanted.app))
+    # A status does not name its app, so GitHub's own word on it decides.
+    from_app = run.app == wanted.app if run.app else run.required
+    return run.name == wanted.name and (not wanted.app or from_app)
 
 
 def _current(commit: Commit) -> Iterator[Run]:
@@ -138,10 +147,16 @@ def _current(commit: Commit) -> Iterator[Run]:
         newest[key] = _newer(newest.get(key, run), run)
     yield from newest.values()
     for suite in commit.suites:
-        own = [run for run in commit.runs if suite.id and run.suite.id == suite.id]
-        if _says_more(suite, own) and not _replaced(suite, commit.suites):
+        # A superseded run explains how its suite ended, but not that it is still going.
+        runs = newest.values() if _outcome(suite.state) == "running" else commit.runs
+        if _says_more(suite, _runs_of(suite, runs)) and not _replaced(suite, commit.suites):
             name = suite.workflow or "a workflow"
             yield Run(suite.id, name, suite.state, started_at=suite.created_at, suite=suite)
+
+
+def _runs_of(suite: Suite, runs: Iterable[Run]) -> list[Run]:
+    same = (suite.id, _origin(suite))
+    return [r for r in runs if not r.is_status and (r.suite.id, _origin(r.suite)) == same]
 
 
 def _origin(suite: Suite) -> tuple[str, str]:
@@ -151,8 +166,10 @@ def _origin(suite: Suite) -> tuple[str, str]:
 
 def _newer(one: Run, other: Run) -> Run:
     for first, second in ((one, other), (other, one)):
-        # Also true of a re-run in the older of two suites.
-        if 0 < first.started_at <= first.ended_at < second.started_at:
+        # True of a re-run in the older of two suites, and not of a job that waited for a runner.
+        ended = max(first.started_at, first.ended_at)
+        finished = _outcome(first.state) != "running"
+        if finished and 0 < ended < second.started_at and first.number <= second.number:
             return second
     return max(one, other, key=_age)
 
@@ -172,12 +189,22 @@ def _says_more(suite: Suite, runs: list[Run]) -> bool:
         return False
     if outcome in ("running", "held") or suite.state == "STARTUP_FAILURE":
         return all(_outcome(run.state) != outcome for run in runs)
-    return not runs
+    # A workflow can fail, or be cancelled, between one job and the next.
+    return {_outcome(run.state) for run in runs} <= {"passed", "skipped"}
 
 
 def _replaced(suite: Suite, suites: Iterable[Suite]) -> bool:
-    return (
-        bool(suite.workflow_id)
-        and _outcome(suite.state) != "running"
-        and any(_origin(s) == _origin(suite) and s.created_at > suite.created_at for s in suites)
+    return _outcome(suite.state) != "running" and any(_follows(s, suite) for s in suites)
+
+
+def _starting_again(suite: Suite, commit: Commit) -> bool:
+    """A newer run of its workflow is waiting to make its first job."""
+    return any(
+        _follows(s, suite) and _outcome(s.state) == "running" and not _runs_of(s, commit.runs)
+        for s in commit.suites
     )
+
+
+def _follows(later: Suite, suite: Suite) -> bool:
+    same = bool(suite.workflow_id) and _origin(later) == _origin(suite)
+    return same and later.created_at > suite.created_at

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator, Mapping
 
 from gh_monitor._checkout import Checkout
-from gh_monitor._github.gh import NO_GH
+from gh_monitor._github.gh import NO_GH, no_login
 from gh_monitor._settings import load_settings
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
@@ -29,8 +29,8 @@ def diagnose(env: Environment, variables: Mapping[str, str]) -> Iterator[Finding
         if _has_login(program, host, variables):
             yield Finding("gh", "ok", f"{program} has a login for {host}")
         else:
-            fix = f"Log in: gh auth login --hostname {host}"
-            yield Finding("gh", "problem", f"gh is not logged in to {host}.", fix)
+            missing = no_login(host)
+            yield Finding("gh", "problem", missing.cause, missing.fix)
 
 
 def _has_login(program: str, host: str, variables: Mapping[str, str]) -> bool:

@@ -1,7 +1,5 @@
 """A status as data: the JSON that commands print, and the ledger's `pr` row."""
 
-from collections import Counter
-
 from gh_monitor._quoting import inline
 from gh_monitor._verdict import Status
 
@@ -25,7 +23,7 @@ def summary(status: Status) -> dict[str, object]:
         "next": inline(status.next, 600),
         "auto_merge": pull.armed_at is not None if pull else None,
         "settling": checks.early and checks.clean and not status.problem,
-        "counts": dict(Counter(check.outcome for check in checks.checks)),
+        "counts": dict(checks.counts),
     }
 
 

@@ -41,6 +41,10 @@ class Repo:
     def url(self) -> str:
         return f"https://{self.host}/{self.owner}/{self.name}"
 
+    @property
+    def rest_path(self) -> str:
+        return f"repos/{self.owner}/{self.name}"
+
     def __str__(self) -> str:
         return f"{self.host}/{self.owner}/{self.name}".removeprefix(f"{GITHUB}/")
 

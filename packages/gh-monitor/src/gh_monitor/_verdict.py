@@ -162,7 +162,7 @@ def _ended(case: _Case, pull: Pull) -> _Ruling | None:
 def _queued(case: _Case, pull: Pull) -> _Ruling | None:
     if not pull.queue_state:
         return None
-    place = f"position {pull.queue_position}, {_words(pull.queue_state)}"
+    place = f"position {pull.queue_position}, {words(pull.queue_state)}"
     return _Ruling("queued", f"It is in the merge queue ({place}) and is not merged yet.", _WAIT)
 
 
@@ -190,7 +190,7 @@ def _failing(case: _Case) -> _Ruling | None:
         broken = failing[0].outcome == "failed"
         return _Ruling("failing", why, "Fix the failure and push." if broken else "Run it again.")
     if left := ejection(case.facts):
-        why = f"The merge queue removed it ({_words(left.reason) or 'no reason given'})."
+        why = f"The merge queue removed it ({words(left.reason) or 'no reason given'})."
         return _Ruling("failing", why, "Fix what failed in the queue, then queue it again.")
     return None
 
@@ -288,5 +288,5 @@ def _failures(checks: Tally) -> str:
     return f"{names(checks.failing)} did not finish and was not run again."
 
 
-def _words(name: str) -> str:
+def words(name: str) -> str:
     return name[:200].replace("_", " ").lower()

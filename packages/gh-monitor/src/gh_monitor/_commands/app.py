@@ -26,13 +26,12 @@ from gh_monitor._report import detail
 from gh_monitor._settings import load_settings
 from gh_monitor._target import Target
 from gh_monitor._verdict import Status, judge
-from gh_monitor._watching.feed import Feed
+from gh_monitor._watching.feed import SECONDS_WHEN_ASKED, Feed
 from hook_core.cli import console, make_app, print_json, run
 from hook_core.environment import Environment
 
 app = make_app("gh-monitor", "Follow a pull request until the merge is proven.")
 
-_SECONDS_FOR_STATUS = 12
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 _ENDINGS = {
     Exit.REACHED: "Reached: it is {}.",
@@ -137,7 +136,7 @@ def _grace(env: Environment) -> int:
 
 
 def _read_once(target: Target, grace: float) -> Status:
-    gh = Gh(target.repo.host, os.environ, _SECONDS_FOR_STATUS)
+    gh = Gh(target.repo.host, os.environ, SECONDS_WHEN_ASKED)
     try:
         facts = read(gh, target).facts(target)
         if facts.belongs_to:

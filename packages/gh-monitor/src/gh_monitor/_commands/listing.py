@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from gh_monitor._commands import view
@@ -20,8 +20,7 @@ from hook_core.ledger import sessions
 
 def listed(env: Environment, *, ended_too: bool) -> Iterator[dict[str, Any]]:
     for session in sessions(env):
-        # The watcher's lock file is there only if a watcher has run.
-        watching = (session.folder / "monitor.lock").exists() and is_watching(session)
+        watching = is_watching(session)
         history = History(session)
         history.catch_up()
         recent = time.time() - session.last_active() < 3600 and not history.ended_at
@@ -47,7 +46,9 @@ def listed(env: Environment, *, ended_too: bool) -> Iterator[dict[str, Any]]:
 
 
 def as_table(entries: list[dict[str, Any]]) -> Table:
-    table = view.table("Target", "Verdict", "Green", "Age", "Wakes", "Session", "Why")
+    headings = ("Target", "Verdict", "Green", "Age", "Wakes", "Session", "Why")
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    table = Table(*columns, box=None, pad_edge=False, header_style="bold")
     for entry in entries:
         table.add_row(
             Text(inline(entry["target"])),

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from rich.console import Group
-from rich.table import Table
 from rich.text import Text
 
 from gh_monitor._checks import Check, Outcome
@@ -41,20 +40,13 @@ def full_view(status: Status) -> Group:
     title = Text.assemble((inline(str(target)), "bold"), f"  {inline(pull.title)}" if pull else "")
     lines = [title, *([Text(target.url, "dim")] if target.url else []), Text(), headline(status)]
     if checks:
-        counts = Counter(check.outcome for check in checks)
+        counts = status.tally.counts
         lines += [Text(), Text("Checks: " + ", ".join(f"{n} {kind}" for kind, n in counts.items()))]
         names = Counter(check.name for check in checks)
         lines += [_check(check, twin=names[check.name] > 1) for check in checks[:_MOST_CHECKS]]
     if more := checks[_MOST_CHECKS:]:
         lines.append(Text(f"  and {len(more)} more; --json lists them all", "dim"))
     return Group(*lines, Text(), Text(f"Next: {inline(status.next, 600)}"))
-
-
-def table(*headings: str) -> Table:
-    made = Table(box=None, pad_edge=False, header_style="bold")
-    for heading in headings:
-        made.add_column(heading, overflow="fold")
-    return made
 
 
 def _check(check: Check, *, twin: bool) -> Text:

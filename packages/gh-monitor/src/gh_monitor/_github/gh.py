@@ -1,13 +1,15 @@
 """One request through `gh api -i`, and what each way of failing means for the user."""
 
 import contextlib
+import itertools
 import os
 import re
 import subprocess
 import tempfile
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from email.parser import BytesHeaderParser
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -117,10 +119,9 @@ class Gh:
             output.seek(0)
             if not (status := re.match(rb"HTTP/[\d.]+ (\d{3})", output.readline())):
                 raise UnreadableError(self._no_answer(done))
-            headers = {}
-            while line := output.readline().decode("latin-1").strip():
-                name, _, value = line.partition(":")
-                headers[name.lower()] = value.strip()
+            lines = itertools.takewhile(bytes.strip, output)
+            parsed = BytesHeaderParser().parsebytes(b"".join(lines))
+            headers = {name.lower(): str(value) for name, value in parsed.items()}
             output.seek(max(output.tell(), os.fstat(output.fileno()).st_size - _LARGEST))
             self.requests += 1
             self.last = Response(int(status[1]), headers, output.read(), time.time())
@@ -152,14 +153,10 @@ class Gh:
             cause = f"gh could not be started ({error.strerror})."
             raise UnreadableError(Problem(cause, NO_GH.fix, "setup")) from None
 
-    @property
-    def _login(self) -> str:
-        return f"Log in: gh auth login --hostname {self.host}"
-
     def _no_answer(self, done: subprocess.CompletedProcess[bytes]) -> Problem:
         said = done.stderr.decode(errors="replace").strip()
         if done.returncode == _LOGIN_NEEDED or "gh auth login" in said:
-            return Problem(f"gh is not logged in to {self.host}.", self._login, "setup")
+            return no_login(self.host)
         detail = said.partition("\n")[0][:300] or f"exit status {done.returncode}"
         fix = "Check your network and proxy, then run: gh auth status"
         return Problem(f"gh could not reach {self.host} ({detail}).", fix)
@@ -168,13 +165,18 @@ class Gh:
         status, said = response.status, str(response.json().get("message", ""))[:300]
         cause = f"{self.host} answered {status}{f' ({said})' if said else ''}."
         if status == 401:
-            return Problem(f"The login is not valid: {cause}", self._login, "setup")
+            return replace(no_login(self.host), cause=f"The login is not valid: {cause}")
         if status == 429 or (status == 403 and (response.wait or _is_limit({"message": said}))):
             return response.limit()
         if status >= 500:
             return Problem(cause, _AGAIN)
         fix = "Check the address, and that your login may read it: gh auth status"
         return Problem(cause, fix, "refused")
+
+
+def no_login(host: str) -> Problem:
+    fix = f"Log in: gh auth login --hostname {host}"
+    return Problem(f"gh is not logged in to {host}.", fix, "setup")
 
 
 def errors_in(answer: Json) -> list[Json]:

@@ -91,6 +91,21 @@ def pull_of_branch(repository: Json, target: Target) -> Target | None:
     return Target.from_url(_text(chosen[0], "url")) if chosen else None
 
 
+def held_suites(listing: Json) -> list[Json]:
+    """From REST's workflow runs, the newest first: those that await approval, as suites."""
+    runs = reversed(listing.get("workflow_runs") or ())
+    newest = {(dig(run, "workflow_id"), dig(run, "name"), dig(run, "event")): run for run in runs}
+    return [
+        {
+            "status": "COMPLETED",
+            "conclusion": "ACTION_REQUIRED",
+            "workflowRun": {"workflow": {"id": f"held {workflow}", "name": name}, "event": event},
+        }
+        for (workflow, name, event), run in newest.items()
+        if dig(run, "conclusion") == "action_required"
+    ]
+
+
 def comments(repository: Json) -> Iterator[Comment]:
     """Submitted reviews that ask or say something, and the comments in unresolved threads."""
     node = repository.get("pullRequest")
@@ -151,12 +166,13 @@ def _run(node: Json) -> Run:
 
 
 def _suite(node: Any) -> Suite:
+    workflow = dig(node, "workflowRun.workflow")
     return Suite(
         id=_text(node, "id"),
         state=_state(node),
         created_at=_time(node, "createdAt"),
-        workflow_id=_text(node, "workflowRun.workflow.id"),
-        workflow=_text(node, "workflowRun.workflow.name"),
+        workflow_id=_text(workflow, "id") or _text(workflow, "name"),
+        workflow=_text(workflow, "name"),
         event=_text(node, "workflowRun.event"),
     )
 

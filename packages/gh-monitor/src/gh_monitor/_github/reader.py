@@ -2,9 +2,10 @@
 
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from gh_monitor._checks import tally
 from gh_monitor._facts import Comment, Facts, Problem, UnreadableError
 from gh_monitor._github import parse, queries
 from gh_monitor._github.gh import Gh, Json, errors_in
@@ -79,10 +80,10 @@ class _Reading:
                 cursors = self._finish_commit(parse.deciding_commit(repository))
             if dig(repository, "pullRequest.state") in ("OPEN", "CLOSED"):
                 self._finish_pull(repository["pullRequest"])
+                self._add_held_runs(repository)
         except UnreadableError as error:
-            problem = error.problem
-            cause = f"A page could not be read. {problem.cause}"
-            self.gap = Problem(cause, problem.fix, problem.kind, problem.wait)
+            cause = f"A page could not be read. {error.problem.cause}"
+            self.gap = replace(error.problem, cause=cause)
         # The header is in whole seconds, so a small difference says nothing about the clocks.
         return Answer(
             repository, now, skew if abs(skew) > 2 else 0, self.gap, self.without, cursors
@@ -147,6 +148,23 @@ class _Reading:
         resolved = all(thread.get("isResolved") for thread in nodes(pull, "reviewThreads"))
         if resolved and pull.get("mergeStateStatus") == "BLOCKED":
             self._finish(pull, "reviewThreads", queries.THREADS_PAGE)
+
+    def _add_held_runs(self, repository: Json) -> None:
+        """A fork's run that awaits approval has no checks, so the rollup leaves it out."""
+        head = parse.deciding_commit(repository)
+        if self.gap or not head or not dig(repository, "pullRequest.isCrossRepository"):
+            return
+        seen = tally(Facts(0, 0, commit := parse.commit(head)), None, 0)
+        if seen.counts.keys() - {"passed", "skipped"}:
+            return
+        path = f"{self.target.repo.rest_path}/actions/runs?head_sha={commit.sha}&per_page=100"
+        try:
+            held = parse.held_suites(self.gh.get(path).json())
+        except UnreadableError as error:
+            if error.problem.kind == "refused":  # Such as a server without Actions.
+                return
+            raise
+        head["checkSuites"] = {"nodes": [*nodes(head, "checkSuites"), *held]}
 
     def _finish(self, owner: Json, path: str, selection: str, oid: str = "") -> list[str]:
         """Add the later pages of the connection at `path` to it. Returns their cursors."""

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,11 @@ from gh_monitor._target import Target
 from gh_monitor._verdict import undecided
 from gh_monitor._watching.pace import BURST, REFILL
 from hook_core.environment import Environment
-from hook_core.files import make_private_dir
+from hook_core.files import FileError, make_private_dir, read_json
+
+SECONDS_WHEN_ASKED = 12
 
 _SECONDS_TO_READ = 20
-_SECONDS_WHEN_ASKED = 12
 _KEPT_FOR = 2 * 86400
 _RESERVE = 100
 """With fewer points left this hour, polls thin out, and leave the rest to the user's own gh."""
@@ -64,7 +65,7 @@ class Entry:
 class Feed:
     env: Environment
     variables: Mapping[str, str]
-    clock: Callable[[], float] = field(default=time.time)
+    clock: Callable[[], float] = time.time
 
     def fresh(self, target: Target, *, asked: bool = False) -> Entry:
         """Read now, on credit if need be. A person who `asked` gets one try despite a limit."""
@@ -104,9 +105,7 @@ class Feed:
                     path.with_suffix(".lock").unlink()
 
     def _read(self, target: Target, entry: Entry, *, asked: bool) -> None:
-        gh = Gh(
-            target.repo.host, self.variables, _SECONDS_WHEN_ASKED if asked else _SECONDS_TO_READ
-        )
+        gh = Gh(target.repo.host, self.variables, SECONDS_WHEN_ASKED if asked else _SECONDS_TO_READ)
         entry.read_at, entry.sha = self.clock(), _sha(target)
         try:
             with self._limits(gh, asked=asked):
@@ -128,7 +127,7 @@ class Feed:
         elif not entry.undecided_since:
             entry.undecided_since = entry.read_at
             with contextlib.suppress(UnreadableError):
-                gh.get(f"repos/{target.repo.owner}/{target.repo.name}/pulls/{target.number}")
+                gh.get(f"{target.repo.rest_path}/pulls/{target.number}")
 
     def _charge(self, entry: Entry, gh: Gh) -> None:
         now = self.clock()
@@ -195,8 +194,8 @@ def _restore(stored: Any) -> Entry:
 
 
 def _load(path: Path) -> Any:
-    with contextlib.suppress(OSError, orjson.JSONDecodeError):
-        return orjson.loads(path.read_bytes())
+    with contextlib.suppress(FileError):
+        return read_json(path)
     return {}
 
 

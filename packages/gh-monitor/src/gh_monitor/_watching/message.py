@@ -10,7 +10,7 @@ from gh_monitor._github.parse import dig
 from gh_monitor._github.reader import read
 from gh_monitor._quoting import inline, quote, telling_lines
 from gh_monitor._target import Push, Target
-from gh_monitor._verdict import Status, names
+from gh_monitor._verdict import Status, names, words
 from gh_monitor._watching.feed import Feed
 from gh_monitor._watching.news import News
 
@@ -69,7 +69,7 @@ class Message:
 
     def _failure(self, failing: Sequence[Check]) -> Iterator[str]:
         first, run = failing[0], failing[0].run
-        state = run.state.replace("_", " ").lower()
+        state = words(run.state)
         yield f"Failing check: {inline(first.name)} ({state}) {inline(run.url, 500)}".rstrip()
         if evidence := self._evidence(first) or run.summary:
             yield quote(evidence, _LOG_ROOM)
@@ -83,7 +83,7 @@ class Message:
         target, run = self.status.target, check.run
         if not run.number or check.outcome != "failed":
             return ""
-        repo = f"repos/{target.repo.owner}/{target.repo.name}"
+        repo = target.repo.rest_path
         with (
             contextlib.suppress(UnreadableError),
             self.feed.requests(target, _SECONDS_FOR_EVIDENCE) as gh,

@@ -40,7 +40,10 @@ def watch(event: Event, variables: Mapping[str, str]) -> str:
 
 
 def is_watching(session: Session) -> bool:
-    with contextlib.suppress(Timeout), session.lock(_LOCK).acquire(0):
+    lock = session.lock(_LOCK)
+    if not os.path.exists(lock.lock_file):  # Trying it would make the file.
+        return False
+    with contextlib.suppress(Timeout), lock.acquire(0):
         return False
     return True
 
