@@ -59,7 +59,9 @@ def test_state_is_private_and_holds_no_secret_or_file_content(machine):
     [
         "x {}", "API_KEY=hunter2x make", "--password hunter2x", "https://me:hunter2x@host/a",
         "-H 'Authorization: Bearer hunter2x9'", "curl -u me:hunter2x u", "mysql -u a -phunter2x",
-        '{{"client_secret": "hunter2x"}}', "X-Api-Key: hunter2x9",
+        '{{"client_secret": "hunter2x"}}', "X-Api-Key: hunter2x9", "DB_PASS=hunter2x make",
+        "redis-cli -a hunter2x", "-H 'Cookie: id=hunter2x0123456789abc'",
+        "MAPS_KEY=hunter2x0123456789abc",
         "-----BEGIN RSA PRIVATE KEY-----\nhunter2x",
     ],
 )  # fmt: skip

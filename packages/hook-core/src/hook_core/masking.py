@@ -9,6 +9,7 @@ _HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*\\?['\"]?([\w.-]{1,80})")
 _NAME = r"(?:token|secret|passw(?:or)?d|passphrase|api[_-]?key|(?:access|private|secret)[_-]?key)"
 # A value that starts with `$`, `<` or `*` names or stands for a secret and is not one.
 _VALUE = r"""(?:"(?![$<*])[^"\n]{4,512}"|'(?![$<*])[^'\n]{4,512}'|(?![$<*"'\[=-])[^\s"'&;|)]{4,})"""
+_RANDOM = r"(?=[\w+/=.~-]{0,64}\d)(?=[\w+/=.~-]{0,64}[A-Za-z])[\w+=-][\w+/=.~-]{19,}"
 
 # In each pattern the group is the text to keep in front of the secret.
 _PATTERNS = tuple(
@@ -27,12 +28,17 @@ _PATTERNS = tuple(
         rf"(?i)({_NAME}: )(?=[\w.~+/=-]{{0,64}}\d)[\w.~+/=-]{{8,}}",
         r"(\bcurl\b[^\n|;&]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{1,64}:)(?![$*\[])[^\s\"']+",
         r"(\b(?:mysql\w{0,8} [^\n|;&]{0,200}?(?<= )-p|sshpass -p ?))(?![$*\[])[^\s]{3,}",
+        rf"((?:_KEY|_AUTH|_PAT|[?&](?:key|auth|sig|signature))=[\"']?){_RANDOM}",
+        rf"(?i)(\b(?:authorization|x-[\w-]{{0,30}}key): ?|\bcookie: ?[\w.-]{{1,40}}=){_RANDOM}",
+        r"((?:_PASS|MYSQL_PWD|SSHPASS)=[\"']?|\bredis-cli [^|;&]{0,200}?(?<= )-a [\"']?)"
+        r"(?![$*<\[]|true\b|false\b)[^\s\"']{4,}",
+        r"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{30,}",
     )
 )
 # Nearly all text has no secret, and one cheap search shows it.
 _HINT = re.compile(
     r"(?i)key|token|secret|pass|bearer|basic|://|curl|mysql|gh[pousr]_|_pat_|glpat|[sr]k[-_]|xox"
-    r"|a[ks]ia|aiza|npm_|pypi-|hf_|eyj"
+    r"|a[ks]ia|aiza|npm_|pypi-|hf_|eyj|auth|_pat=|[?&]sig|cookie|redis-cli|hooks"
 )
 
 

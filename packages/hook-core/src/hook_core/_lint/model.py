@@ -11,18 +11,6 @@ from hook_core.permissions import Rule
 
 # Masking would take a rule's last `:*)` for part of a password, or for the whole of one.
 _ENDING = re.compile(r"(?::\*| ?\*)?\)\Z")
-_RANDOM = r"(?=[\w+/=.~-]{0,64}\d)(?=[\w+/=.~-]{0,64}[A-Za-z])[\w+=-][\w+/=.~-]{19,}"
-# Likely credentials, beyond the certain ones that `mask` knows. The group is the text to keep.
-_LIKELY = tuple(
-    re.compile(pattern)
-    for pattern in (
-        rf"((?:_KEY|_AUTH|_PAT|[?&](?:key|auth|sig|signature))=[\"']?){_RANDOM}",
-        rf"(?i)(\b(?:authorization|x-[\w-]{{0,30}}key): ?|\bcookie: ?[\w.-]{{1,40}}=){_RANDOM}",
-        r"((?:_PASS|MYSQL_PWD|SSHPASS)=[\"']?|\bredis-cli [^|;&]{0,200}?(?<= )-a [\"']?)"
-        r"(?![$*<\[]|true\b|false\b)[^\s\"']{4,}",
-        r"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{30,}",
-    )
-)
 
 
 class Fault(StrEnum):
@@ -76,7 +64,4 @@ class Finding:
 def masked(text: str) -> str:
     """A rule's text without its credentials."""
     end = ending.start() if (ending := _ENDING.search(text)) else len(text)
-    stem = mask(text[:end])
-    for pattern in _LIKELY:
-        stem = pattern.sub(r"\1[masked]", stem)
-    return stem + text[end:]
+    return mask(text[:end]) + text[end:]
