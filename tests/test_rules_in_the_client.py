@@ -1,5 +1,6 @@
 """The installed permission hook in the real Claude Code, beside the same script without it."""
 
+from hook_core.permissions import ToolCall, judge
 from scripted_host import bash
 
 LOOP = 'for t in a b; do make "$t"; done'
@@ -32,3 +33,14 @@ def test_hidden_denied_commands_are_stopped(machine, client):
     assert [(call.decision, call.by_hook) for call in calls] == [("deny", True)] * 2
     assert all("Bash(git tag:*)" in call.output for call in calls)
     assert machine.git("tag") == ""
+
+
+def test_an_exact_rule_for_a_whole_line_is_forecast_and_left_to_the_client(machine, client):
+    prepare(machine, allow=["Bash(make a && make b)"])
+    lines = ["make a && make b", "make b && make a"]
+    verdicts = [
+        judge(ToolCall("Bash", {"command": c}, machine.project), machine.env) for c in lines
+    ]
+    assert [(each.outcome, each.hook) for each in verdicts] == [("allow", None), ("ask", None)]
+    calls = client([*map(bash, lines), "Done."], on_ask="deny").calls
+    assert [call.decision for call in calls] == ["allow", "ask"]

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from hook_core.permissions import _access
 from hook_core.permissions._command_files import REMOVES_PROJECT, CommandFiles, Touched
+from hook_core.permissions._command_rules import program_of
 from hook_core.permissions._cover import cover, seen_through
 from hook_core.permissions._read_only import is_syntax
 from hook_core.permissions._restrictions import Match, Subject, chain
@@ -116,7 +118,9 @@ class Line:
                 if each.name in ("rm", "rmdir") and any(n.ground in _ASKS for n in files.needs):
                     yield REMOVES_PROJECT if REMOVES_PROJECT in files.needs else NO_OPINION
             return
-        yield cover(command, self._context, self._files)
+        covered = cover(command, self._context, self._files)
+        whole = covered.ground is Ground.UNCOVERED and self._whole_line_rule
+        yield by_rule(whole).quietly() if whole else covered
         written = (name for _, f in touched for t, _ in f.writes for name in self._top_names(t))
         if self._runs_git and not _GIT_STRUCTURE.isdisjoint(written):
             yield uncovered("it makes the folder look like a repository, and the line runs git")
@@ -127,6 +131,15 @@ class Line:
                 visible = seen_through(each)
             elif any(need.ground in _ASKS or not need.speak for need in files.needs):
                 yield NO_OPINION
+
+    @cached_property
+    def _whole_line_rule(self) -> Rule | None:
+        """Claude Code honours an exact rule for a list of commands, but not for a pipeline."""
+        commands = self._script.commands
+        if len(commands) < 2 or "*" in self._text or any(c.after == "|" for c in commands):
+            return None
+        listed = self._context.policy.allow.for_program(program_of(self._text))
+        return next((rule for rule, specifier in listed if specifier == self._text), None)
 
     def _top_names(self, target: Target) -> list[str]:
         return target.path.removeprefix(self._context.scene.cwd + "/").lower().split("/")[:1]
