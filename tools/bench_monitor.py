@@ -24,13 +24,15 @@ from support.monitoring import Simulation, start_watcher
 MOST_SECONDS, MOST_REQUESTS = 30, 150
 MINUTES = 90
 LOG = actions_log("E   assert 2 == 3")
+ABOUT_CI = "CI is still running."
 SITUATIONS = {
     "one session": {},
     "three sessions": {"sessions": 3},
     "250 checks": {"others": 249},
     "a push every 10 minutes": {"turn_minutes": 10, "pushes": True},
-    "a turn ends every 5 minutes": {"turn_minutes": 5},
+    "CI spoken of every 5 minutes": {"turn_minutes": 5, "ending": ABOUT_CI},
     "a turn ends every minute": {"turn_minutes": 1},
+    "CI spoken of every minute": {"turn_minutes": 1, "ending": ABOUT_CI},
 }
 
 
@@ -49,7 +51,7 @@ def with_check(state, oid, others=0):
     return pull(commit(check(state=state, log=LOG), *rest, oid=oid))
 
 
-def simulated(sessions=1, others=0, turn_minutes=MINUTES, pushes=False):
+def simulated(sessions=1, others=0, turn_minutes=MINUTES, pushes=False, ending="I renamed it."):
     """The most requests in any hour, and the longest that a failure could go unreported."""
     with scratch() as (machine, github):
         world, names = Simulation(machine, github), [f"session-{n}" for n in range(sessions)]
@@ -60,7 +62,7 @@ def simulated(sessions=1, others=0, turn_minutes=MINUTES, pushes=False):
                     for name in names:
                         world.notice("push", name, sha=oid)
                 for name in names:
-                    world.stop(name)
+                    world.stop(name, ending)
                 world.run(turn_minutes * 60)
             asked = len(github.requests)
             while len(github.requests) == asked:

@@ -7,6 +7,7 @@ import time
 import scripted_host
 from gh_monitor._settings import Settings
 from gh_monitor._watching.feed import Feed
+from gh_monitor._watching.pace import may_claim
 from gh_monitor._watching.watcher import Watcher
 from hook_core.ledger import sessions
 from support.github_data import URL
@@ -50,27 +51,27 @@ class Simulation:
         fields = fields if "repo" in fields else {"url": URL, **fields}
         self.machine.session(session).append("pr-noticed", action=action, **fields)
 
-    def stop(self, session=SESSION, **settings):
+    def stop(self, session=SESSION, ending="CI is running.", **settings):
         """End a turn, with a new watcher as after a wake. Returns the text that it wakes with."""
         feed = Feed(self.machine.env, self.machine.variables, self.clock)
         watcher = Watcher(self.machine.session(session), feed, Settings(**settings))
         self.watchers[session] = watcher
-        return self._look(watcher, stopped=True)
+        return self._look(watcher, stopped=True, claimed=may_claim(ending))
 
     def run(self, seconds):
         """Let time pass. Returns the wakes in it."""
         before, end = len(self.wakes), self.now + seconds
         while (watcher := min(self.watchers.values(), key=lambda w: w.due)).due <= end:
             self.now = max(self.now, watcher.due)
-            self._look(watcher, stopped=False)
+            self._look(watcher)
         self.now = end
         return self.wakes[before:]
 
     def rows(self, session=SESSION):
         return self.machine.session(session).rows("pr")
 
-    def _look(self, watcher, stopped):
-        watcher.look(stopped=stopped)
+    def _look(self, watcher, **why):
+        watcher.look(**why)
         if text := watcher.wake():
             self.wakes.append(text)
             self.woken_at.append(self.now)

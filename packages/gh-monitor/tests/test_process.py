@@ -2,6 +2,7 @@
 
 import subprocess
 import threading
+import time
 
 import psutil
 import pytest
@@ -57,8 +58,10 @@ def test_a_second_stop_gets_a_fresh_row_from_the_one_watcher(machine, github, st
     open_pull(machine)
     first = start()
     rows(machine, 1)
-    assert start().wait(60) == 0
+    stopped_at = time.time()
+    assert start(last_assistant_message="CI is green.").wait(60) == 0
     assert [row["verdict"] for row in rows(machine, 2)] == ["pending", "pending"]
+    assert rows(machine, 2)[1]["read_at"] > stopped_at
     assert "(watching)" in machine.run("gh-monitor", "list", COLUMNS="200").stdout
     github.put(pull(commit(check(state="FAILURE", log=actions_log("\x1b[31mboom\x1b[0m")))))
     assert first.wait(60) == 2

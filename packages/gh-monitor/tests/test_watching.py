@@ -5,6 +5,9 @@ import time
 
 import pytest
 
+from done_gate._claims.message import claims_in
+from gh_monitor._settings import load_settings
+from gh_monitor._watching.pace import may_claim
 from support.github_data import (
     HEAD,
     MERGE,
@@ -25,6 +28,7 @@ from support.github_data import (
     thread,
     user,
 )  # fmt: skip
+from support.machine import write_json
 from support.monitoring import Simulation
 
 LOG = actions_log("E   assert 2 == 3", "FAILED tests/test_sum.py::test_sum")
@@ -260,6 +264,51 @@ def test_every_target_gets_a_row_at_every_stop(watched, github):
     assert sorted(row["url"] for row in watched.rows()[1:]) == [URL, URL, other, other]
 
 
+def test_a_stop_reads_early_only_when_something_needs_it(watched, github):
+    def reads(ending="I renamed it.", **settings):
+        watched.now += 1
+        asked, rows = len(github.requests), len(watched.rows())
+        watched.stop(ending=ending, **settings)
+        assert len(watched.rows()) == rows + 1
+        return len(github.requests) - asked
+
+    assert reads("CI is green.") == 1
+    assert reads() == 0
+    assert reads(ci_required=True) == 1
+    watched.now += 1
+    watched.notice("merge")
+    assert (reads(), reads()) == (1, 0)
+    github.put(pull())
+    watched.now += 26
+    assert reads() == 1
+    assert watched.rows()[-1]["green"]
+    assert reads() == 1
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "**CI** is green.",
+        "GitHub Actions passed.",
+        "The workflow run passed.",
+        "All checks pass on the PR.",
+        "Squash-merged #7.",
+    ],
+)
+def test_each_claim_that_the_gate_checks_gets_a_fresh_read(ending):
+    assert {claim.about for claim in claims_in(ending)} & {"ci", "merge"}
+    assert may_claim(ending)
+
+
+@pytest.mark.parametrize(
+    ("gate", "required"),
+    [({"require": ["ci"]}, True), ({"require": "ci"}, True), ({}, False), ("warn", False)],
+)
+def test_a_project_that_requires_ci_is_known(machine, gate, required):
+    write_json(machine.project / ".claude/claudenext.json", {"gate": gate})
+    assert load_settings(machine.env, machine.project).ci_required is required
+
+
 def test_the_watch_ends_when_the_merge_is_proven(watched, github):
     github.put(pull(**merged(check(state="IN_PROGRESS"), age=0)))
     watched.run(100)
@@ -288,7 +337,7 @@ def test_three_sessions_and_two_pages_of_checks_cost_at_most_150_requests_an_hou
 
 
 def test_polling_is_quick_at_first_and_slow_once_nothing_runs(watched, github):
-    watched.run(20)
+    watched.run(21)
     assert len(github.requests) >= 4
     github.put(pull(reviewDecision="REVIEW_REQUIRED"))
     watched.run(3600)

@@ -14,6 +14,8 @@ class Settings:
     max_wakes: int = 5
     wake_on_good_news: bool = False
     grace_seconds: int = 60
+    ci_required: bool = False
+    """The project's gate wants green checks before any "done"."""
     problems: tuple[str, ...] = ()
     """Each value that was not used, and why. The default stands in for it."""
 
@@ -42,6 +44,9 @@ def load_settings(env: Environment, project: Path) -> Settings:
                 problems.append(f'{path}: "monitor.{key}" {fault}')
             else:
                 values[_KEYS[key]] = value
+    gate = config.project.get("gate")
+    required = gate.get("require") if isinstance(gate, dict) else None
+    values["ci_required"] = "ci" in (required if isinstance(required, list) else [required])
     return Settings(**values, problems=tuple(problems))
 
 

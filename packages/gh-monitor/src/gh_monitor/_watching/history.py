@@ -28,6 +28,13 @@ class Followed:
     heard: str = ""
     """The state of the discussion when its comments were last read."""
 
+    @property
+    def is_waiting(self) -> bool:
+        """It was read after the session last touched it, and was not green."""
+        read_at: float = _field(self.row, "read_at", float)
+        known = self.row.get("verdict") != "unknown" and read_at >= self.touched_at
+        return known and not self.row.get("green")
+
     def takes_pushes_to(self, branch: Target) -> bool:
         ended = self.row.get("verdict") in ("merged", "merged-failing", "closed")
         return not ended and (self.head_repo, self.target.branch) == (branch.repo, branch.branch)

@@ -4,15 +4,26 @@ A target's requests are paid from one allowance, which every session shares. It 
 every `REFILL` seconds and holds `BURST`, so an hour has room for 3600 / REFILL + BURST = 150.
 """
 
+import re
+
 from gh_monitor._verdict import Status, undecided
 
 REFILL = 3600 / 140
 BURST = 10
+RUNNING = 26
+"""Seconds between reads while checks run."""
 
-_RUNNING = 26
 _QUICKEST = 5
 _WAIT_FOR_FIRST_CHECK = 300
 _TRIES_WHEN_REFUSED = 5
+_ABOUT_GITHUB = re.compile(
+    r"(?i)(?<![a-z])(?:ci(?![a-z])|pr(?![a-z])|github|pipeline|workflow|merged)"
+)
+
+
+def may_claim(ending: str) -> bool:
+    """Whether the gate might find a claim about CI or a merge in it. Errs towards yes."""
+    return bool(_ABOUT_GITHUB.search(ending))
 
 
 def interval(status: Status, quiet_for: float, failures: int, spare: float) -> float:
@@ -25,8 +36,8 @@ def interval(status: Status, quiet_for: float, failures: int, spare: float) -> f
         first, last = (10, 120) if status.problem.kind == "passing" else (60, 900)
         return max(min(first << min(max(failures - 1, 0), 8), last), status.problem.wait)
     if _is_moving(status):
-        return min(max(quiet_for, _QUICKEST), _RUNNING) if spare > BURST / 2 else _RUNNING
-    return min(max(quiet_for / 10, _RUNNING), 300)
+        return min(max(quiet_for, _QUICKEST), RUNNING) if spare > BURST / 2 else RUNNING
+    return min(max(quiet_for / 10, RUNNING), 300)
 
 
 def is_over(status: Status, quiet_for: float, failures: int, grace: float) -> bool:

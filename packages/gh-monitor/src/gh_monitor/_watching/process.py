@@ -13,11 +13,14 @@ from filelock import BaseFileLock, Timeout
 from gh_monitor._handlers import WATCHER_TIMEOUT
 from gh_monitor._settings import load_settings
 from gh_monitor._watching.feed import Feed
+from gh_monitor._watching.pace import may_claim
 from gh_monitor._watching.watcher import Watcher
 from hook_core.hooks import Event
 from hook_core.ledger import Session
 
 _LOCK = "monitor"
+_CLAIM = "monitor.claim"
+"""Left before a knock, when the turn's ending may claim something about GitHub."""
 _TICK = 0.25
 _SECONDS_TO_BE_HEARD = 60
 
@@ -30,6 +33,8 @@ def watch(event: Event, variables: Mapping[str, str]) -> str:
     """Follow the session's targets. Returns the text to wake it with, or nothing."""
     signal.signal(signal.SIGTERM, _terminate)
     lock, knock = event.session.lock(_LOCK), event.session.folder / "monitor.knock"
+    if may_claim(event.text("last_assistant_message")):
+        knock.with_name(_CLAIM).touch(0o600)
     try:
         return _follow(event, variables, knock) if _take_over(lock, knock) else ""
     except _TerminatedError:
@@ -73,8 +78,9 @@ def _follow(event: Event, variables: Mapping[str, str], knock: Path) -> str:
     feed.prune()
     watcher = Watcher(event.session, feed, load_settings(env, env.project_dir))
     while time.time() - started < WATCHER_TIMEOUT - 120 and _client_runs(variables, parent):
-        if stopped := knock.exists():
-            knock.unlink()
+        stopped = _take(knock)
+        claimed = stopped and _take(knock.with_name(_CLAIM))
+        if stopped:
             watcher.settings = load_settings(env, env.project_dir)
             for problem in watcher.settings.problems:
                 if '"monitor' in problem:
@@ -85,13 +91,20 @@ def _follow(event: Event, variables: Mapping[str, str], knock: Path) -> str:
         if ended or not watcher.settings.enabled or not event.session.ledger.exists():
             break
         if stopped or watcher.due <= time.time():
-            watcher.look(stopped=stopped)
+            watcher.look(stopped=stopped, claimed=claimed)
             if text := watcher.wake():
                 return text
         if watcher.due == math.inf:
             break
         time.sleep(_TICK)
     return ""
+
+
+def _take(marker: Path) -> bool:
+    with contextlib.suppress(FileNotFoundError):
+        marker.unlink()
+        return True
+    return False
 
 
 def _client_runs(variables: Mapping[str, str], parent: int) -> bool:

@@ -46,8 +46,12 @@ class Watcher:
         """When there is next something to read; infinite when nothing is left to wait for."""
         return min(map(self._due, self.history.followed), default=math.inf)
 
-    def look(self, *, stopped: bool = False) -> None:
-        """Read what is due and record each change. After a Stop, every target gets a row."""
+    def look(self, *, stopped: bool = False, claimed: bool = False) -> None:
+        """Read what is due and record each change. After a Stop, every target gets a row.
+
+        `claimed` says that the turn's ending may need the very latest facts.
+        """
+        urgent = claimed or self.settings.ci_required
         self.history.catch_up()
         self._stopped_at = self.feed.clock() if stopped else self._stopped_at
         done: set[str] = set()
@@ -57,7 +61,9 @@ class Watcher:
         ):
             done.add(followed.target.key)
             if stopped or self._due(followed) <= self.feed.clock():
-                self._look_at(followed, stopped=stopped, old=len(done) > _ALWAYS_READ)
+                old = len(done) > _ALWAYS_READ
+                entry = self._read(followed, stopped=stopped, urgent=urgent, old=old)
+                self._record(followed, entry, stopped=stopped)
                 self.history.catch_up()
 
     def wake(self) -> str:
@@ -86,14 +92,19 @@ class Watcher:
             return min(plan.due, followed.touched_at + 5)
         return plan.due if plan else 0
 
-    def _look_at(self, followed: Followed, *, stopped: bool, old: bool) -> None:
+    def _read(self, followed: Followed, *, stopped: bool, urgent: bool, old: bool) -> Entry:
         target, plan = followed.target, self._plans.get(followed.target.key)
         if stopped and old and followed.row.get("verdict") in ("merged", "closed"):
-            entry = self.feed.newer(target, self.feed.clock() - _RECENT)
-        elif stopped or not plan:
-            entry = self.feed.fresh(target)
-        else:
-            entry = self.feed.newer(target, plan.read_at)
+            return self.feed.newer(target, self.feed.clock() - _RECENT)
+        if stopped and not urgent and followed.is_waiting:
+            # An early read would be paid for by a longer wait between the next ones.
+            return self.feed.newer(target, self.feed.clock() - pace.RUNNING)
+        if stopped or not plan:
+            return self.feed.fresh(target)
+        return self.feed.newer(target, plan.read_at)
+
+    def _record(self, followed: Followed, entry: Entry, *, stopped: bool) -> None:
+        target = followed.target
         facts = entry.facts(target)
         if isinstance(facts, Facts) and (pull := facts.belongs_to):
             link = {"url": pull.url, "branch": target.branch, "head_repo": str(target.repo)}
