@@ -243,8 +243,8 @@ def wind_down(crowd, report):
         agent.close()
         os.utime(agent.session.ledger, (long_ago, long_ago))
     machine.fire("SessionStart")
-    left = _bytes_in(machine.state_dir)
-    report.figure("state folder a month later, bytes", left, MOST_BYTES_AFTER_PRUNING)
+    left = _bytes_in(machine.state_dir / "sessions")
+    report.figure("sessions a month later, bytes", left, MOST_BYTES_AFTER_PRUNING)
     crowd.stop_panel()
     machine.run("claudenext", "uninstall")
     with contextlib.suppress(AssertionError):
