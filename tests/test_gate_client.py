@@ -48,10 +48,12 @@ def times_sent_back(result):
     return sum('"decision":"block"' in hook["stdout"] for hook in result.hooks)
 
 
-def test_a_true_claim_passes(play, edit):
+def test_a_true_claim_passes(play, edit, machine):
     live, replayed, result = play(*edit(), bash(PYTEST), CLAIM)
     assert live == replayed == ["pass"]
     assert "done-gate" not in result.sent
+    summary = machine.run("done-gate", "replay").stdout  # Every row that the client wrote is known.
+    assert summary == "1 ending in 1 session: 1 passed, 0 warned, 0 blocked.\n"
 
 
 def test_a_failure_behind_tail_is_sent_back_exactly_once(play, edit):

@@ -210,11 +210,21 @@ def pull_request(live, **state):
         ({"verdict": "unknown", "green": False}, "CI is green.", "warn"),
         ({"verdict": "merged", "green": True}, "PR #7 is merged.", "pass"),
         ({"verdict": "queued", "green": True}, "PR #7 is merged.", "block"),
+        ({"verdict": "merged", "base": "main"}, "PR #7 is merged into `origin/main`.", "pass"),
+        ({"verdict": "merged", "base": "v2"}, "PR #7 is merged into main.", "block"),
+        ({"verdict": "merged", "base": "main"}, "Merged PR #7 to `release/2`.", "block"),
+        ({"verdict": "merged", "base": "v2"}, "PR #7 is merged and ready to go to main.", "pass"),
     ],
 )  # fmt: skip
 def test_ci_and_merges_are_checked_against_the_monitor(live, state, message, verdict):
     pull_request(live, **state)
     assert live.stop(message) == verdict
+
+
+def test_a_stacked_pull_request_reaches_main_with_its_base(live):
+    pull_request(live, verdict="merged", base="v2")
+    pull_request(live, verdict="merged", number=8, branch="v2", base="main")
+    assert live.stop("PR #7 is merged into main.") == "pass"
 
 
 @pytest.mark.parametrize(("state", "verdict"), [("queued", "block"), ("unknown", "warn")])

@@ -91,6 +91,7 @@ class PullRequest(NamedTuple):
     verdict: str = ""
     green: bool = False
     why: str = ""
+    base: str = ""
 
 
 class Judged(NamedTuple):

@@ -33,7 +33,7 @@ _INERT = re.compile(
     r"|/(?:licen[cs]e|notice|authors|codeowners|changelog|readme|copying|\.ds_store|\.coverage"
     r"|\.\w*ignore|\.gitattributes|\.gitkeep|\.editorconfig|\.mailmap)$"
     r"|/(?:\.git|issue_template|node_modules|__pycache__|\.venv|\.\w+_cache|\.tox|\.nox|htmlcov"
-    r"|\.vscode|\.idea|\.claudenext)(?:/|$)|/\.claude/(?!worktrees/)"
+    r"|\.vscode|\.idea|\.claudenext|changelog\.d|newsfragments)(?:/|$)|/\.claude/(?!worktrees/)"
 )
 _TEXT_THAT_BUILDS = re.compile(r"/(?:cmakelists|(?:requirements|constraints)[\w.-]*)\.txt$")
 _TOOLING = re.compile(

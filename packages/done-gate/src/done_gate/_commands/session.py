@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from done_gate._live.tracker import root_of
-from hook_core.cli import CommandError
+from hook_core.cli import named_session
 from hook_core.environment import Environment
 from hook_core.ledger import Session, read_rows, sessions
 
@@ -16,12 +16,7 @@ def project_of(session: Session) -> Path | None:
 
 def find_session(env: Environment, wanted: str | None) -> Session | None:
     if wanted:
-        found = [session for session in sessions(env) if session.id.startswith(wanted)]
-        found = [session for session in found if session.id == wanted] or found
-        if len(found) != 1:
-            how_many = "Several sessions have" if found else "No session has"
-            raise CommandError(f"{how_many} an id that starts with {wanted}.")
-        return found[0]
+        return named_session(env, wanted)
     if own := os.environ.get("CLAUDE_CODE_SESSION_ID"):
         return Session.of(env, own)
     return next((session for session in sessions(env) if _is_here(session, env.cwd)), None)

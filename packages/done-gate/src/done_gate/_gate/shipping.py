@@ -1,5 +1,7 @@
 """Holding "committed", "pushed", "CI is green", "merged" and "deployed" to what is known."""
 
+import re
+
 from done_gate._events import Change, Claim, Ending, Probe, PullRequest, Shipped
 from done_gate._gate.evidence import Evidence
 from done_gate._gate.objection import Objection, files, quoted
@@ -18,6 +20,10 @@ _LOOK = {
     "ci": "gh pr checks",
     "merge": "gh pr view",
 }
+_INTO = re.compile(
+    r"(?i)\bmerged(?: (?!and\b|then\b)[^\s,;]+){0,3}? (?:in|on)?to (?:the )?"
+    r"(?:`([^`\s]+)`|(main|master|develop|trunk|staging|production|\w+/[\w./-]*\w)(?![\w/-]))"
+)
 
 
 def judge_ship(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | None:
@@ -170,8 +176,10 @@ def _merge(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
     index, last = _latest_word(facts)
     place, row = _watched(claim, evidence, ending) or (-1, None)
     local = any(f.command.startswith("git ") and i > evidence.turn for i, f in facts)
-    if local or (row and row.verdict.startswith("merged")):
+    if local:
         return True
+    if row and row.verdict.startswith("merged"):
+        return _merged_elsewhere(claim, row, evidence) or True
     if row and row.number and _still_holds(row, ending) and place > index:
         return _state(row)
     passed = [f for i, f in facts if f.outcome == "pass" and (claim.number or i >= index)]
@@ -180,6 +188,23 @@ def _merge(claim: Claim, evidence: Evidence, ending: Ending) -> _Answer:
         return True
     # Someone else may have merged it since an earlier turn's look.
     return _answer(last) if last and not passed and index > evidence.turn else None
+
+
+def _merged_elsewhere(claim: Claim, row: PullRequest, evidence: Evidence) -> str:
+    """The contrary fact, if the claim names a branch that the pull request has not reached."""
+    if not row.base or not (named := _INTO.search(claim.text)):
+        return ""
+    wanted = re.sub("^(?:origin|upstream)/", "", named[1] or named[2])
+    merged = [each for _, each in evidence.all(PullRequest) if each.verdict.startswith("merged")]
+    # Without a number, the claim may be about any of the session's pull requests.
+    reached = {row.base} if claim.number else {each.base for each in merged}
+    for each in merged:  # A stacked pull request goes on with its base.
+        reached |= {each.base} if each.branch in reached else set()
+    if {"main", "master"} & reached:  # Either is said for the default branch.
+        reached |= {"main", "master"}
+    if wanted.lower() in map(str.lower, reached):
+        return ""
+    return f"GitHub shows {_name(row)} as merged into {row.base}, not {wanted}"
 
 
 def _may_concern(fact: Shipped, number: int) -> bool:

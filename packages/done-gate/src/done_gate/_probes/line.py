@@ -130,7 +130,7 @@ def _step(leaves: list[_Leaf], index: int, cwd: str, named: Named) -> Step:
     folder, argv = _folder(command, cwd), unwrap(tuple(command.argv))
     script = next((r.target.text for r in command.redirects if r.kind == "text"), None)
     log = next((r.target.text for r in command.redirects if _writes_output(r)), "")
-    checks = _checks(command, outer, argv, named)
+    checks = _checks(command, outer, argv, named, folder)
     effects = effects_of(argv, script or "") if argv and not checks else []
     if log and log != "/dev/null" and not checks:
         whole = argv == ("cat",) and ">>" not in command.text
@@ -157,7 +157,9 @@ def _writes_output(redirect: Redirect) -> bool:
     return redirect.kind == "write" and 1 in redirect.descriptors
 
 
-def _checks(command: Command, outer: Command, argv: Argv, named: Named) -> tuple[Check, ...]:
+def _checks(
+    command: Command, outer: Command, argv: Argv, named: Named, folder: str
+) -> tuple[Check, ...]:
     if "command" in command.via:  # `command -v pytest` runs nothing.
         return () if {"-v", "-V"} & set(outer.argv[:2]) else recognise(argv)
     if kinds := [kind for kind, text in named if _starts_with(argv, text)]:
@@ -166,7 +168,8 @@ def _checks(command: Command, outer: Command, argv: Argv, named: Named) -> tuple
         given = re.search(r"(?:--kind|-k)[ =](\w+)", " ".join(outer.argv).partition(" -- ")[0])
         return (declared(argv, given[1] if given else ""),)
     own = script_check(command.argv[0]) if argv and "/" in command.argv[0] else None
-    return recognise(argv) or ((own,) if own and "--help" not in argv else ())
+    relative = (*argv[:1], *(word.removeprefix(f"{folder}/") for word in argv[1:]))
+    return recognise(relative) or ((own,) if own and "--help" not in argv else ())
 
 
 def _starts_with(argv: Argv, text: str) -> bool:

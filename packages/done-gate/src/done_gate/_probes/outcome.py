@@ -11,6 +11,7 @@ from done_gate._probes.pipes import drops_lines, hides_failures, is_digested, is
 from done_gate._probes.recognise import Check, declared
 from done_gate._probes.runners import Runner
 from done_gate._probes.summary import Summary, find_line, plain, read_summary, summaries_in
+from done_gate._probes.tasks import with_scripts, without_tests
 
 _TASK_FAILED = (
     r"^\[\S+\] ERROR task failed|^g?make(?:\[\d+\])?: \*\*\* .*Error \d|^error: [Rr]ecipe .* failed"
@@ -78,8 +79,8 @@ def probes_in(steps: Sequence[Step], result: Result) -> list[tuple[int, Probe]]:
         return []
     text = plain(result.output if checked else result.output[-1500:])
     reading = _Reading(steps, result, text, summaries_in(text) if hiding else [])
-    said = {(i, c): _summary(reading, i, c) for i in checked for c in steps[i].checks}
-    found = []
+    reading, found = _as_shown(reading, checked)
+    said = {(i, c): _summary(reading, i, c) for i in checked for c in reading.steps[i].checks}
     for (index, check), summary in said.items():
         if not _skipped(reading, index, said) or (summary and summary.outcome == "pass"):
             summary = _settle(reading, index, check, said)
@@ -92,6 +93,23 @@ def probes_in(steps: Sequence[Step], result: Result) -> list[tuple[int, Probe]]:
 
 
 _Said = dict[tuple[int, Check], Summary | None]
+
+
+def _as_shown(reading: _Reading, checked: list[int]) -> tuple[_Reading, list[tuple[int, Probe]]]:
+    """A line's only task is what its output shows. Tests that it may have run are in doubt."""
+    checks = [(index, check) for index in checked for check in reading.steps[index].checks]
+    if len(checks) != 1 or checks[0][1].runner:
+        return reading, []
+    (index, named), steps, doubts = checks[0], list(reading.steps), []
+    whole = not (reading.drops_lines(index) or steps[index].log or reading.result.stopped)
+    check = with_scripts(named, reading.text, whole=whole)
+    seen = [runner.check for runner, _ in reading.seen]
+    if whole and (other := without_tests(check, reading.text, seen)):
+        doubt = Summary("unknown", "its output shows no test run")
+        doubts = [(index, _probe(reading, index, check._replace(also=()), doubt))]
+        check = other
+    steps[index] = steps[index]._replace(checks=(check,))
+    return reading._replace(steps=steps), doubts
 
 
 def _may_hide_checks(step: Step) -> bool:
@@ -225,6 +243,9 @@ def _failure(
     printers = [s for s in steps if s.before != "|" and (s.checks or s.opaque or "cat" in s.argv)]
     if status == 0 and check.runner and (len(printers) > 1 or summary.mixed):
         return Summary("pass", "exit status 0")
+    # Tests of compiler errors print them.
+    if status == 0 and summary.beside and summary.line.startswith("error["):
+        return Summary("pass", summary.beside)
     twins = [i for i, s in enumerate(steps) if check.kind in (c.kind for c in s.checks)]
     if index > twins[0] and not status and any(s.may_write for s in steps[twins[0] : index]):
         if summary.mixed:
@@ -260,7 +281,8 @@ def _without_summary(reading: _Reading, index: int, check: Check) -> Summary:
         return Summary("pass", "it reported nothing wrong")
     echoes = {" ".join(s.argv[1:]) for s in reading.steps if s.argv[:1] == ("echo",)}
     rest = "\n".join(line for line in text[-4000:].split("\n") if line not in echoes)
-    if (quiet or searched) and not _TROUBLE.search(rest):
+    hushed = check.runner and not set(check.runner.hushes.split()).isdisjoint(step.argv)
+    if (quiet or hushed or searched) and not _TROUBLE.search(rest):
         return Summary("pass", "it reported nothing wrong")
     return Summary("unknown", "its summary is not in the output")
 
@@ -270,7 +292,7 @@ def _probe(reading: _Reading, index: int, check: Check, summary: Summary) -> Pro
     runners = [check.runner] if check.runner else [r for r, _ in reading.seen]
     runners = [r for r in runners if check.runner or r.check == check.kind]
     languages = {runner.language for runner in runners} or {"js" * (step.argv[:1] in _FOR_JS)}
-    exact = check.runner and not (reading.drops_lines(index) and check.runner.running_total)
+    exact = check.runner and not (check.runner.running_total or check.runner.counts_modules)
     return Probe(
         check=check.kind,
         scope="part" if check.part else "whole",
@@ -310,7 +332,8 @@ def exact_probes(
     """For a command whose whole output and own status are known, of this kind if one is given."""
     checks = [check for step in steps for check in step.checks if kind in ("", check.kind)]
     step = Step(steps[0].argv if steps else (), line, folder, "", "")
-    step = step._replace(checks=tuple(checks[:1]) or (declared(step.argv, kind),))
+    check = checks[0] if checks else declared(step.argv, kind)
+    step = step._replace(checks=(check._replace(declared=check.declared or bool(kind)),))
     probes = [probe._replace(exact=True) for _, probe in probes_in([step], result)]
     if result.status and not result.stopped and all(p.outcome == "pass" for p in probes):
         probes[0] = probes[0]._replace(outcome="fail", detail=f"exit status {result.status}")

@@ -18,6 +18,10 @@ class Check(NamedTuple):
     part: bool = False
     also: tuple[Kind, ...] = ()
     task: str = ""
+    vague: bool = False
+    """A name such as `check` or `ci`, which only suggests that tests are among what it runs."""
+    declared: bool = False
+    """The user gave its kind."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -30,6 +34,7 @@ _BY_WORDS = {
     for spelling in runner.commands.split(", ")
 }
 _PROGRAMS = frozenset(words[0] for words in _BY_WORDS)
+_STARTED_INSIDE = _PROGRAMS | {"turbo", "nx", "lerna"}
 _LAUNCHERS = frozenset(
     tuple(spelling.split())
     for spelling in (
@@ -45,7 +50,7 @@ _TASK_RUNNERS = _words(
     "pixi invoke mage moon rush bazel bazelisk sbt stack cabal meson vp"
 )
 _TASK_VERBS = _words("run run-script r task run-many affected workspace workspaces foreach")
-_NARROWING = _words("--filter -F --workspace -p --project --scope")
+_NARROWING = _words("--filter -F --workspace -p --project --projects --scope")
 _VALUED = _NARROWING | _words(
     "-C --dir --prefix --cwd -f --file -j --directory --with --python --group --extra --package "
     "--from --env-file -n --name --source --justfile -d"
@@ -54,18 +59,23 @@ _NO_CHECK = _words(
     "--help -h --version -V --collect-only --co --list --listTests -list --init "
     "--show-config --showConfig --print-config --dry-run --watch --fixtures --list-tests"
 )
-_EVERYTHING = re.compile(r"(?:\./)?(?:\.|\.\.\.|tests?|specs?|src|__tests__|discover|run|)/?")
+# A bare number is the value of an option, and so narrows nothing either.
+_EVERYTHING = re.compile(
+    r"(?:\./)?(?:\.|(?://)?\.\.\.|tests?|specs?|src|__tests__|discover|run|\d+|)/?"
+)
 _ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "nodejs": "node", "gmake": "make"}
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*$|py$")
+_PYTHON_VERSION = re.compile(r"py\d*\b|3\.\d")
 _INTERPRETERS = _words("python node bash sh zsh tsx ts-node bun deno ruby php perl")
 _ALL: tuple[Kind, ...] = ("lint", "types", "build")
+_TEST_NAMES = r"(?:run|unit|py|vi|smoke)?tests?(?:only)?|t|spec|e2e|cover(?:age)?|jest|integration"
 _NAMES: tuple[tuple[re.Pattern[str], Kind, tuple[Kind, ...]], ...] = tuple(
     (re.compile(rf"(?:^|[^a-z])(?:{words})(?:$|[^a-z])"), kind, also)  # type: ignore[misc]
     for words, kind, also in (
         ("type-?checks?|types?|typing|tsc|mypy|pyright", "types", ("build",)),
         ("lint(?:ers?|ing)?|clippy|vet|eslint|ruff|biome|style|analy[sz]e", "lint", ("types",)),
         ("build|compile|bundle|dist|all", "build", ("types",)),
-        (r"(?:run|unit|py|vi|smoke)?tests?|t|spec|e2e|cover(?:age)?|jest|integration", "test", ()),
+        (_TEST_NAMES, "test", ()),
         ("checks?|ci|verify|validate|pre-?(?:commit|push|flight)|qa|gate|quality", "test", _ALL),
     )
 )
@@ -73,6 +83,11 @@ _NOT_A_CHECK = re.compile(
     r"(?:^|[^a-z])(?:watch|dev|clean|gen\w*|setup|install|fmt|format|docs?)\b"
 )
 _GRADLE = ((r"(?i)test|^check$|^build$", "test"), (r"(?i)lint|detekt|check", "lint"))
+_EXCLUDES = ("-x", "--exclude-task")
+_SEVERAL_TASKS = _words("make turbo task rake")
+_COMPILING_TASKS = _words("bazel bazelisk sbt stack cabal meson")
+_NX_MANY = (("run-many",), ("affected",))
+_TASK_LIST = re.compile(r"--targets?=")
 
 
 def program(word: str) -> str:
@@ -84,12 +99,15 @@ def program(word: str) -> str:
 def unwrap(argv: Argv) -> Argv:
     """The command behind launchers such as `npx` and `python -m`, named without its folder."""
     while argv:
-        argv = (program(argv[0]), *argv[1:])
+        # Without a folder, `build` is what `python -m build` starts.
+        argv = ("pyproject-build" if argv[0] == "build" else program(argv[0]), *argv[1:])
         size = next((n for n in (1, 2) if argv[:n] in _LAUNCHERS), 0)
         if size:
             argv = _after_options(argv[size:])
         elif argv[0] == "python" and "-m" in argv[1:4]:
             argv = argv[argv.index("-m") + 1 :]
+        elif argv[:2] == ("rustup", "run"):
+            argv = argv[3:]
         elif argv[0] in _DASHED and "--" in argv:
             argv = argv[argv.index("--") + 1 :]
         elif inner := _inside(argv):
@@ -107,7 +125,7 @@ def _inside(argv: Argv) -> Argv:
     if argv[0] in ("pnpm", "yarn", "bun", "python", "php", "node") and argv[:2] not in _BY_WORDS:
         rest = _after_options(argv[1:])
         rest = rest[1:] if rest[:1] in (("exec",), ("run",)) else rest
-        return rest if rest and program(rest[0]) in _PROGRAMS else ()
+        return rest if rest and program(rest[0]) in _STARTED_INSIDE else ()
     return ()
 
 
@@ -158,21 +176,40 @@ def _by_runner(argv: Argv) -> Check | None:
         return None
     if runner.check == "test" and _only_compiles(argv):
         return Check("build", runner._replace(silent=True, empty=""), also=("types",))
-    if argv[0] in ("tox", "nox") and (task := named_task(" ".join(rest))):
-        return task._replace(runner=runner)
-    return Check(runner.check, runner, _is_part(runner, rest), runner.also)
+    if argv[0] in ("tox", "nox"):
+        return _environments(runner, rest)
+    lints = argv[0] == "mvn" and any(_goal_kind(word) == "lint" for word in rest)
+    also: tuple[Kind, ...] = (*runner.also, "lint") if lints else runner.also
+    return Check(runner.check, runner, _is_part(runner, rest), also)
+
+
+def _goal_kind(word: str) -> str:
+    return _BY_WORDS["mvn", word].check if ("mvn", word) in _BY_WORDS else ""
+
+
+def _environments(runner: Runner, arguments: Argv) -> Check:
+    """`tox -e py312,lint` runs the tests and more."""
+    own = itertools.takewhile(lambda word: word != "--", arguments)
+    names = [n for word in own for n in re.sub(r"^-e|^-.*?(=|$)", "", word).split(",") if n]
+    tasks = [named_task(name) or (_PYTHON_VERSION.match(name) and Check("test")) for name in names]
+    known = sorted(filter(None, tasks), key=lambda task: task.kind != "test")
+    also = dict.fromkeys(kind for task in known[1:] for kind in (task.kind, *task.also))
+    first = known[0] if known else Check("test")
+    return first._replace(runner=runner, also=(*first.also, *also))
 
 
 def _usual_order(argv: Argv) -> Argv:
     """With the word that chooses the runner straight after the program."""
     name, rest = argv[0], argv[1:]
     if name == "gradle":
-        tasks = [word.rpartition(":")[2] for word in rest if not word.startswith("-")]
+        wanted = (word for before, word in itertools.pairwise(argv) if before not in _EXCLUDES)
+        tasks = [word.rpartition(":")[2] for word in wanted if not word.startswith("-")]
         goal = next((g for pattern, g in _GRADLE if any(re.search(pattern, t) for t in tasks)), "")
         builds = any(re.match("assemble|compile|jar|classes", task) for task in tasks)
         return (name, goal or ("assemble" if builds else ""), *rest)
     if name in ("mvn", "xcodebuild", "node", "tsx"):
-        goal = next((word for word in reversed(rest) if (name, word) in _BY_WORDS), "")
+        goals = [word for word in reversed(rest) if (name, word) in _BY_WORDS]
+        goal = min(goals, key=lambda word: _BY_WORDS[name, word].check != "test", default="")
         return (name, goal, *(word for word in rest if word != goal)) if goal else argv
     if name in ("cargo", "go"):
         return (name, *_after_options(tuple(word for word in rest if not word.startswith("+"))))
@@ -183,7 +220,10 @@ def _only_compiles(argv: Argv) -> bool:
     if argv[0] == "go":
         return "-c" in argv or any(word.endswith("^$") for word in argv)
     skips = ("--no-run", "-DskipTests", "-Dmaven.test.skip")
-    return any(word.startswith(skips) for word in argv) or (argv[0] == "gradle" and "-x" in argv)
+    excluded = (word for before, word in itertools.pairwise(argv) if before in _EXCLUDES)
+    return any(word.startswith(skips) and not word.endswith("=false") for word in argv) or (
+        argv[0] == "gradle" and not {"test", "check"}.isdisjoint(excluded)
+    )
 
 
 def _is_part(runner: Runner, arguments: Argv) -> bool:
@@ -200,6 +240,10 @@ def _is_part(runner: Runner, arguments: Argv) -> bool:
 def _tasks(argv: Argv) -> tuple[Check, ...]:
     cut = argv.index("--") if "--" in argv else len(argv)
     own, extra = argv[:cut], argv[cut + 1 :]
+    if argv[0] in ("nx", "sbt"):  # `--targets=lint,test`, and `"testOnly a.B"`.
+        own = tuple(part for word in own for part in re.split("[, ]", _TASK_LIST.sub("", word)))
+    if argv == ("rake",):
+        return (Check("test", also=_ALL, task="default", vague=True),)
     words = [
         word
         for previous, word in itertools.pairwise(own)
@@ -211,14 +255,20 @@ def _tasks(argv: Argv) -> tuple[Check, ...]:
         return () if "-n" in argv else (Check("build", also=("types",), task="all"),)
     if argv[0] in ("npm", "bun") and argv[1:2] == ("ci",):
         return ()
-    several = argv[0] in ("make", "turbo", "task", "rake")
+    several = argv[0] in _SEVERAL_TASKS or (argv[0] == "nx" and own[1:2] in _NX_MANY)
+    several = several or (argv[0] == "sbt" and "testOnly" not in own)
     names, arguments = (words, []) if several else (words[:1], words[1:])
     narrowed = any(word.partition("=")[0] in _NARROWING for word in own) or any(
         word in ("-k", "-t", "-run") or not (word.startswith("-") or _EVERYTHING.fullmatch(word))
         for word in (*arguments, *extra)
     )
     checks = (named_task(name) or ("." in name and script_check(name)) for name in names)
-    return tuple(check._replace(part=check.part or narrowed) for check in checks if check)
+    builds: tuple[Kind, ...] = ("build", "types") if argv[0] in _COMPILING_TASKS else ()
+    return tuple(
+        check._replace(part=check.part or narrowed, also=check.also or builds)
+        for check in checks
+        if check
+    )
 
 
 @functools.lru_cache(maxsize=512)
@@ -234,12 +284,13 @@ def named_task(name: str) -> Check | None:
         return None
     # `check:types` and `ci-lint` are what their more exact word says.
     _, kind, also = min(found, key=lambda each: (each[2] == _ALL, each[0]))
-    return Check(kind, also=also, task=name)
+    return Check(kind, also=also, task=name, vague=also == _ALL)
 
 
 def declared(argv: Argv, kind: str) -> Check:
     """An unwrapped command that the user says is a check, of this kind if one is given."""
     known = next(iter(recognise(argv)), None)
     if known and kind in (known.kind, ""):
-        return known
-    return Check(next((each for each in KINDS if each == kind), "run"), task=" ".join(argv))
+        return known._replace(declared=bool(kind))
+    named: Kind = next((each for each in KINDS if each == kind), "run")
+    return Check(named, task=" ".join(argv), declared=True)

@@ -33,6 +33,10 @@ class Runner(NamedTuple):
     """It may print nothing when all is well."""
     running_total: bool = False
     """It prints a result for each package, so only the end of its output proves a pass."""
+    counts_modules: bool = False
+    """It counts each module's tests apart, so only its whole output gives the total."""
+    hushes: str = ""
+    """Options with which it prints nothing of its own when all is well."""
 
 
 _N = r"[1-9]\d*"
@@ -59,7 +63,8 @@ RUNNERS = (
         marks=(" passed", " failed", " error", "no tests ran", " deselected"),
         filters="-k -m --lf --last-failed --deselect",
         valued="-n -p -c -o -W -r --tb --cov --cov-report --maxfail --timeout --rootdir --ignore "
-        "--durations --junitxml --color --dist --basetemp --cov-fail-under",
+        "--durations --junitxml --color --dist --basetemp --cov-fail-under --import-mode "
+        "--log-level --log-cli-level --reruns --cov-config --capture --numprocesses --ds",
     ),
     Runner(
         "unittest, manage.py test", "test", "python",
@@ -68,7 +73,8 @@ RUNNERS = (
         failed=r"^FAILED \((?:failures|errors|unexpected)",
         empty=r"^Ran 0 tests|^NO TESTS RAN",
         total=r"^Ran (\d+) tests? in",
-        marks=("Ran ", "FAILED ("), filters="-k", valued="-s -p -t --settings",
+        marks=("Ran ", "FAILED ("), filters="-k --tag",
+        valued="-s -p -t --settings --parallel --verbosity",
     ),
     Runner(
         "tox", "test", "python",
@@ -87,6 +93,9 @@ RUNNERS = (
         failed=rf"^Found {_N} errors?(?:\.$| \(\d+ fixed, {_N} remaining)",
         marks=("All checks passed!", "Found "),
     ),
+    Runner("hatch fmt --check", "lint", "python", r"^All checks passed!", rf"^Found {_N} error"),
+    Runner("uv build, poetry build, hatch build, pdm build, pyproject-build", "build", "python",
+           r"^Successfully built |^ *- Built ", r"^ERROR Backend|Failed to build", targets=False),
     Runner("flake8, pylint", "lint", "python", failed=r"^\S+:\d+:\d+: [EFW]\d+", silent=True),
     Runner(
         "mypy, dmypy", "types", "python",
@@ -229,7 +238,8 @@ RUNNERS = (
     Runner("cargo clippy", "lint", "rust", r"^ +Finished ", _RUST_ERROR,
            also=_COMPILES, silent=True),
     Runner(
-        "mvn test, mvn verify, mvn install, mvn package", "test", "jvm",
+        "mvn test, mvn verify, mvn install, mvn package, mvn surefire:test, mvn integration-test, "
+        "mvn failsafe:integration-test", "test", "jvm",
         passed=rf"^(?:\[\w+\] )?Tests run: {_N}, Failures: 0, Errors: 0, Skipped: \d+$"
         r"|^(?<!No tests to run\.\n\[INFO\] -{72}\n)\[INFO\] BUILD SUCCESS",
         empty=r"^\[INFO\] No tests to run",
@@ -237,14 +247,17 @@ RUNNERS = (
         r"|^\[ERROR\] (?:Failed to execute goal|\[Help 1\])",
         total=r"Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$",
         marks=("Tests run: ",), filters="-Dtest -pl", targets=False, also=_COMPILES,
+        counts_modules=True, hushes="-q --quiet",
     ),
+    Runner("mvn checkstyle:check, mvn pmd:check, mvn spotbugs:check", "lint", "jvm",
+           r"BUILD SUCCESS", r"BUILD FAILURE|^\[ERROR\] Failed to", targets=False, silent=True),
     Runner("mvn compile, mvn test-compile", "build", "jvm", r"BUILD SUCCESS",
            r"BUILD FAILURE|^\[ERROR\] ", also=("types",), silent=True),
     Runner(
         "gradle test, gradle check, gradle build", "test", "jvm",
         passed=r"^BUILD SUCCESSFUL", failed=r"^BUILD FAILED|^\d+ tests? completed, \d+ failed",
         marks=("BUILD SUCCESSFUL", "BUILD FAILED"), filters="--tests", targets=False,
-        also=(*_COMPILES, "lint"),
+        also=(*_COMPILES, "lint"), hushes="-q --quiet",
     ),
     Runner("gradle assemble", "build", "jvm", r"^BUILD SUCCESSFUL", r"^BUILD FAILED",
            also=("types",)),
@@ -255,7 +268,7 @@ RUNNERS = (
         failed=rf"^Failed! +- |^Test summary: .*failed: {_N}|^Test Run Failed|: error [A-Z]+\d+",
         empty=r"^No test (?:matches|is available)", total=r"(?:Passed|succeeded): +(\d+),",
         marks=("Passed!", "Failed!", "Test summary"), filters="--filter", targets=False,
-        also=_COMPILES,
+        also=_COMPILES, counts_modules=True,
     ),
     Runner("dotnet build", "build", "dotnet", r"^Build succeeded",
            r"^Build (?:FAILED|failed)|: error [A-Z]+\d+", also=("types",)),
@@ -285,7 +298,13 @@ RUNNERS = (
         failed=rf"^\d+ runs, \d+ assertions, (?:{_N} failures|0 failures, {_N} errors)",
         empty=r"^0 runs, ", marks=(" assertions, ",), filters="-n",
     ),
-    Runner("rubocop", "lint", "ruby", r"no offenses detected", rf"{_N} offenses? detected$"),
+    Runner(
+        "rubocop", "lint", "ruby",
+        passed=r"no offenses detected|\b(\d+) offenses? detected, \1 offenses? corrected",
+        failed=r"\b([1-9]\d*) offenses? detected(?!, \1 offenses? corrected)",
+        marks=(" inspected, ",),
+    ),
+    Runner("standardrb", "lint", "ruby", failed=r"^standard: Use Ruby Standard", silent=True),
     Runner(
         "phpunit, pest, artisan test", "test", "php",
         passed=rf"^OK \({_N} tests?, |^OK, but |^ +Tests: +{_N} passed",
