@@ -32,8 +32,8 @@ def show_status(wanted: str | None, *, as_json: bool) -> None:
     rows = session.rows()
     pending = Tracker(env, session, settings).differences(project, keep=False)
     facts = [*facts_of(rows), *pending]
-    verified, summary = standing(facts, settings)
     evidence = Evidence(facts, settings)
+    verified, summary = standing(evidence)
     last = next((row for row in reversed(rows) if row["kind"] == "verdict"), None)
     report = {
         "session": session.id,

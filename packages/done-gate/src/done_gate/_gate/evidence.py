@@ -37,33 +37,61 @@ def net_changes(changes: Iterable[Change]) -> list[Change]:
 
 class Evidence:
     def __init__(self, facts: Sequence[Fact], settings: Settings) -> None:
-        self.facts = facts
         self.settings = settings
+        self.probes: list[Placed] = []
+        self.turn = self._turn_before = -1
+        """Where the user last spoke."""
+        self._taken: list[Fact] = []
         self._by_type: dict[type, list[tuple[int, Fact]]] = {}
-        for index, fact in enumerate(facts):
-            self._by_type.setdefault(type(fact), []).append((index, fact))
+        self._place_of: dict[str, int] = {}
+        self._changes: list[tuple[int, Change]] = []
+        """Not those to exempt paths, nor to scratch files that were made and removed again."""
+        self._first_of: dict[str, Change] = {}
+        self._last_of: dict[str, int] = {}
+        self._scratch: set[str] = set()
         self._stale: dict[tuple[int, str], tuple[list[Change], list[Change]]] = {}
         self._net: dict[int, list[Change]] = {}
-        placed: dict[object, Placed] = {}
-        for index, probe in self.all(Probe):
-            key = probe.id or index
-            placed[key] = (placed[key][0] if key in placed else index, probe)
-        self.probes = list(placed.values())
-        prompts = [index for index, prompt in self.all(Prompt) if prompt.human]
-        self.turn = prompts[-1] if prompts else -1
-        """Where the user last spoke."""
-        self._turn_before = prompts[-2] if len(prompts) > 1 else -1
-        self._changes = self._changes_that_count()
-        self._last_of = {change.path: index for index, change in self._changes}
+        self._take(facts)
 
-    def _changes_that_count(self) -> list[tuple[int, Change]]:
-        """Not those to exempt paths, nor to scratch files that were made and removed again."""
-        changes = self.all(Change)
-        first = {change.path: change for _, change in reversed(changes)}
-        last = {change.path: change for _, change in changes}
-        left_out = {path for path in first if first[path].before == last[path].after == ABSENT}
-        left_out.update(filter(self.settings.exempts, first) if self.settings.exempt else ())
-        return [pair for pair in changes if pair[1].path not in left_out] if left_out else changes
+    def caught_up(self, facts: Sequence[Fact], settings: Settings) -> "Evidence":
+        """As `Evidence(facts, settings)`, but facts that were only added to are not read again."""
+        taken = self._taken
+        same = len(facts) >= len(taken) and (not taken or facts[len(taken) - 1] is taken[-1])
+        if not same or settings is not self.settings:
+            return Evidence(facts, settings)
+        self._take(facts[len(taken) :])
+        return self
+
+    def _take(self, facts: Sequence[Fact]) -> None:
+        self._stale, self._net, scratch = {}, {}, set(self._scratch)
+        for index, fact in enumerate(facts, len(self._taken)):
+            self._by_type.setdefault(type(fact), []).append((index, fact))
+            if isinstance(fact, Probe):
+                self._take_probe(index, fact)
+            elif isinstance(fact, Prompt) and fact.human:
+                self._turn_before, self.turn = self.turn, index
+            elif isinstance(fact, Change) and not self.settings.exempts(fact.path):
+                self._take_change(index, fact)
+        self._taken += facts
+        if scratch or self._scratch:
+            counted = self._last_of.keys() - self._scratch
+            self._changes = [pair for pair in self.all(Change) if pair[1].path in counted]
+
+    def _take_probe(self, index: int, probe: Probe) -> None:
+        if (place := self._place_of.get(probe.id)) is not None:
+            self.probes[place] = (self.probes[place][0], probe)
+            return
+        if probe.id:
+            self._place_of[probe.id] = len(self.probes)
+        self.probes.append((index, probe))
+
+    def _take_change(self, index: int, change: Change) -> None:
+        self._changes.append((index, change))
+        self._last_of[change.path] = index
+        if self._first_of.setdefault(change.path, change).before == change.after == ABSENT:
+            self._scratch.add(change.path)
+        else:
+            self._scratch.discard(change.path)
 
     def all(self, kind: type[_F], after: int = -1) -> list[tuple[int, _F]]:
         found: list[tuple[int, _F]] = self._by_type.get(kind, [])  # type: ignore[assignment]

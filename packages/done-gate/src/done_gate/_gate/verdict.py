@@ -1,15 +1,14 @@
 """The gate: one pure function, for the Stop hook and for replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from done_gate._events import ACTIONS, Ending, Fact
+from done_gate._events import ACTIONS, Ending
 from done_gate._gate.checks import judge_check, standing_failures
 from done_gate._gate.done import judge_done, judge_required, own_changes, since_last_change
 from done_gate._gate.evidence import Evidence
 from done_gate._gate.objection import NOUNS, Objection, failed, files, quoted
 from done_gate._gate.shipping import judge_ship
-from done_gate._settings import Settings
 
 _FILLER = frozenset({"run", "uv", "npx", "python", "python3", "-m", "exec", "poetry"})
 
@@ -42,10 +41,10 @@ def _sentence(objection: Objection) -> str:
     return f'You said "{objection.claim}", but {objection.fact}.'
 
 
-def judge(facts: Sequence[Fact], ending: Ending, settings: Settings) -> Verdict:
+def judge(evidence: Evidence, ending: Ending) -> Verdict:
+    settings = evidence.settings
     if settings.mode == "off" or not ending.claims:
         return Verdict("pass")
-    evidence = Evidence(facts, settings)
     found: dict[str, Objection] = {}
     for objection in sorted(_objections(evidence, ending), key=lambda each: each.level != "block"):
         found.setdefault(objection.fact, _without_denied(objection, evidence, ending))
@@ -89,9 +88,8 @@ def _without_denied(objection: Objection, evidence: Evidence, ending: Ending) ->
     return objection
 
 
-def standing(facts: Sequence[Fact], settings: Settings) -> tuple[bool, str]:
+def standing(evidence: Evidence) -> tuple[bool, str]:
     """Whether the present code has passing evidence or did not change, whatever was claimed."""
-    evidence = Evidence(facts, settings)
     if not (changes := own_changes(evidence, -1)):
         return True, "No code changed."
     fresh = [pair for pair in since_last_change(changes, evidence) if pair[1].check != "run"]

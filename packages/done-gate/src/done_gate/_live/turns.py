@@ -1,6 +1,7 @@
 """The start of a turn, and its ending."""
 
 import contextlib
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +9,7 @@ from done_gate._calls import notices_in, prompt_of
 from done_gate._claims.admissions import admissions_in
 from done_gate._claims.message import claims_in
 from done_gate._events import ACTIONS, Change, Checkout, Claim, Ending, Fact
+from done_gate._gate.evidence import Evidence
 from done_gate._gate.verdict import judge, standing
 from done_gate._live.calls import record, settle_background
 from done_gate._live.fingerprint import GitError, Tree
@@ -22,6 +24,8 @@ from hook_core.permissions import judge as judge_call
 
 _PATIENCE = 5.0
 _FINAL = ("merged", "closed")
+_READING = threading.Lock()
+"""Ledgers read side by side would finish no sooner, and would swell the resident for good."""
 
 
 def open_turn(event: Event) -> Reply | None:
@@ -92,11 +96,12 @@ def close_turn(event: Event) -> Reply | None:
     claims, admits = claims_in(message), admissions_in(message)
     checkout = _checkout(event, tracker, claims, facts)
     ending = Ending(time.time(), event.text("prompt_id"), claims, admits, checkout)
-    verdict = judge(facts, ending, settings)
+    evidence = Evidence(facts, settings)
+    verdict = judge(evidence, ending)
     asked = {objection.command for objection in verdict.objections if objection.command}
     if forbidden := tuple(command for command in asked if _is_forbidden(command, event)):
-        verdict = judge(facts, ending := ending._replace(forbidden=forbidden), settings)
-    verified, summary = standing(facts, settings)
+        verdict = judge(evidence, ending := ending._replace(forbidden=forbidden))
+    verified, summary = standing(evidence)
     recorded = event.session.append(
         "verdict",
         verdict=verdict.verdict,
@@ -114,8 +119,9 @@ def _catch_up(event: Event, settings: Settings) -> tuple[Tracker, list[Fact]]:
     """Take the last fingerprint. The ledger is read while git looks at the tree."""
 
     def read(offset: int) -> tuple[list[Fact], int]:
-        rows, end = event.session.rows_since(offset)
-        return facts_of(rows), end
+        with _READING:
+            rows, end = event.session.rows_since(offset)
+            return facts_of(rows), end
 
     with ThreadPoolExecutor(1) as pool, Tracker.held(event.env, event.session, settings) as tracker:
         reading = pool.submit(read, 0)

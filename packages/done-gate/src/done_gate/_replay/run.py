@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from done_gate._claims.admissions import admissions_in
 from done_gate._events import Ending, Fact, Judged
+from done_gate._gate.evidence import Evidence
 from done_gate._gate.verdict import Verdict, judge
 from done_gate._replay.rows import Tally, json_rows
 from done_gate._replay.transcript import Transcript
@@ -45,12 +46,14 @@ def replay_file(path: Path, tally: Tally) -> Iterator[Replayed]:
         yield from _ledger(path, itertools.chain(first, rows), tally)
         return
     transcript = Transcript(path, tally)
+    evidence = Evidence((), transcript.settings)
     for uuid, ending, message in transcript.turns(itertools.chain(first, rows)):
-        verdict = judge(transcript.facts, ending, transcript.settings)
+        evidence = evidence.caught_up(transcript.facts, transcript.settings)
+        verdict = judge(evidence, ending)
         # Admissions are slow to look for, and can only take objections away.
         if verdict.objections and (admits := admissions_in(message)):
             ending = ending._replace(admits=admits)
-            verdict = judge(transcript.facts, ending, transcript.settings)
+            verdict = judge(evidence, ending)
         yield Replayed(path, uuid, ending, verdict, transcript.facts, transcript.settings)
         transcript.facts.append(Judged(ending.at, verdict.verdict, ending.prompt_id))
     # A session that was closed before its first prompt leaves only bookkeeping.
@@ -76,10 +79,11 @@ def _ledger(path: Path, lines: Iterable[dict[str, Any]], tally: Tally) -> Iterat
     project = next((row["project"] for row in rows if isinstance(row.get("project"), str)), "")
     settings = load_settings(Path(project)) if project else Settings()
     facts: list[Fact] = []
+    evidence = Evidence(facts, settings)
     for entry in in_order(with_denials(rows)):
         if entry["kind"] == "verdict":
             ending = ending_of(entry)
-            verdict = judge(facts, ending, settings)
+            verdict = judge(evidence := evidence.caught_up(facts, settings), ending)
             yield Replayed(path, None, ending, verdict, facts, settings)
             facts.append(Judged(ending.at, verdict.verdict, ending.prompt_id))
         else:

@@ -70,7 +70,7 @@ def _start_resident(env: Environment, failure: OSError, loading: float) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             cwd="/",
-            env={},
+            env={"MALLOC_ARENA_MAX": "1"},  # Else glibc keeps a heap for each busy thread.
             start_new_session=True,
         )
 
