@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -135,8 +135,7 @@ def _is_within(project: str, folder: Path | None) -> bool:
 
 
 def _as_json(call: Decided) -> dict[str, Any]:
-    fields = {key: None if value == "" else value for key, value in asdict(call).items()}
-    return fields | {"at": datetime.fromtimestamp(call.at, UTC).isoformat(timespec="milliseconds")}
+    return {key: None if value == "" else value for key, value in asdict(call).items()}
 
 
 def _lines(calls: Sequence[Decided], env: Environment) -> Iterator[tuple[str, str]]:

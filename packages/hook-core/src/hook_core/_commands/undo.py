@@ -31,8 +31,7 @@ def undo(
         raise typer.Exit(1)
     when = datetime.fromtimestamp(save.at, UTC)
     if as_json:
-        at = when.isoformat(timespec="milliseconds")
-        about = {"at": at, "file": str(save.file), "list": save.kind}
+        about = {"at": save.at, "file": str(save.file), "list": save.kind}
         print_json(about | {"removed": save.rules, "gone": save.gone})
         return
     file, saved = short_path(save.file, env.home), f"saved {when.astimezone():%Y-%m-%d %H:%M}"
