@@ -120,7 +120,7 @@ def test_the_text_shows_the_last_calls_as_plain_text(machine):
     text = machine.run("hook-core", "log").stdout
     assert text.startswith("The last 50 calls")
     assert "old0" not in text
-    assert "ask    Bash  [red]a\\x1b[2J\\nb\n" in text
+    assert "ask    Bash  [red]a\\x1b[2J ↵ b\n" in text
 
 
 def test_a_real_session(machine, client):

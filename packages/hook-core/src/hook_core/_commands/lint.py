@@ -8,13 +8,13 @@ from typing import Annotated, Any
 import orjson
 import typer
 
-from hook_core._commands.output import counted, one_line, print_styled
+from hook_core._commands.output import counted, print_styled
 from hook_core._lint.fix import fix_file
 from hook_core._lint.model import Fault, Finding, masked
 from hook_core._lint.review import review
 from hook_core._lint.sources import Sources, read_sources
 from hook_core.cli import print_json
-from hook_core.display import short_path, visible
+from hook_core.display import one_line, short_path, visible
 from hook_core.environment import Environment
 
 _GRAVE = (Fault.SECRET, Fault.MALFORMED, Fault.BROAD)
@@ -94,7 +94,7 @@ def _report(findings: Sequence[Finding], env: Environment) -> list[tuple[str, st
             lines += [
                 (f"  {fault:<11}", "red" if fault in _GRAVE else "yellow"),
                 (f"{one_line(subject)}\n", ""),
-                (f"{_INDENT}{one_line(reason)}\n{_INDENT}Fix: {one_line(fix)}\n", "dim"),
+                (f"{_INDENT}{one_line(reason, 400)}\n{_INDENT}Fix: {one_line(fix, 400)}\n", "dim"),
             ]
         lines.append(("\n", ""))
     return lines

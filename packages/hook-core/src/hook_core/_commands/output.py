@@ -6,9 +6,6 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from hook_core.cli import console
-from hook_core.display import visible
-
-_LONGEST_LINE = 300
 
 
 def print_styled(pieces: Iterable[tuple[str, str]], *, stderr: bool = False) -> None:
@@ -16,11 +13,6 @@ def print_styled(pieces: Iterable[tuple[str, str]], *, stderr: bool = False) -> 
     # Segments are written as they are; a Text would first be cut into lines and measured.
     segments = (Segment(text, Style.parse(style or "none")) for text, style in pieces)
     console(stderr=stderr).print(Segments(segments))
-
-
-def one_line(text: str) -> str:
-    text = visible(text[: _LONGEST_LINE + 1]).replace("\n", "\\n")
-    return text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"
 
 
 def counted(number: int, noun: str) -> str:
