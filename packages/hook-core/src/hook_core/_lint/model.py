@@ -62,6 +62,7 @@ class Finding:
 
 
 def masked(text: str) -> str:
-    """A rule's text without its credentials."""
+    """A rule's text without its credentials, and with half a surrogate pair spelled out."""
+    text = text.encode(errors="backslashreplace").decode()
     end = ending.start() if (ending := _ENDING.search(text)) else len(text)
     return mask(text[:end]) + text[end:]
