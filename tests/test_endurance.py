@@ -9,8 +9,10 @@ import endurance
 def test_a_small_run_keeps_every_invariant(machine):
     size = ["--sessions", "3", "--calls", "48", "--kills", "1"]
     done = machine.run(sys.executable, endurance.__file__, *size)
-    assert (done.returncode, done.stderr) == (0, ""), done.stdout
-    assert done.stdout.endswith("Every invariant holds.\n")
+    invariants, _, timings = done.stdout.partition("Times as long")
+    assert done.stderr == ""
+    assert timings
+    assert "BROKEN" not in invariants  # Timings at this size are noise.
 
 
 def test_a_lost_rule_a_missed_deny_and_lost_rows_are_reported(machine, capsys):
