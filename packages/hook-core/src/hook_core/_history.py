@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hook_core.ledger import Row
+from hook_core.ledger import Row, text_of
 from hook_core.permissions import Ground, Outcome
 
 KINDS = ("session", "call", "ask", "decision", "result")
@@ -57,34 +57,34 @@ class _Fold:
     def take(self, row: Row) -> None:
         match row["kind"]:
             case "session":
-                self._project = _text(row, "project") or self._project
+                self._project = text_of(row, "project") or self._project
             case "call":
                 self._call(row)
             case "ask":
                 self._ask(row)
             case "decision":
                 self._decision(row)
-            case "result" if call := self._by_id.get(_text(row, "id")):
+            case "result" if call := self._by_id.get(text_of(row, "id")):
                 _ran(call)
 
     def _new(self, row: Row) -> Decided:
-        agent, tool, subject = (_text(row, key) for key in ("agent", "tool", "subject"))
+        agent, tool, subject = (text_of(row, key) for key in ("agent", "tool", "subject"))
         self.calls.append(Decided(row["at"], self._session, self._project, agent, tool, subject))
         return self.calls[-1]
 
     def _call(self, row: Row) -> None:
         call = self._new(row)
-        call.outcome, call.ground = _text(row, "outcome"), _text(row, "ground")
-        call.rule, call.file, call.part = (_text(row, key) for key in ("rule", "file", "part"))
+        call.outcome, call.ground = text_of(row, "outcome"), text_of(row, "ground")
+        call.rule, call.file, call.part = (text_of(row, key) for key in ("rule", "file", "part"))
         if call.outcome in (Outcome.ALLOW, Outcome.DENY):
             call.by = _BY_GROUND.get(call.ground, "mode")
-        if call_id := _text(row, "id"):
+        if call_id := text_of(row, "id"):
             self._by_id[call_id] = call
         if row.get("hook") != "deny":
-            self._by_input.setdefault((_text(row, "key"), call.agent), []).append(call)
+            self._by_input.setdefault((text_of(row, "key"), call.agent), []).append(call)
 
     def _ask(self, row: Row) -> None:
-        alike = self._by_input.get((_text(row, "key"), _text(row, "agent")), [])
+        alike = self._by_input.get((text_of(row, "key"), text_of(row, "agent")), [])
         waiting = (c for c in reversed(alike) if not (c.ran or (c.asked and c.by)))
         # A card that nobody answered may be followed by a prompt for the same call.
         call = min(waiting, key=lambda each: each.asked, default=None)
@@ -94,18 +94,18 @@ class _Fold:
         else:
             call = call or self._new(row)
             call.outcome, call.by, call.asked = Outcome.ASK, "", True
-        self._by_request[_text(row, "request")] = call
+        self._by_request[text_of(row, "request")] = call
 
     def _decision(self, row: Row) -> None:
-        known = self._by_request.get(_text(row, "request")) or self._by_id.get(_text(row, "id"))
-        decision, rules = _text(row, "decision"), row.get("rules")
+        known = self._by_request.get(text_of(row, "request")) or self._by_id.get(text_of(row, "id"))
+        decision, rules = text_of(row, "decision"), row.get("rules")
         if decision not in (Outcome.ALLOW, Outcome.ASK, Outcome.DENY):
             return
         call = known or self._new(row)
-        call.message = _text(row, "message") or call.message
+        call.message = text_of(row, "message") or call.message
         call.saved = list(map(str, rules)) if isinstance(rules, list) else []
         if not call.ran:
-            call.outcome, call.by = decision, _text(row, "by") if decision != Outcome.ASK else ""
+            call.outcome, call.by = decision, text_of(row, "by") if decision != Outcome.ASK else ""
 
 
 def _ran(call: Decided) -> None:
@@ -114,8 +114,3 @@ def _ran(call: Decided) -> None:
         unasked = "classifier" if call.outcome == Outcome.CLASSIFIER else "claude-code"
         call.outcome, call.by = Outcome.ALLOW, "terminal" if call.asked else unasked
     call.ran = True
-
-
-def _text(row: Row, key: str) -> str:
-    value = row.get(key)
-    return value if isinstance(value, str) else ""

@@ -136,6 +136,12 @@ def read_rows(ledger: Path, *kinds: str) -> Iterator[Row]:
             yield row
 
 
+def text_of(row: Row, key: str) -> str:
+    """A field that is missing, or is not a string, is empty."""
+    value = row.get(key)
+    return value if isinstance(value, str) else ""
+
+
 def _lines(ledger: Path, offset: int) -> Iterator[bytes]:
     with contextlib.suppress(OSError), ledger.open("rb") as file:
         file.seek(offset)

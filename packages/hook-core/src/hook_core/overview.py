@@ -16,7 +16,7 @@ from typing import Any
 import orjson
 
 from hook_core.environment import Environment
-from hook_core.ledger import Row, Session, sessions
+from hook_core.ledger import Row, Session, sessions, text_of
 
 __all__ = ["Follower", "Overview", "State", "Summary", "Wait", "call_key", "summarize"]
 
@@ -101,7 +101,7 @@ class Follower:
         earlier, self._transcript_offsets = self._transcript_offsets, {}
         for request, ask in list(self._fold.asks.items()):
             asked_at = ask.row.get("offset")
-            if isinstance(asked_at, int) and (transcript := _text(ask.row, "transcript")):
+            if isinstance(asked_at, int) and (transcript := text_of(ask.row, "transcript")):
                 start = earlier.get(request, max(0, asked_at - _LOOK_BACK))
                 for line in _lines(transcript, start):
                     for call_id, key, ran in _calls_past_asking(line):
@@ -198,9 +198,9 @@ class _Fold:
             case "decision":
                 self._decision(row)
             case "result":
-                self.release(_text(row, "id"), _text(row, "key"), _text(row, "agent"), True)
+                self.release(text_of(row, "id"), text_of(row, "key"), text_of(row, "agent"), True)
             case "probe":
-                self.probes[_text(row, "check")] = row
+                self.probes[text_of(row, "check")] = row
             case "pr":
                 self._pull(row)
 
@@ -220,7 +220,7 @@ class _Fold:
 
     def summary(self, session_id: str) -> Summary:
         waiting = tuple(
-            Wait(name, _text(r, "tool"), _text(r, "subject"), ask.agent, r["at"], ask.has_card)
+            Wait(name, text_of(r, "tool"), text_of(r, "subject"), ask.agent, r["at"], ask.has_card)
             for name, ask in self.asks.items()
             for r in (ask.row,)
             if not ask.allowed
@@ -235,7 +235,7 @@ class _Fold:
         self.verdict, self.sent_back = verdict, False
 
     def _session(self, row: Row) -> None:
-        self.project = _text(row, "project") or self.project
+        self.project = text_of(row, "project") or self.project
         if row.get("source") != "compact":  # That start comes in the middle of a turn.
             self._enter(State.ENDED if row.get("state") == "end" else State.IDLE, row)
             self.asks.clear()
@@ -262,7 +262,7 @@ class _Fold:
         else:
             backed = row.get("verified") is True and row.get("verdict") == "pass"
             state = State.VERIFIED if backed else State.UNVERIFIED
-            self._enter(state, row, _text(row, "summary"))
+            self._enter(state, row, text_of(row, "summary"))
         self._drop_own_asks(with_cards=True)
 
     def _drop_own_asks(self, *, with_cards: bool) -> None:
@@ -277,24 +277,24 @@ class _Fold:
     def _call(self, row: Row) -> None:
         self._enter(State.WORKING, row)
         if row.get("hook") != "deny":
-            _keep(self.unasked, _text(row, "id"), (_text(row, "key"), _text(row, "agent")))
+            _keep(self.unasked, text_of(row, "id"), (text_of(row, "key"), text_of(row, "agent")))
 
     def _ask(self, row: Row) -> None:
         self._enter(State.WORKING, row)
-        key, agent = _text(row, "key"), _text(row, "agent")
+        key, agent = text_of(row, "key"), text_of(row, "agent")
         call_id = next((n for n, call in self.unasked.items() if key and call == (key, agent)), "")
         self.unasked.pop(call_id, None)
         self.asks = {n: a for n, a in self.asks.items() if not (a.allowed and a.key == key)}
-        self.asks[_text(row, "request")] = _Ask(row, agent, key, call_id, row.get("card") is True)
+        self.asks[text_of(row, "request")] = _Ask(row, agent, key, call_id, row.get("card") is True)
 
     def _decision(self, row: Row) -> None:
-        if ask := self.asks.get(request := _text(row, "request")):
+        if ask := self.asks.get(request := text_of(row, "request")):
             ask.has_card, ask.allowed = False, row.get("decision") == "allow"
             if row.get("decision") == "deny" or row.get("closed") is True:
                 del self.asks[request]
 
     def _pull(self, row: Row) -> None:
-        repo, branch, url = _text(row, "repo"), _text(row, "branch"), _text(row, "url")
+        repo, branch, url = text_of(row, "repo"), text_of(row, "branch"), text_of(row, "url")
         if url:  # The branch that was pushed now has a pull request.
             self.pulls.pop((repo, branch), None)
         self.pulls[repo, url or branch] = row
@@ -304,11 +304,6 @@ def _keep(recent: dict[str, Any], name: str, value: object) -> None:
     recent[name] = value
     if len(recent) > _CALLS_KEPT:
         del recent[next(iter(recent))]
-
-
-def _text(row: Row, key: str) -> str:
-    value = row.get(key)
-    return value if isinstance(value, str) else ""
 
 
 def _lines(transcript: str, start: int) -> Iterator[bytes]:
@@ -326,7 +321,7 @@ def _calls_past_asking(line: bytes) -> Iterator[tuple[str, str, bool]]:
     with contextlib.suppress(orjson.JSONDecodeError):
         match orjson.loads(line):
             case {"type": "call-started", "name": str(tool), "input": dict(given)} as row:
-                yield _text(row, "toolUseId"), call_key(tool, given), True
+                yield text_of(row, "toolUseId"), call_key(tool, given), True
             case {"type": "user", "message": {"content": list(blocks)}}:
                 for block in filter(lambda block: isinstance(block, dict), blocks):
-                    yield _text(block, "tool_use_id"), "", not block.get("is_error")
+                    yield text_of(block, "tool_use_id"), "", not block.get("is_error")

@@ -12,7 +12,7 @@ from rich.text import Text
 from hook_core.cli import console, named_session, print_json
 from hook_core.display import age, one_line, short_path
 from hook_core.environment import Environment
-from hook_core.ledger import Row
+from hook_core.ledger import text_of
 from hook_core.overview import Follower, Overview, State, Summary
 
 _PROBE_FIELDS = ("check", "outcome", "scope", "command", "detail", "at")
@@ -73,13 +73,13 @@ def _lines(summary: Summary, home: Path) -> Iterator[Text]:
         subject = wait.subject.removeprefix(f"{summary.project}/")
         yield _line("waits", where, f"{wait.tool}  {subject}", wait.since, "yellow")
     for check, row in summary.probes.items():
-        command = _text(row, "command") + " (a part)" * (row.get("scope") == "part")
-        yield _line(check, _text(row, "outcome"), command, row["at"])
+        command = text_of(row, "command") + " (a part)" * (row.get("scope") == "part")
+        yield _line(check, text_of(row, "outcome"), command, row["at"])
     for row in summary.pulls:
         name = f"#{row['number']}" if row.get("number") else "CI"
-        where = _text(row, "url") or f"{_text(row, 'repo')} {_text(row, 'branch')}"
-        yield _line(name, _text(row, "verdict"), where, row["at"])
-        yield Text(f"{'':10}{one_line(_text(row, 'why'))}", "dim")
+        where = text_of(row, "url") or f"{text_of(row, 'repo')} {text_of(row, 'branch')}"
+        yield _line(name, text_of(row, "verdict"), where, row["at"])
+        yield Text(f"{'':10}{one_line(text_of(row, 'why'))}", "dim")
     if summary.verdict:
         yield Text(f"  {'ending':<8}{one_line(summary.verdict, 300)}")
 
@@ -95,7 +95,3 @@ def _line(label: str, word: str, detail: str, at: float, style: str = "") -> Tex
 
 def _age(at: float) -> str:
     return age(time.time() - at)
-
-
-def _text(row: Row, key: str) -> str:
-    return str(row.get(key) or "")

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from hook_core._commands.output import counted
 from hook_core._suggestions.choice import Advice, Proposal, advise
 from hook_core._suggestions.history import PastCall, env_in, project_history
 from hook_core.cli import CommandError, console, print_json
@@ -98,7 +99,7 @@ def _as_json(proposal: Proposal) -> dict[str, object]:
 def _show(advice: Advice, history: Sequence[PastCall], any_mode: bool) -> None:
     out = console()
     for number, proposal in enumerate(advice.proposals, 1):
-        note = _counted(proposal.count, "prompt")
+        note = counted(proposal.count, "prompt")
         if shared := proposal.count - proposal.alone:
             note += f", {shared:,} of them together with another rule here"
         out.print(Text.assemble(f"{number:>2}. ", (visible(proposal.rule), "bold"), f"  {note}"))
@@ -106,21 +107,17 @@ def _show(advice: Advice, history: Sequence[PastCall], any_mode: bool) -> None:
             text = " ".join(mask(without_heredocs(example)).split())
             cut = text if len(text) <= _LONGEST_EXAMPLE else text[: _LONGEST_EXAMPLE - 1] + "…"
             out.print(f"      {visible(cut)}", style="dim")
-    prompts = _counted(advice.prompts, "prompt")
+    prompts = counted(advice.prompts, "prompt")
     if advice.proposals:
-        rules = _counted(len(advice.proposals), "rule")
+        rules = counted(len(advice.proposals), "rule")
         out.print(f"\n{rules} would have saved {advice.saved:,} of {prompts}.")
     elif history:
-        out.print(f"No rule to propose: {prompts} in {_counted(len(history), 'call')}.")
+        out.print(f"No rule to propose: {prompts} in {counted(len(history), 'call')}.")
     else:
         out.print("No rule to propose: no ledger or transcript has a call made in this project.")
     if not any_mode and (unprompted := sum(past.call.mode in _UNPROMPTED for past in history)):
-        calls = _counted(unprompted, "call")
+        calls = counted(unprompted, "call")
         out.print(f"{calls} ran in auto or bypassPermissions mode; --any-mode counts those too.")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _pick(rules: Sequence[str]) -> list[str]:

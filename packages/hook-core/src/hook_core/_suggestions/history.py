@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hook_core._transcript import first_folder, uses
 from hook_core.environment import Environment
-from hook_core.ledger import Row, Session, sessions
+from hook_core.ledger import Session, sessions, text_of
 from hook_core.permissions import Mode, ToolCall
 from hook_core.permissions._settings import MODES
 from hook_core.permissions._sources import local_file
@@ -74,13 +74,15 @@ def env_in(env: Environment, folder: Path) -> Environment:
 def _ledger_calls(
     session: Session, checkout_of: Callable[[str], Path | None]
 ) -> Iterator[tuple[str, PastCall]]:
-    checkouts = (checkout_of(_text(row, "project")) for row in session.rows("session"))
+    checkouts = (checkout_of(text_of(row, "project")) for row in session.rows("session"))
     if not (checkout := next(filter(None, checkouts), None)):
         return
     calls: dict[str, ToolCall] = {}
     for number, row in enumerate(session.rows("call", "result", "decision")):
-        key, mode = _text(row, "id"), MODES.get(_text(row, "mode"), Mode.DEFAULT)
-        call = _call(_text(row, "tool"), row.get("subject"), _text(row, "cwd") or checkout, mode)
+        key, mode = text_of(row, "id"), MODES.get(text_of(row, "mode"), Mode.DEFAULT)
+        call = _call(
+            text_of(row, "tool"), row.get("subject"), text_of(row, "cwd") or checkout, mode
+        )
         if row["kind"] == "call" and key:
             calls[key] = call
         elif row["kind"] == "result" and key in calls:
@@ -95,7 +97,3 @@ def _call(tool: str, subject: object, cwd: str | Path, mode: Mode) -> ToolCall:
     """Without the rest of the input, which no proposed rule is about and which can be large."""
     given = {SUBJECTS[tool]: subject} if tool in SUBJECTS and isinstance(subject, str) else {}
     return ToolCall(tool, given, Path(str(cwd).replace("\0", "")), mode)
-
-
-def _text(row: Row, key: str) -> str:
-    return value if isinstance(value := row.get(key), str) else ""
