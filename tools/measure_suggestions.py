@@ -20,15 +20,15 @@ from pathlib import Path
 
 import scripted_host
 from hook_core._commands.suggest import advice_for
-from hook_core._suggestions.caution import destructive_commands
-from hook_core._suggestions.history import transcript_calls
+from hook_core._tools.suggest.caution import destructive_commands
+from hook_core._tools.suggest.history import transcript_calls
 from hook_core._transcript import _rows, first_folder
 from hook_core.environment import Environment
 from hook_core.permissions import Mode, Outcome, ToolCall
-from hook_core.permissions._decide import decide
-from hook_core.permissions._policy import Policy
-from hook_core.permissions._sources import load_scene
-from hook_core.permissions._syntax import write_rule
+from hook_core.permissions.judging._decide import decide
+from hook_core.permissions.rules._policy import Policy
+from hook_core.permissions.rules._syntax import write_rule
+from hook_core.permissions.store._sources import load_scene
 
 RULES = 20
 CALLS_IN_A_RUN = 40

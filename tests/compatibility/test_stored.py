@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import done_gate._settings
 import gh_monitor._settings
-from hook_core._model_settings import model_settings
+from hook_core._models.settings import model_settings
 from hook_core.config import Config, load_config
 from support.machine import SESSION
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from hook_core.permissions import ToolCall
-from hook_core.permissions._decide import decide
-from hook_core.permissions._settings import MODES, SettingsFile
-from hook_core.permissions._sources import load_policy, load_scene
+from hook_core.permissions.judging._decide import decide
+from hook_core.permissions.store._settings import MODES, SettingsFile
+from hook_core.permissions.store._sources import load_policy, load_scene
 from support.machine import write_json
 
 DATA = Path(__file__).parents[2] / "packages/hook-core/tests/data"

@@ -236,7 +236,7 @@ def test_off_by_default_and_no_project_can_switch_it_on(machine, model):
     machine.install("hook-core")
     python, *rest = machine.hook_argv("PreToolUse")
     done = machine.run(python, "-Ximporttime", *rest, input=payload(machine), **model.variables)
-    assert "hook_core._auto_check" in done.stderr
+    assert "hook_core._models.auto_check" in done.stderr
     assert "anthropic" not in done.stderr
     assert (done.stdout, model.requests) == ("", [])
 

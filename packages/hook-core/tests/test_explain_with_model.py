@@ -113,7 +113,7 @@ def test_off_by_default_and_no_project_can_switch_it_on(machine, model):
     machine.config()
     write_json(machine.project / ".claude/claudenext.json", {"explainer": {"enabled": True}})
     done = machine.run("hook-core", "explain", "ls", PYTHONPROFILEIMPORTTIME="1", **model.variables)
-    assert "hook_core._side_call" in done.stderr
+    assert "hook_core._models.side_call" in done.stderr
     assert "anthropic" not in done.stderr
     assert ask(machine) is None
     assert model.requests == []

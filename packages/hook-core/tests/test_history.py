@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from hook_core._history import history
+from hook_core._tools.history import history
 from scripted_host import bash
 from support.machine import write_json
 

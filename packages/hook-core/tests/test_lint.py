@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from hook_core._lint.fix import fix_file
-from hook_core._lint.review import review
-from hook_core._lint.sources import read_sources
+from hook_core._tools.lint.fix import fix_file
+from hook_core._tools.lint.review import review
+from hook_core._tools.lint.sources import read_sources
 from hook_core.files import FileError
 from support.machine import write_json
 

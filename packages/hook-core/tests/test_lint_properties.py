@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from hook_core._lint.coverage import Candidates, covers
-from hook_core._lint.fix import fix_file
-from hook_core._lint.flaws import flaw_of
-from hook_core._lint.review import review
-from hook_core._lint.sources import read_sources
+from hook_core._tools.lint.coverage import Candidates, covers
+from hook_core._tools.lint.fix import fix_file
+from hook_core._tools.lint.flaws import flaw_of
+from hook_core._tools.lint.review import review
+from hook_core._tools.lint.sources import read_sources
 from hook_core.permissions import Mode, Outcome, ToolCall
-from hook_core.permissions._decide import decide
-from hook_core.permissions._sources import load_policy, load_scene
+from hook_core.permissions.judging._decide import decide
+from hook_core.permissions.store._sources import load_policy, load_scene
 from support.machine import write_json
 
 ROUNDS = 40

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from hook_core._commands.suggest import advice_for
-from hook_core._suggestions.history import project_history
+from hook_core._tools.suggest.history import project_history
 from scripted_host import bash
 from support.machine import write_json
 from support.transcript_rows import REFUSED, prompt, ran, transcript_path, used, write_transcript

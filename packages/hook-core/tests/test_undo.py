@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from hook_core.permissions import save_rules
-from hook_core.permissions._writer import undo_save
+from hook_core.permissions.store._writer import undo_save
 from support.machine import write_json
 
 

@@ -1,8 +1,8 @@
 """hook-core's own handlers. Installed entries name `PACKAGE`, so it cannot move."""
 
-from hook_core._auto_check import check_call, is_due
 from hook_core._lifecycle import close_session, open_session, prune
-from hook_core._model_settings import diagnose
+from hook_core._models.auto_check import check_call, is_due
+from hook_core._models.settings import diagnose
 from hook_core._permission_hook import decide_call, is_heavy
 from hook_core.hooks import Event, Handler, Package
 from hook_core.overview import call_key

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
+from hook_core._claude.tools import SUBJECTS
 from hook_core._permission_hook import reply_to
 from hook_core._runtime.protocol import parse_event, render
 from hook_core.cli import CommandError, console, print_json
@@ -16,10 +17,8 @@ from hook_core.display import short_path, visible
 from hook_core.environment import Environment
 from hook_core.files import parse_json, read_bytes
 from hook_core.permissions import Ground, Mode, Outcome, Part, ToolCall, Verdict
-from hook_core.permissions._decide import decide
-from hook_core.permissions._settings import MODES, SettingsFile
-from hook_core.permissions._sources import load_policy, load_scene
-from hook_core.permissions._verdict import SUBJECTS
+from hook_core.permissions.judging import decide
+from hook_core.permissions.store import MODES, SettingsFile, load_policy, load_scene
 
 _COLOURS = {"allow": "green", "classifier": "cyan", "ask": "yellow", "deny": "red"}
 _MOST_PARTS = 60

@@ -6,8 +6,8 @@ import typer
 from rich.text import Text
 
 from hook_core._commands.check import tool_input
-from hook_core._model_settings import model_settings
-from hook_core._side_call import ModelError
+from hook_core._models.settings import model_settings
+from hook_core._models.side_call import ModelError
 from hook_core.cli import console, print_json
 from hook_core.display import visible
 from hook_core.environment import Environment

@@ -9,10 +9,10 @@ import orjson
 import typer
 
 from hook_core._commands.output import counted, print_styled
-from hook_core._lint.fix import fix_file
-from hook_core._lint.model import Fault, Finding, masked
-from hook_core._lint.review import review
-from hook_core._lint.sources import Sources, read_sources
+from hook_core._tools.lint.fix import fix_file
+from hook_core._tools.lint.model import Fault, Finding, masked
+from hook_core._tools.lint.review import review
+from hook_core._tools.lint.sources import Sources, read_sources
 from hook_core.cli import print_json
 from hook_core.display import one_line, short_path, visible
 from hook_core.environment import Environment

@@ -11,15 +11,15 @@ import typer
 from rich.text import Text
 
 from hook_core._commands.output import counted
-from hook_core._suggestions.choice import Advice, Proposal, advise
-from hook_core._suggestions.history import PastCall, env_in, project_history
+from hook_core._tools.suggest.choice import Advice, Proposal, advise
+from hook_core._tools.suggest.history import PastCall, env_in, project_history
 from hook_core.cli import CommandError, console, print_json
 from hook_core.display import short_path, visible
 from hook_core.environment import Environment
 from hook_core.masking import mask, without_heredocs
 from hook_core.permissions import Mode, save_rules
-from hook_core.permissions._scene import Scene
-from hook_core.permissions._sources import load_policy, load_scene
+from hook_core.permissions.judging import Scene
+from hook_core.permissions.store import load_policy, load_scene
 
 _UNPROMPTED = (Mode.AUTO, Mode.BYPASS)
 _LONGEST_EXAMPLE = 100

@@ -8,7 +8,7 @@ import typer
 from hook_core.cli import print_json
 from hook_core.display import short_path, visible
 from hook_core.environment import Environment
-from hook_core.permissions._writer import last_save, undo_save
+from hook_core.permissions.store import last_save, undo_save
 
 
 def undo(

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from hook_core._claude.trust import came_with_repository, is_trusted
 from hook_core._install.entries import Entry, Place, registered_in
 from hook_core._install.installer import settings_path
 from hook_core._install.plan import Available
 from hook_core.environment import Environment
 from hook_core.files import FileError, read_json
 from hook_core.hooks import Finding
-from hook_core.permissions._trust import came_with_repository, is_trusted
 from hook_core.repository import find_repository
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hook_core.config import load_config
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
-from hook_core.permissions._sources import load_policy, read_settings, settings_paths
+from hook_core.permissions.store import load_policy, read_settings, settings_paths
 from hook_core.repository import find_repository
 
 _MEND = "Mend the file. Until then Claude Code ignores all of it, and ClaudeNext allows nothing."

@@ -12,8 +12,7 @@ from hook_core._install.plan import Available, Planner
 from hook_core._runtime.dispatch import load_package
 from hook_core.environment import Environment
 from hook_core.files import FileError, edit_json, keep_out_of_git, read_json, remove_lock
-from hook_core.permissions._sources import local_file
-from hook_core.permissions._writer import LOCAL_FILE_PATTERN
+from hook_core.permissions.store import LOCAL_FILE_PATTERN, local_file
 
 
 @dataclass(frozen=True, slots=True)

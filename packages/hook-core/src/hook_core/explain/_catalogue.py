@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hook_core.explain import _effect as risks
 from hook_core.explain._effect import Effect, Risk, listed
-from hook_core.permissions._programs import VALUED
+from hook_core.permissions.rules import VALUED
 from hook_core.shell import Command
 from hook_core.shell._options import split_options
 

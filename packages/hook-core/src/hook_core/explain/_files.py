@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 
+from hook_core._script.words import literal
 from hook_core.explain import _effect as risks
 from hook_core.explain._effect import Effect, listed, quoted
 from hook_core.explain._network import is_remote_path
 from hook_core.explain._paths import Spot, deleting, is_rebuilt, reading, spot, writing
-from hook_core.permissions._command_files import CommandFiles
-from hook_core.permissions._file_arguments import edits_in_place, file_arguments, options_of
-from hook_core.permissions._policy import Policy
-from hook_core.permissions._programs import NO_BUNDLES
-from hook_core.permissions._ruling import Context
-from hook_core.permissions._scene import Scene
-from hook_core.permissions._verdict import Mode
+from hook_core.permissions import Mode
+from hook_core.permissions.judging import (
+    CommandFiles,
+    Context,
+    Scene,
+    edits_in_place,
+    file_arguments,
+    options_of,
+)
+from hook_core.permissions.rules import NO_BUNDLES, Policy
 from hook_core.shell import Command, Word
 from hook_core.shell._options import split_options
-from hook_core.shell._words import literal
 
 _MOST_NAMED = 200
 _STREAM = re.compile(r"/dev/(?:null|zero|u?random|tty|std\w+|fd/\d+)")

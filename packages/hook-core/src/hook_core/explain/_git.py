@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from hook_core.explain import _effect as risks
 from hook_core.explain._effect import Effect, quoted
-from hook_core.permissions._programs import VALUED
-from hook_core.permissions._read_only import is_read_only
+from hook_core.permissions.judging import is_read_only
+from hook_core.permissions.rules import VALUED
 from hook_core.shell import Command
 from hook_core.shell._options import Arguments, split_options
 from hook_core.shell._wrapper_table import GIT_VALUED

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hook_core.explain import _effect as risks
 from hook_core.explain._effect import Effect, listed
-from hook_core.permissions._name_rules import host_of
+from hook_core.permissions.rules import host_of
 from hook_core.shell import Command, Word
 from hook_core.shell._options import split_options
 

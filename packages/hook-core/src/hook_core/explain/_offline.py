@@ -8,10 +8,8 @@ from hook_core.explain._paths import reading, spot, writing
 from hook_core.explain._shell import line_effects
 from hook_core.masking import mask
 from hook_core.permissions import ToolCall
-from hook_core.permissions._decide import SHELL_TOOLS
-from hook_core.permissions._name_rules import host_of
-from hook_core.permissions._scene import Scene
-from hook_core.permissions._tools import READERS, WRITERS, target_of
+from hook_core.permissions.judging import READERS, SHELL_TOOLS, WRITERS, Scene, target_of
+from hook_core.permissions.rules import host_of
 
 _LONGEST_REASON = 300
 _OTHERS = {

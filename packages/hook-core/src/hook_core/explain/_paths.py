@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 from hook_core.explain import _effect as risks
 from hook_core.explain._effect import Effect, Risk, listed
-from hook_core.permissions._protected import protection
-from hook_core.permissions._scene import Scene, Target, under
+from hook_core.permissions.judging import Scene, Target, protection, under
 
 Place = Literal["project", "protected", "whole", "scratch", "outside", "device", "unknown"]
 

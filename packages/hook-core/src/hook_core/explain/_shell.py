@@ -4,21 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from hook_core._script.model import Redirect
+from hook_core._script.words import literal
 from hook_core.explain import _effect as risks
 from hook_core.explain._catalogue import further_effects, look_up
 from hook_core.explain._effect import Effect, listed, quoted
 from hook_core.explain._files import FILE_CHANGERS, Files, sweepers
 from hook_core.explain._git import git_effects
 from hook_core.explain._network import network_effect
-from hook_core.permissions._cover import hazard
-from hook_core.permissions._file_arguments import file_arguments, options_of
-from hook_core.permissions._programs import HARMLESS_VARIABLES
-from hook_core.permissions._read_only import is_local_name, is_read_only
-from hook_core.permissions._scene import Scene
+from hook_core.permissions.judging import (
+    Scene,
+    file_arguments,
+    hazard,
+    is_local_name,
+    is_read_only,
+    options_of,
+)
+from hook_core.permissions.rules import HARMLESS_VARIABLES
 from hook_core.shell import Command, parse
-from hook_core.shell._model import Redirect
 from hook_core.shell._options import split_options
-from hook_core.shell._words import literal
 from hook_core.shell._wrapper_table import SHELLS
 
 _MOST_COMMANDS = 500

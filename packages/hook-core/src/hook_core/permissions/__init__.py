@@ -5,9 +5,6 @@ system through `_disk`.
 """
 
 from hook_core.environment import Environment
-from hook_core.permissions import _suggest
-from hook_core.permissions._decide import decide
-from hook_core.permissions._sources import load_policy, load_scene
 from hook_core.permissions._verdict import (
     Ground,
     Kind,
@@ -18,7 +15,8 @@ from hook_core.permissions._verdict import (
     ToolCall,
     Verdict,
 )
-from hook_core.permissions._writer import save_rules
+from hook_core.permissions.judging import decide, suggest
+from hook_core.permissions.store import load_policy, load_scene, save_rules
 
 __all__ = [
     "Ground",
@@ -44,4 +42,4 @@ def judge(call: ToolCall, env: Environment) -> Verdict:
 def suggest_rules(call: ToolCall, env: Environment, kind: Kind = "allow") -> tuple[str, ...]:
     """The narrowest rules that would settle `call`. Empty when no honest ones exist."""
     policy = load_policy(env)
-    return _suggest.suggest(call, policy, load_scene(env, call.cwd, policy), kind)
+    return suggest(call, policy, load_scene(env, call.cwd, policy), kind)

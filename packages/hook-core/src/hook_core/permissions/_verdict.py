@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal
 
+from hook_core._claude.tools import SUBJECTS
 from hook_core.hooks import Event
 
 Kind = Literal["allow", "ask", "deny"]
@@ -63,24 +64,6 @@ class ToolCall:
         """What the call acts on: its command, path, URL or query. Empty for other tools."""
         value = self.input.get(SUBJECTS[self.tool]) if self.tool in SUBJECTS else None
         return value if isinstance(value, str) else ""
-
-
-SUBJECTS = {
-    "Bash": "command",
-    "Monitor": "command",
-    "Read": "file_path",
-    "Write": "file_path",
-    "Edit": "file_path",
-    "MultiEdit": "file_path",
-    "NotebookEdit": "notebook_path",
-    "Glob": "path",
-    "Grep": "path",
-    "WebFetch": "url",
-    "WebSearch": "query",
-    "Agent": "subagent_type",
-    "Task": "subagent_type",
-    "Skill": "skill",
-}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ where it hides commands without reporting an error, so it is never shown words: 
 the line as bash does and hands it a skeleton with one placeholder for each simple command.
 """
 
-from hook_core.shell._model import Assignment, Command, Move, Redirect, Script, Word
+from hook_core._script.model import Assignment, Command, Move, Redirect, Script, Word
 from hook_core.shell._parse import parse
 
 __all__ = ["Assignment", "Command", "Move", "Redirect", "Script", "Word", "parse"]

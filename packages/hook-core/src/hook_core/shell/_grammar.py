@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from hook_core.shell._model import Operator
+from hook_core._script.model import Operator
 from hook_core.shell._reading import MOST_PIPES, Block, Reading
 
 _BASH = Language(tree_sitter_bash.language())

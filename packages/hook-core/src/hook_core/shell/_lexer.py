@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from hook_core.shell._model import Piece, Word
+from hook_core._script.model import Piece, Word
+from hook_core._script.words import decode_ansi, make_word
 from hook_core.shell._reading import Block, Reading, Unreadable
-from hook_core.shell._words import decode_ansi, make_word
 
 _BARE_WORD = re.compile(r"[^ \t\n'\"\\$`;&|<>()*?\[~=]++(?=[ \t\n;&|)]|\Z)")
 _UNQUOTED = re.compile(r"[^ \t\n'\"\\$`;&|<>()]+")

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from hook_core.shell._model import Word
-from hook_core.shell._words import tail
+from hook_core._script.model import Word
+from hook_core._script.words import tail
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hook_core.shell._model import Assignment, Redirect, Word
-from hook_core.shell._words import tail
+from hook_core._script.model import Assignment, Redirect, Word
+from hook_core._script.words import tail
 
 MOST_CHARACTERS = 4 << 20
 MOST_COMMANDS = 12_000

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from hook_core._script.model import Redirect, Word
+from hook_core._script.words import expand_braces, literal, unknown
 from hook_core.shell._lexer import Lexer, skip
-from hook_core.shell._model import Redirect, Word
 from hook_core.shell._reading import Simple, Unreadable
-from hook_core.shell._words import expand_braces, literal, unknown
 
 BLANKS = re.compile(r"(?:[ \t]++|\\\n)*+")
 REDIRECT = re.compile(

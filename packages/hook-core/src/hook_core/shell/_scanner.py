@@ -7,11 +7,11 @@ Whether the skeleton makes sense is for the grammar to say.
 import re
 from typing import Literal
 
+from hook_core._script.model import Assignment, Piece, Word
+from hook_core._script.words import expand_braces, literal, make_word, tail, unknown
 from hook_core.shell._lexer import Lexer, skip
-from hook_core.shell._model import Assignment, Piece, Word
 from hook_core.shell._reading import DEEPEST, Block, Simple, Unreadable
 from hook_core.shell._redirects import BLANKS, REDIRECT, Heredoc, read_body, read_redirect
-from hook_core.shell._words import expand_braces, literal, make_word, tail, unknown
 
 _END = r"(?=(?:\\\n)*+(?:[ \t\n;&|()]|[<>](?!\()|\Z))"
 _RESERVED = re.compile(r"(?:[a-z{}!\[\]](?:\\\n)*+){1,8}+" + _END)

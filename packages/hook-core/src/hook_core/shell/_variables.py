@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from hook_core.shell._model import Piece, Redirect, Word
+from hook_core._script.model import Piece, Redirect, Word
+from hook_core._script.words import make_word
 from hook_core.shell._reading import DECLARERS, Block, Reading, Simple
-from hook_core.shell._words import make_word
 
 _SETTERS = DECLARERS | {
     *("read", "readarray", "mapfile", "getopts", "unset", "let", "wait", "set", "shopt", "trap"),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from hook_core.shell._model import Assignment, Move, Piece, Word
+from hook_core._script.model import Assignment, Move, Piece, Word
+from hook_core._script.words import literal, make_word, tail, unknown
 from hook_core.shell._options import split_options
-from hook_core.shell._words import literal, make_word, tail, unknown
 from hook_core.shell._wrapper_table import (
     AFTER_MARKER,
     GIT_VALUED,

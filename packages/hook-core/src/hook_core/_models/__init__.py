@@ -1,0 +1,1 @@
+"""The optional calls to a model, and their settings."""

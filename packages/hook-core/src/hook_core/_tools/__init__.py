@@ -1,0 +1,1 @@
+"""The tools for keeping rules in order: lint, suggest and the history of decisions."""
