@@ -2,7 +2,7 @@
 
 import pytest
 
-from done_gate._content import digest
+from done_gate._changes.digest import digest
 from done_gate._paths import role
 
 SAME = [

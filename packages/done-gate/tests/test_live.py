@@ -96,7 +96,7 @@ def test_git_is_only_read(live, machine):
 
 
 def test_ordinary_calls_take_no_fingerprint(live, monkeypatch):
-    monkeypatch.setattr("done_gate._live.fingerprint.Tree.git", pytest.fail)
+    monkeypatch.setattr("done_gate._changes.fingerprint.Tree.git", pytest.fail)
     live.edit().bash("ls").bash("sh tweak.sh").bash("git status")
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from done_gate._edits import Edits
+from done_gate._changes.edits import Edits
 from done_gate._events import Change, Fact, Probe, Prompt, Shipped, Unseen
 from done_gate._probes.effects import git_words
 from done_gate._probes.line import Step

@@ -9,9 +9,9 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
+from done_gate._changes.authorship import Writer
 from done_gate._commands.session import find_session, project_of
 from done_gate._events import Fact, Probe
-from done_gate._live.authorship import Writer
 from done_gate._live.tracker import Tracker
 from done_gate._probes.line import read_line
 from done_gate._probes.outcome import Result, exact_probes

@@ -12,9 +12,9 @@ from done_gate._calls import (
     success_of,
     with_file,
 )
-from done_gate._edits import EDIT_TOOLS, Edits, edited_path
+from done_gate._changes.authorship import names, step_writers
+from done_gate._changes.edits import EDIT_TOOLS, Edits, edited_path
 from done_gate._events import Change, Fact, Probe
-from done_gate._live.authorship import names, step_writers
 from done_gate._live.tracker import Tracker, is_fingerprinted
 from done_gate._paths import role
 from done_gate._probes.line import Step, only_looks, read_line

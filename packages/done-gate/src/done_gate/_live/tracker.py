@@ -10,9 +10,9 @@ from typing import Any
 
 import orjson
 
+from done_gate._changes.authorship import Writer, attribute, other_sessions, writers_in
+from done_gate._changes.fingerprint import Fingerprint, GitError, Tree
 from done_gate._events import Change
-from done_gate._live.authorship import Writer, attribute, other_sessions, writers_in
-from done_gate._live.fingerprint import Fingerprint, GitError, Tree
 from done_gate._settings import Settings
 from hook_core.environment import Environment
 from hook_core.files import FileError, read_json

@@ -6,13 +6,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from done_gate._calls import notices_in, prompt_of
+from done_gate._changes.fingerprint import GitError, Tree
 from done_gate._claims.admissions import admissions_in
 from done_gate._claims.message import claims_in
 from done_gate._events import ACTIONS, Change, Checkout, Claim, Ending, Fact
 from done_gate._gate.evidence import Evidence
 from done_gate._gate.verdict import judge, standing
 from done_gate._live.calls import record, settle_background
-from done_gate._live.fingerprint import GitError, Tree
 from done_gate._live.tracker import Tracker, root_of
 from done_gate._rows import ending_fields, facts_of
 from done_gate._settings import Settings, load_settings

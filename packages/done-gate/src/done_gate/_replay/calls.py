@@ -15,7 +15,7 @@ from done_gate._calls import (
     success_of,
     with_file,
 )
-from done_gate._edits import EDIT_TOOLS, Edits
+from done_gate._changes.edits import EDIT_TOOLS, Edits
 from done_gate._events import Denied, Fact, Probe, Unseen
 from done_gate._probes.effects import Effect
 from done_gate._probes.line import Step, only_looks, read_line

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from done_gate._edits import EDIT_TOOLS
+from done_gate._changes.edits import EDIT_TOOLS
 from done_gate._events import Change
 from done_gate._paths import is_within
 from done_gate._probes.effects import git_words

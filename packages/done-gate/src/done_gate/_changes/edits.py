@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from done_gate._content import digest
+from done_gate._changes.digest import digest
 from done_gate._events import ABSENT, Change
 from done_gate._paths import extension, is_scratch, is_within, language, role, with_slashes
 from done_gate._probes.effects import Effect

@@ -9,7 +9,7 @@ import subprocess
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from done_gate._content import digest
+from done_gate._changes.digest import digest
 from done_gate._events import ABSENT, Change
 from done_gate._paths import role
 
