@@ -32,6 +32,7 @@ _STARTS = re.compile(r"[;&|\n()`]\s*+([^\s;&|()]+)(?: +([^\s;&|()]+))?")
 _MAY_ACT = re.compile(r">|\s-[A-Za-z]{0,3}i\b(?<!grep -i)|--in-place|-exec|-delete")
 _QUIET = READERS - {"tee", "xargs", "gh", "source", ".", "command"}
 _GIT_QUIET = GIT_READERS - {"commit", "push"}
+_BRINGS_COMMITS = frozenset("pull merge rebase cherry-pick switch checkout reset am".split())
 _CHORES = frozenset(
     """rm cp mv ln touch git tar unzip zip brew apt apt-get pip pip3 patch perl trash rmdir wget
     code cursor claude rsync scp kubectl""".split()
@@ -61,6 +62,17 @@ class Step(NamedTuple):
     checks: tuple[Check, ...] = ()
     effects: tuple[Effect, ...] = ()
     formats: bool = False
+
+    @property
+    def git(self) -> str:
+        """git's subcommand. Empty for any other program."""
+        return git_words(self.argv)[0] if self.argv[:1] == ("git",) else ""
+
+    @property
+    def brings_commits(self) -> bool:
+        """Whether it may put other commits' content in the working tree, as a merge does."""
+        starts_branch = self.git in ("checkout", "switch") and self.argv[-2] in ("-b", "-c")
+        return self.git in _BRINGS_COMMITS and not starts_branch
 
     @property
     def opaque(self) -> bool:

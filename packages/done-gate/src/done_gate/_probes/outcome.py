@@ -54,6 +54,8 @@ class Result(NamedTuple):
     """The end of the output is missing."""
     stopped: bool = False
     """It was ended before it finished."""
+    running: bool = False
+    """It went on in the background, and has not ended yet."""
 
 
 class _Reading(NamedTuple):
