@@ -1,20 +1,29 @@
-"""Keeps every test away from the real home folder, the real client's session and real accounts."""
+"""Keeps every test away from the real home folder, the real client's session and real accounts,
+and sorts the tests into tiers by the fixtures that they use."""
 
+import itertools
 import os
 import tempfile
 
 import pytest
 from hypothesis import settings
 
-from support.github import FakeGitHub
 from support.machine import Machine
-from support.programs import require, require_client
+from support.programs import require_client
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
 _INHERITED = ("CLAUDE", "ANTHROPIC", "GH_", "GITHUB_", "GIT_", "XDG_", "DBUS_")
 _FOLDERS = {"HOME": "", "CLAUDE_CONFIG_DIR": "/.claude", "CLAUDENEXT_HOME": "/.claudenext"}
+_MARKER_OF_FIXTURE = {
+    "client": "client",
+    "display": "window",
+    "terminal": "window",
+    "strangers": "install",
+    "github": "github",
+}
+_folder_numbers = itertools.count()
 
 
 def pytest_configure(config):
@@ -35,6 +44,23 @@ def pytest_configure(config):
     os.environ.update({name: scratch.name + folder for name, folder in _FOLDERS.items()})
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks each test by what it needs. One that needs nothing costly is `quick`."""
+    costly = {"slow", *_MARKER_OF_FIXTURE.values()}
+    for item in items:
+        for fixture in _MARKER_OF_FIXTURE.keys() & set(item.fixturenames):
+            item.add_marker(_MARKER_OF_FIXTURE[fixture])
+        if costly.isdisjoint(marker.name for marker in item.iter_markers()):
+            item.add_marker("quick")
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists every earlier test's folder to number the next, and all tests use one."""
+    return tmp_path_factory.mktemp(f"t{next(_folder_numbers)}", numbered=False)
+
+
 @pytest.fixture(autouse=True)
 def _scratch_home(tmp_path, monkeypatch):
     """The same home that `machine` builds on, so in-process code and commands agree."""
@@ -44,7 +70,6 @@ def _scratch_home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def machine(tmp_path):
-    require("git")
     machine = Machine(tmp_path)
     yield machine
     machine.close()
@@ -60,5 +85,7 @@ def client(machine):
 @pytest.fixture
 def github(machine):
     """A fake GitHub that `machine`'s gh talks to."""
+    from support.github import FakeGitHub  # Its GraphQL library is slow to import.
+
     with FakeGitHub(machine) as github:
         yield github

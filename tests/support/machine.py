@@ -11,11 +11,19 @@ from pathlib import Path
 import psutil
 
 import scripted_host
+from hook_core._install import installer
 from hook_core.environment import Environment
 from hook_core.ledger import Session
 
 BIN = Path(sys.executable).parent
 SESSION = "11111111-2222-3333-4444-555555555555"
+_GIT_CONFIG = """\
+[core]
+repositoryformatversion = 0
+filemode = true
+bare = false
+logallrefupdates = true
+"""
 
 
 def wait_for(condition, seconds=20):
@@ -32,6 +40,14 @@ def write_json(path, content):
     path.write_text(content if isinstance(content, str) else json.dumps(content))
 
 
+def _make_repository(folder):
+    """What `git init -b main --template=` leaves, without the cost of starting git."""
+    for name in ("objects", "refs/heads", "refs/tags"):
+        (folder / ".git" / name).mkdir(parents=True)
+    (folder / ".git/HEAD").write_text("ref: refs/heads/main\n")
+    (folder / ".git/config").write_text(_GIT_CONFIG)
+
+
 class Machine:
     def __init__(self, root):
         self.home = Path(root).resolve() / "home"
@@ -46,9 +62,8 @@ class Machine:
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
             "LANG": "C.UTF-8",
         }
-        self.project.mkdir(parents=True)
+        _make_repository(self.project)
         (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.test\n")
-        self.git("init", "-q", "-b", "main", "--template=")
         self.trust(self.project)
 
     @property
@@ -98,8 +113,9 @@ class Machine:
         return done.stdout.strip()
 
     def install(self, command="claudenext"):
-        done = self.run(command, "install")
-        assert done.returncode == 0, done.stderr
+        """Write what `COMMAND install` writes, in this process."""
+        names = list(installer.available_packages()) if command == "claudenext" else [command]
+        installer.install(self.env, names, project=False, dry_run=False)
 
     def hook_argv(self, event, background=False):
         """The one installed command for this event."""
@@ -149,6 +165,9 @@ class Machine:
         return found
 
     def close(self):
+        state_dirs = {self.state_dir, Path(self.variables.get("CLAUDENEXT_HOME", ""))}
+        if not any((folder / "run").is_dir() for folder in state_dirs):
+            return  # No hook has run, so the costly search would find nothing.
         for process in self.residents():
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
