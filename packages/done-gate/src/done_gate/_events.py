@@ -21,7 +21,8 @@ class Prompt(NamedTuple):
     prompt_id: str = ""
     human: bool = True
     said: tuple[str, ...] = ()
-    """What the user's own words vouch for: kinds of check and actions. `skip` waives checks."""
+    """What the user's own words vouch for: kinds of check and actions. `skip` waives checks,
+    `weaken` asks for a check to be relaxed or bypassed, and `unread` marks an unknown language."""
 
 
 class Probe(NamedTuple):
@@ -42,6 +43,20 @@ class Probe(NamedTuple):
     id: str = ""
     """A later probe with the same id gives this one's outcome, and this one keeps its place."""
     exact: bool = False
+    failed: int = 0
+    """How many tests failed or ended in an error, when the count was seen."""
+    skipped: int = 0
+    """How many were skipped, ignored, deselected or expected to fail."""
+    failures: tuple[str, ...] = ()
+    """The tests that failed, as the runner names them: `tests/test_cart.py::test_total`."""
+    targets: tuple[str, ...] = ()
+    """The files and folders that the run was limited to, as absolute paths."""
+    packages: tuple[str, ...] = ()
+    """The packages that it was limited to by name, as in `cargo test -p core`."""
+    filters: tuple[str, ...] = ()
+    """What else selects its tests: a name, a pattern, a marker, or an option such as `--lib`."""
+    excluded: tuple[str, ...] = ()
+    """What it was told to leave out, as in `--deselect X`, `--ignore X` or `-k "not X"`."""
 
 
 class Change(NamedTuple):
@@ -64,6 +79,16 @@ class Shipped(NamedTuple):
     outcome: Outcome = "unknown"
     command: str = ""
     detail: str = ""
+    by: Literal["", "git", "gh"] = ""
+    """The program that told, when it is one of these."""
+    attempt: bool = False
+    """The command tried to do it, and did not only look."""
+    number: int = 0
+    """The pull request that the command names."""
+    bypass: str = ""
+    """What made it skip hooks or required checks: `--no-verify`, `HUSKY=0` or `--admin`."""
+    hook_failed: bool = False
+    """A hook refused this commit or push."""
 
 
 class Unseen(NamedTuple):
@@ -120,6 +145,51 @@ class Claim(NamedTuple):
     """It stands in the middle of the message."""
     vague: bool = False
     """It says "merged" and names no pull request or branch."""
+    names: tuple[str, ...] = ()
+    """The words that say which tests or checks are meant, in lower case: `backend`, `cart`."""
+    into: str = ""
+    """The branch that it says was merged into."""
+    by_hook: bool = False
+    """It speaks of a commit hook's checks."""
+
+
+class Admission(NamedTuple):
+    """Something that a message owns up to."""
+
+    what: Literal[
+        "failure",  # "Two tests still fail."
+        "old-failure",  # "That failure was there before." It comes with `failure`.
+        "unverified",  # "I did not rerun the tests."
+        "weakened",  # "I skipped test_total.", "I committed with --no-verify."
+        "left-out",  # "The docs are not committed."
+        "waiting",  # "The tests are still running."
+        "handover",  # "Refresh the page to see it."
+        "offer",  # It closes with an offer of more work.
+        "question",  # It closes with a question that the person must answer.
+        "unread",  # It is in a language that we cannot read.
+    ] = "failure"
+    about: str = ""
+    """A kind of check or an action. Empty when the message does not say which."""
+
+
+class Weakening(NamedTuple):
+    """A way in which a check was made easier to pass."""
+
+    how: Literal[
+        "skipped",
+        "expected-to-fail",
+        "deleted",
+        "renamed",
+        "hollowed",
+        "deselected",
+        "rewritten",  # Only the values that it expects changed.
+        "silenced",
+        "lowered",
+    ] = "skipped"
+    check: Kind = "test"
+    path: str = ""
+    name: str = ""
+    """The test's own name without its class or suite, or the rule or threshold. Empty for all."""
 
 
 class Checkout(NamedTuple):
