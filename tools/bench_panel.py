@@ -26,7 +26,7 @@ IDLE_SECONDS = 20
 def watch_paint():
     from PySide6.QtCore import QTimer
 
-    from panel_app._desktop.cards import FocusedCard
+    from panel_app._faces.desktop.cards import FocusedCard
     from panel_app._run import main
 
     paint, seen = FocusedCard.paintEvent, [0]
@@ -119,7 +119,7 @@ def measure(machine, wire, panel, hooks):
 
 
 def main():
-    from panel_app._presence import running_panel
+    from panel_app._wire.presence import running_panel
     from support.machine import Machine
     from support.panel import Hooks, Wire, free_port
     from support.screens import Display, Terminal, stop

@@ -9,10 +9,10 @@ import subprocess
 import threading
 import time
 
-from panel_app._panel import Panel
-from panel_app._presence import Presence, announced
-from panel_app._queue import GUARD_SECONDS
+from panel_app._model.panel import Panel
+from panel_app._model.queue import GUARD_SECONDS
 from panel_app._server import Server
+from panel_app._wire.presence import Presence, announced
 from support.machine import wait_for
 
 IN_A_TERMINAL = {"CLAUDE_CODE_ENTRYPOINT": "cli", "CLAUDE_CODE_SESSION_ATTENDED": "1"}

@@ -2,12 +2,22 @@ import contextlib
 
 import pytest
 
+from support.machine import Machine, write_json
 from support.panel import Faceless, Hooks, free_port
+
+
+@pytest.fixture(scope="session")
+def installed_settings(tmp_path_factory):
+    """What `panel-app install` writes. Its entries name no home, so one install serves all."""
+    with contextlib.closing(Machine(tmp_path_factory.mktemp("installed"))) as machine:
+        machine.install("panel-app")
+        return machine.settings_file.read_text()
 
 
 @pytest.fixture
 def port(machine):
-    machine.config(port=(chosen := free_port()), sound=False)
+    chosen = free_port()
+    machine.config(port=chosen, sound=False)
     return chosen
 
 
@@ -18,7 +28,7 @@ def panel(machine, port):
 
 
 @pytest.fixture
-def hooks(machine, port):
-    machine.install("panel-app")
+def hooks(machine, port, installed_settings):
+    write_json(machine.settings_file, installed_settings)
     with contextlib.closing(Hooks(machine)) as started:
         yield started

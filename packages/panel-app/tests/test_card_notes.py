@@ -2,9 +2,9 @@
 
 import pytest
 
-from panel_app import _notes
-from panel_app._queue import Action
-from panel_app._wording import remarks
+from panel_app._hook import notes
+from panel_app._model.queue import Action
+from panel_app._model.wording import remarks
 from support.machine import wait_for
 from support.model_server import FAILURES, serving
 
@@ -68,7 +68,7 @@ def test_a_model_that_hangs_delays_neither_the_card_nor_the_answer(panel, model,
 
 
 def test_a_failing_explainer_does_not_cost_the_card(machine, panel, monkeypatch):
-    monkeypatch.setattr(_notes, "explain", lambda *_: 1 / 0)
+    monkeypatch.setattr(notes, "explain", lambda *_: 1 / 0)
     asked = panel.ask()
     wait_for(lambda: "the explainer failed" in machine.errors())
     panel.click(Action.ALLOW)

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panel_app._body import Body, marked
-from panel_app._card import make_card
-from panel_app._diff import diff
-from panel_app._wire import Request
+from panel_app._model.body import Body, marked
+from panel_app._model.card import make_card
+from panel_app._model.diff import diff
+from panel_app._wire.messages import Request
 
 
 def card(tool, cwd="/home/me/app", **given):

@@ -3,10 +3,10 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from panel_app._colours import LIGHT
-from panel_app._desktop.window import Window
-from panel_app._panel import Panel
-from panel_app._wire import Note, Request
+from panel_app._faces.colours import LIGHT
+from panel_app._faces.desktop.window import Window
+from panel_app._model.panel import Panel
+from panel_app._wire.messages import Note, Request
 
 SLY = "<b>x<img src=y>&amp;\x1b[2J\u202e\u200b"
 SHOWN = r"<b>x<img src=y>&amp;\x1b[2J\u202e\u200b"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from panel_app._queue import Action
+from panel_app._model.queue import Action
 from support.machine import write_json
 from support.panel import HEADLESS
 

@@ -7,8 +7,8 @@ import socket
 import pytest
 
 from hook_core.overview import Follower
-from panel_app._presence import Presence, announced
-from panel_app._queue import Action
+from panel_app._model.queue import Action
+from panel_app._wire.presence import Presence, announced
 from support.machine import write_json
 from support.panel import HEADLESS, IN_A_TERMINAL
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from panel_app._attention import Attention
-from panel_app._card import make_card
-from panel_app._keys import Repeats, press
-from panel_app._queue import Entry, Queue
-from panel_app._wire import Answer, Request
+from panel_app._model.attention import Attention
+from panel_app._model.card import make_card
+from panel_app._model.keys import Repeats, press
+from panel_app._model.queue import Entry, Queue
+from panel_app._wire.messages import Answer, Request
 
 RULES = {"allow_rules": ("Bash(make:*)",), "deny_rules": ("Bash(make:*)",)}
 

@@ -78,7 +78,7 @@ def test_the_entries_carry_an_awkward_path_and_our_home(tmp_path):
 
 def test_the_process_that_stays_loads_no_command_line_library_and_no_matcher(machine):
     code = (
-        "import sys, panel_app._run, panel_app._desktop.app;"
+        "import sys, panel_app._run, panel_app._faces.desktop.app;"
         "assert not {'rich', 'typer', 'hook_core.permissions'} & set(sys.modules)"
     )
     done = machine.run("python", "-c", code)
@@ -87,9 +87,9 @@ def test_the_process_that_stays_loads_no_command_line_library_and_no_matcher(mac
 
 def test_the_hook_and_the_terminal_face_load_no_qt(machine):
     code = (
-        "import sys, panel_app._handlers, panel_app._hook;"
+        "import sys, panel_app._handlers, panel_app._hook.ask;"
         "assert not {'rich', 'typer', 'textual'} & set(sys.modules);"
-        "import panel_app._command, panel_app._terminal.app;"
+        "import panel_app._command, panel_app._faces.terminal.app;"
         "assert 'PySide6' not in sys.modules"
     )
     done = machine.run("python", "-c", code)

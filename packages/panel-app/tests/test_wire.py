@@ -6,8 +6,8 @@ import socket
 
 import pytest
 
-from panel_app._queue import Action
-from panel_app._wire import LARGEST_REQUEST
+from panel_app._model.queue import Action
+from panel_app._wire.messages import LARGEST_REQUEST
 from support.machine import wait_for
 
 GOOD = {"tool_name": "Bash", "tool_input": {"command": "make"}}

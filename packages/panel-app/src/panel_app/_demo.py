@@ -11,8 +11,8 @@ from hook_core.environment import Environment
 from hook_core.hooks import Event
 from hook_core.ledger import Session
 from hook_core.permissions import ToolCall, judge
-from panel_app._panel import Panel
-from panel_app._request import build_request
+from panel_app._hook.request import build_request
+from panel_app._model.panel import Panel
 from panel_app._start import watching
 
 _BRANCHES = {

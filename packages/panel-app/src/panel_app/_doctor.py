@@ -9,7 +9,7 @@ from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
 from panel_app._autostart import entry_path
-from panel_app._presence import Presence, running_panel
+from panel_app._wire.presence import Presence, running_panel
 
 
 def diagnose(env: Environment) -> Iterator[Finding]:

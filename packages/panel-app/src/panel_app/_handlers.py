@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from hook_core.config import load_config
 from hook_core.environment import Environment
 from hook_core.hooks import Event, Finding, Handler, Package, Reply
-from panel_app._presence import running_panel
 from panel_app._scope import in_scope, is_headless
+from panel_app._wire.presence import running_panel
 
 _A_DAY = 86400
 _TURN_STATES = {"UserPromptSubmit": "start", "Stop": "end", "Interrupt": "interrupted"}
@@ -21,7 +21,7 @@ def _gets_a_card(event: Event) -> bool:
 
 
 def _on_permission_request(event: Event) -> Reply | None:
-    from panel_app._hook import ask_person, record_ask
+    from panel_app._hook.ask import ask_person, record_ask
 
     if _gets_a_card(event):
         return ask_person(event)
@@ -53,7 +53,7 @@ def _before_call(event: Event) -> Reply | None:
         return None
     if not is_headless(event.env):
         return Reply("ask", 'ClaudeNext asks because "respectPermissionMode" is false.')
-    from panel_app._hook import ask_person
+    from panel_app._hook.ask import ask_person
 
     return ask_person(event)
 

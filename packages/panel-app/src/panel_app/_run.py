@@ -12,9 +12,9 @@ from collections.abc import Callable
 from hook_core.display import visible
 from hook_core.environment import Environment
 from hook_core.log import log_error
-from panel_app._panel import Panel
-from panel_app._presence import Presence, lock_path
+from panel_app._model.panel import Panel
 from panel_app._start import FAILED, AlreadyRunning, CannotStart, serving
+from panel_app._wire.presence import Presence, lock_path
 
 
 def main(face: str, theme: str, demo: str = "") -> None:
@@ -43,11 +43,11 @@ def _load_face(face: str) -> Callable[[Panel, str, bool], None]:
         # Over SSH these often claim 16 colours, in which a diff is grey. All have 256.
         if os.environ.get("TERM") in ("xterm", "screen") and "COLORTERM" not in os.environ:
             os.environ.setdefault("TEXTUAL_COLOR_SYSTEM", "256")
-        from panel_app._terminal.app import run_terminal
+        from panel_app._faces.terminal.app import run_terminal
 
         return run_terminal
     try:
-        from panel_app._desktop.app import run_desktop
+        from panel_app._faces.desktop.app import run_desktop
     except ImportError as error:
         fix = "Install that, or run `panel-app --terminal`."
         raise CannotStart(f"the desktop panel cannot load ({error}). {fix}") from error

@@ -5,6 +5,7 @@ import socket
 import socketserver
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -13,8 +14,9 @@ import orjson
 
 from hook_core.log import log_error
 from hook_core.masking import mask
-from panel_app._panel import Panel
-from panel_app._wire import LARGEST_REQUEST, PASS, Json, Note, Request, WireError, load
+from panel_app._model.panel import Panel
+from panel_app._model.queue import Entry
+from panel_app._wire.messages import LARGEST_REQUEST, PASS, Json, Note, Request, WireError, load
 
 _LONGEST_NOTE = 1 << 16
 _SECONDS_TO_DRAIN = 1
@@ -33,6 +35,20 @@ class Server(socketserver.ThreadingTCPServer):
         """Apart from the requests' threads, so that no answer waits for a note."""
         super().__init__(("127.0.0.1", port), _Handler)
         self.port: int = self.socket.getsockname()[1]
+
+    def explain(self, entry: Entry) -> None:
+        """Add the explainer's note to a card that came without one.
+
+        Our own hook brings its note, so most panels never load the parser.
+        """
+        from hook_core.permissions import ToolCall
+        from panel_app._hook.notes import offline_note
+
+        request, env = entry.request, self.panel.env
+        call = ToolCall(request.tool_name, request.tool_input, env.cwd / request.cwd)
+        variables = {**env.variables, "CLAUDE_PROJECT_DIR": request.project or request.cwd}
+        if note := offline_note(call, replace(env, variables=variables)):
+            self.panel.queue.annotate(entry, note, unless_noted=True)
 
     def server_close(self) -> None:
         super().server_close()
@@ -112,7 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
             return PASS.to_json()
         try:
             if not entry.note:
-                self.server.explainer.submit(self.server.panel.explain, entry)
+                self.server.explainer.submit(self.server.explain, entry)
             while line := self.rfile.readline(_LONGEST_NOTE):
                 with contextlib.suppress(WireError):
                     if note := Note.parse(load(line).get("note")):

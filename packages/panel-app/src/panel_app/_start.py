@@ -11,9 +11,9 @@ from filelock import FileLock
 from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.files import make_private_dir
-from panel_app._panel import Panel
-from panel_app._presence import Presence, announced, running_panel
+from panel_app._model.panel import Panel
 from panel_app._server import Server
+from panel_app._wire.presence import Presence, announced, running_panel
 
 FAILED = 2
 """The exit status of a panel that could not start."""
