@@ -43,6 +43,8 @@ class Probe(NamedTuple):
     id: str = ""
     """A later probe with the same id gives this one's outcome, and this one keeps its place."""
     exact: bool = False
+    runner: str = ""
+    """Such as `pytest`. Empty for a task whose output shows none that we know."""
     failed: int = 0
     """How many tests failed or ended in an error, when the count was seen."""
     skipped: int = 0
@@ -50,7 +52,7 @@ class Probe(NamedTuple):
     failures: tuple[str, ...] = ()
     """The tests that failed, as the runner names them: `tests/test_cart.py::test_total`."""
     targets: tuple[str, ...] = ()
-    """The files and folders that the run was limited to, as absolute paths."""
+    """The files and folders that the run was limited to, as absolute paths. They may be globs."""
     packages: tuple[str, ...] = ()
     """The packages that it was limited to by name, as in `cargo test -p core`."""
     filters: tuple[str, ...] = ()
@@ -79,6 +81,7 @@ class Shipped(NamedTuple):
     outcome: Outcome = "unknown"
     command: str = ""
     detail: str = ""
+    folder: str = ""
     by: Literal["", "git", "gh"] = ""
     """The program that told, when it is one of these."""
     attempt: bool = False
