@@ -1,10 +1,10 @@
-"""Showing other people's text as text."""
+"""Text for people: other people's words shown as text, and counts, ages and durations."""
 
 import re
 import unicodedata
 from pathlib import Path
 
-__all__ = ["age", "one_line", "short_path", "visible"]
+__all__ = ["age", "counted", "one_line", "parse_duration", "short_path", "shorten", "visible"]
 
 _NOT_PLAIN = re.compile(r"[^\n\t -~]")
 _HIDDEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Zs"})
@@ -13,6 +13,8 @@ _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0d\uffa0"
     "\U000e0100-\U000e01ef]"
 )
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhdw]?)")  # 90, 30m, 1.5h, 2 d
 
 
 def visible(text: str) -> str:
@@ -29,19 +31,49 @@ def _spell(match: re.Match[str]) -> str:
     return character.encode("unicode_escape").decode() if hidden else character
 
 
+def shorten(text: str, longest: int) -> str:
+    """`text` in at most `longest` characters, of which the last is `…` when its end was cut."""
+    if len(text) <= longest:
+        return text
+    return text[: max(longest - 1, 0)] + "…"
+
+
 def one_line(text: str, longest: int = 200) -> str:
-    """For a label. What is left out is in the middle, and is marked."""
+    """`text` as a visible label of one line. What is left out is in the middle, and is marked."""
     if len(text) > longest:
-        text = f"{text[: longest * 2 // 3]} … {text[-(longest // 3) :]}"
+        start = text[: longest * 2 // 3]
+        end = text[len(text) - longest // 3 :]
+        text = f"{start} … {end}"
     return visible(text).replace("\n", " ↵ ").replace("\t", " ")
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun, as in `1 call` and `1,200 calls`. `plural` is for odd nouns."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
+
+
 def age(seconds: float) -> str:
-    """In its largest unit, as in `3h`; `now` within a minute."""
-    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
-        if seconds >= length:
-            return f"{int(seconds // length)}{unit}"
+    """A time span in its largest unit up to days, as in `3h`; `now` within a minute."""
+    for unit in "dhm":
+        if seconds >= _SECONDS_IN[unit]:
+            return f"{int(seconds // _SECONDS_IN[unit])}{unit}"
     return "now"
+
+
+def parse_duration(text: str, *, bare_seconds: bool = False) -> float | None:
+    """The seconds in `45s`, `30m`, `1.5h`, `7d` or `2w`; None for anything else.
+
+    A number with no unit counts only with `bare_seconds`, since elsewhere it may be a date.
+    """
+    match = _DURATION.fullmatch(text)
+    if not match:
+        return None
+    number, unit = match.groups()
+    if not unit and not bare_seconds:
+        return None
+    return float(number) * _SECONDS_IN[unit or "s"]
 
 
 def short_path(path: Path, home: Path) -> str:
