@@ -10,6 +10,9 @@ from hook_core.environment import Environment
 _LABEL = "io.claudenext.panel"
 _CARRIED = ("CLAUDENEXT_HOME", "CLAUDE_CONFIG_DIR")
 """A login session does not read the shell's profile."""
+_NEEDS_NO_QUOTES = re.compile(r"[\w/.=-]+")
+"""Such as `/usr/bin/python3.11` or `NAME=value`, but not `/my env/python`."""
+_SPECIAL_IN_QUOTES = re.compile(r'["`$\\]')
 
 
 def entry_path(env: Environment, platform: str = sys.platform) -> Path:
@@ -20,30 +23,45 @@ def entry_path(env: Environment, platform: str = sys.platform) -> Path:
 
 
 def entry_content(env: Environment, python: str, platform: str = sys.platform) -> bytes:
+    """The file that makes the login session run the panel with this interpreter."""
     argv = [python, "-I", "-m", "panel_app"]
-    variables = {n: str(env.cwd / env.variables[n]) for n in _CARRIED if n in env.variables}
+    carried = [name for name in _CARRIED if name in env.variables]
+    variables = {name: str(env.cwd / env.variables[name]) for name in carried}
     if platform == "darwin":
-        return plistlib.dumps(
-            {
-                "Label": _LABEL,
-                "ProgramArguments": argv,
-                "EnvironmentVariables": variables,
-                "RunAtLoad": True,
-                "LimitLoadToSessionType": "Aqua",
-                "ProcessType": "Interactive",
-            }
-        )
+        return _launch_agent(argv, variables)
+    return _desktop_entry(argv, variables)
+
+
+def _launch_agent(argv: list[str], variables: dict[str, str]) -> bytes:
+    agent = {
+        "Label": _LABEL,
+        "ProgramArguments": argv,
+        "EnvironmentVariables": variables,
+        "RunAtLoad": True,
+        "LimitLoadToSessionType": "Aqua",
+        "ProcessType": "Interactive",
+    }
+    return plistlib.dumps(agent)
+
+
+def _desktop_entry(argv: list[str], variables: dict[str, str]) -> bytes:
     if variables:
-        argv = ["env", *(f"{name}={value}" for name, value in variables.items()), *argv]
-    return (
-        "[Desktop Entry]\nType=Application\nName=ClaudeNext panel\n"
+        assignments = [f"{name}={value}" for name, value in variables.items()]
+        argv = ["env", *assignments, *argv]
+    entry = (
+        "[Desktop Entry]\n"
+        "Type=Application\n"
+        "Name=ClaudeNext panel\n"
         "Comment=Every waiting Claude Code session in the tray\n"
-        f"Exec={' '.join(map(_exec_argument, argv))}\nTerminal=false\n"
-    ).encode(errors="surrogateescape")
+        f"Exec={' '.join(map(_exec_argument, argv))}\n"
+        "Terminal=false\n"
+    )
+    return entry.encode(errors="surrogateescape")
 
 
 def _exec_argument(argument: str) -> str:
-    """Quoted as the Desktop Entry specification says, and then escaped as a string value."""
-    if not re.fullmatch(r"[\w/.=-]+", argument):
-        argument = '"' + re.sub(r'(["`$\\])', r"\\\1", argument) + '"'
+    """One word of `Exec`: quoted as the Desktop Entry specification says, then escaped."""
+    if not _NEEDS_NO_QUOTES.fullmatch(argument):
+        escaped = _SPECIAL_IN_QUOTES.sub(r"\\\g<0>", argument)
+        argument = f'"{escaped}"'
     return argument.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%")

@@ -13,26 +13,33 @@ from panel_app._wire.presence import Presence, running_panel
 
 
 def diagnose(env: Environment) -> Iterator[Finding]:
-    port, running = load_config(env).port, running_panel(env)
-    if running:
+    port = load_config(env).port
+    if running := running_panel(env):
         yield _of_running(running, port)
-    elif _is_taken(port):
-        file = short_path(env.state_dir / "config.json", env.home)
-        detail = f"another program has port {port}, so the panel cannot start"
-        yield Finding("panel", "problem", detail, f'Set "port" to a free one in {file}.')
     else:
-        detail = "not running, so Claude Code asks in its terminal alone"
-        at_login = "" if entry_path(env).exists() else ", and `panel-app autostart on` to keep it"
-        yield Finding("panel", "note", detail, f"Run `panel-app`{at_login}.")
+        yield _of_absent(env, port)
 
 
 def _of_running(panel: Presence, wanted_port: int) -> Finding:
-    where, restart = f"on port {panel.port}", "Quit the panel and run `panel-app` again."
+    restart = "Quit the panel and run `panel-app` again."
     if not _is_healthy(panel.port):
-        return Finding("panel", "problem", f"process {panel.pid} does not answer {where}", restart)
+        detail = f"process {panel.pid} does not answer on port {panel.port}"
+        return Finding("panel", "problem", detail, restart)
     if panel.port != wanted_port:
-        return Finding("panel", "note", f'running {where}, but "port" is {wanted_port}', restart)
-    return Finding("panel", "ok", f"running {where}")
+        detail = f'running on port {panel.port}, but "port" is {wanted_port}'
+        return Finding("panel", "note", detail, restart)
+    return Finding("panel", "ok", f"running on port {panel.port}")
+
+
+def _of_absent(env: Environment, port: int) -> Finding:
+    if _is_taken(port):
+        file = short_path(env.state_dir / "config.json", env.home)
+        detail = f"another program has port {port}, so the panel cannot start"
+        return Finding("panel", "problem", detail, f'Set "port" to a free one in {file}.')
+    fix = "Run `panel-app`."
+    if not entry_path(env).exists():
+        fix = "Run `panel-app`, and `panel-app autostart on` to keep it."
+    return Finding("panel", "note", "not running, so Claude Code asks in its terminal alone", fix)
 
 
 def _is_healthy(port: int) -> bool:

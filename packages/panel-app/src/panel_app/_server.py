@@ -20,10 +20,17 @@ from panel_app._wire.messages import LARGEST_REQUEST, PASS, Json, Note, Request,
 
 _LONGEST_NOTE = 1 << 16
 _SECONDS_TO_DRAIN = 1
+_MOST_TO_DRAIN = 4 * LARGEST_REQUEST
+_CHUNK = 1 << 16
+_MOST_DIGITS = 12
+_OUR_HOSTS = ("127.0.0.1", "localhost")
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """Not `HTTPServer`, whose look-up of the host's name can stall a start for seconds."""
+    """A thread for each request, which a card holds until it is answered.
+
+    It is not an `HTTPServer`, whose look-up of the host's name can stall a start for seconds.
+    """
 
     daemon_threads = True
     allow_reuse_address = True
@@ -85,20 +92,25 @@ class _Handler(BaseHTTPRequestHandler):
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
         self.request_version = "HTTP/1.0"  # Or a garbled first line would get no status.
-        self._send(code if code < 500 else 400, {"decision": "pass", "error": message or ""})
-        # Closing on a body that is still arriving would reset the connection and lose the reply.
+        if code >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            code = HTTPStatus.BAD_REQUEST  # An unknown method or version is the caller's fault.
+        self._send(code, {"decision": "pass", "error": message or ""})
+        self._drain()
+
+    def _drain(self) -> None:
+        """Read what is still arriving: closing on it would reset the connection, reply and all."""
         self.connection.shutdown(socket.SHUT_WR)
         self.connection.settimeout(_SECONDS_TO_DRAIN)
-        for _ in range(4 * LARGEST_REQUEST >> 16):
-            if not self.rfile.read(1 << 16):
+        for _ in range(_MOST_TO_DRAIN // _CHUNK):
+            if not self.rfile.read(_CHUNK):
                 break
 
     def log_message(self, format: str, *args: Any) -> None: ...
 
     def _check_origin(self) -> None:
-        names, port = ("127.0.0.1", "localhost"), self.server.port
-        ours = [*names, *(f"{name}:{port}" for name in names)]
-        if "Origin" in self.headers or self.headers.get("Host", "").lower() not in ours:
+        host = self.headers.get("Host", "").lower().removesuffix(f":{self.server.port}")
+        from_a_browser = "Origin" in self.headers
+        if from_a_browser or host not in _OUR_HOSTS:
             raise _Refusal(HTTPStatus.FORBIDDEN, "only local programs may call the panel")
 
     def _route(self) -> Json:
@@ -115,7 +127,7 @@ class _Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         if not (length.isascii() and length.isdigit()):
             raise WireError("Content-Length is required")
-        if len(length) > 12 or int(length) > LARGEST_REQUEST:
+        if len(length) > _MOST_DIGITS or int(length) > LARGEST_REQUEST:
             cause = f"a request may hold {LARGEST_REQUEST >> 20} MiB"
             raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
         return self.rfile.read(int(length))
@@ -143,13 +155,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _status(self) -> Json:
         view = self.server.panel.queue.view()
-        current = view.focused and {
-            "tool_name": view.focused.request.tool_name,
-            "session_id": view.focused.request.session_id,
-            "summary": mask(view.focused.card.summary),
+        current = None
+        if entry := view.focused:
+            current = {
+                "tool_name": entry.request.tool_name,
+                "session_id": entry.request.session_id,
+                "summary": mask(entry.card.summary),
+            }
+        return {
+            "pending": len(view.entries),
+            "paused": view.paused,
+            "decisions": view.decisions,
+            "current": current,
         }
-        counts = {"pending": len(view.entries), "paused": view.paused, "decisions": view.decisions}
-        return counts | {"current": current}
 
     def _send(self, status: int, reply: Json) -> None:
         body = orjson.dumps(reply)

@@ -22,20 +22,21 @@ _OPEN_FILES = 4096
 
 
 class CannotStart(Exception):
-    """The message gives the cause and the fix."""
+    """The panel cannot start. The message gives the cause and the fix."""
 
 
 class AlreadyRunning(Exception):
+    """Another panel holds the lock."""
+
     def __init__(self, presence: Presence) -> None:
         self.presence = presence
 
 
 @contextlib.contextmanager
 def serving(env: Environment, face: str) -> Iterator[Panel]:
+    """The panel, taking cards and following sessions. Raises `AlreadyRunning` or `CannotStart`."""
     panel = Panel(env)
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with contextlib.suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, _OPEN_FILES), hard))
+    _allow_many_files()
     with contextlib.ExitStack() as stack:
         with FileLock(make_private_dir(env.state_dir) / "panel-start.lock", mode=0o600):
             if other := running_panel(env):
@@ -57,6 +58,12 @@ def watching(panel: Panel) -> Iterator[Panel]:
     finally:
         panel.close()
         watcher.join()
+
+
+def _allow_many_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, _OPEN_FILES), hard))
 
 
 def _bind(panel: Panel) -> Server:

@@ -8,7 +8,7 @@ from hook_core.environment import Environment
 from hook_core.explain import Explanation, explain, explain_with_model
 from hook_core.log import log_error
 from hook_core.permissions import ToolCall
-from panel_app._wire.messages import Note
+from panel_app._wire.messages import Note, sendable
 
 
 def offline_note(call: ToolCall, env: Environment) -> Note | None:
@@ -18,7 +18,7 @@ def offline_note(call: ToolCall, env: Environment) -> Note | None:
 def start_model_note(
     call: ToolCall, env: Environment, transcript: str, deliver: Callable[[Note], None]
 ) -> None:
-    """Nothing waits for the thread: it ends with the hook."""
+    """Ask the model in a thread. Nothing waits for it: it ends with the hook."""
 
     def work() -> None:
         path = Path(transcript) if transcript else None
@@ -36,6 +36,10 @@ def _attempt(env: Environment, explainer: Callable[[], Explanation | None]) -> N
         return None
     if said is None:
         return None
-    words = (said.explanation, said.reasoning, said.risk, said.risk_level)
-    explanation, reasoning, risk, level = (text.encode(errors="replace").decode() for text in words)
-    return Note(explanation, reasoning, risk, level, said.by_model)
+    return Note(
+        sendable(said.explanation),
+        sendable(said.reasoning),
+        sendable(said.risk),
+        said.risk_level,
+        said.by_model,
+    )

@@ -13,20 +13,25 @@ _SIGNS: dict[Style, str] = {"plain": "  ", "removed": "- ", "added": "+ "}
 
 
 def diff(old: str, new: str) -> Iterator[Span]:
-    """Each span is whole lines, with its last line break."""
-    if not old or not new or max(old.count("\n"), new.count("\n")) > _MOST_LINES:
-        yield from _block([old.removesuffix("\n")] if old else [], "removed")
-        yield from _block([new.removesuffix("\n")] if new else [], "added")
+    """The change from `old` to `new`. Each span is whole lines, with its last line break."""
+    too_long = max(old.count("\n"), new.count("\n")) > _MOST_LINES
+    if too_long or not old or not new:
+        yield from _whole(old, "removed")
+        yield from _whole(new, "added")
         return
     if old.endswith("\n") and new.endswith("\n"):
         old, new = old[:-1], new[:-1]
     before, after = old.split("\n"), new.split("\n")
     start = _shared_start(before, after)
     end = _shared_start(before[start:][::-1], after[start:][::-1])
-    gone, come = before[start : len(before) - end], after[start : len(after) - end]
-    yield from _unchanged(before[:start], 0, _CONTEXT)
-    yield from _changes(gone, come)
-    yield from _unchanged(before[len(before) - end :], _CONTEXT, 0)
+    yield from _unchanged(before[:start], first=0, last=_CONTEXT)
+    yield from _changes(before[start : len(before) - end], after[start : len(after) - end])
+    yield from _unchanged(before[len(before) - end :], first=_CONTEXT, last=0)
+
+
+def _whole(text: str, style: Style) -> Iterator[Span]:
+    if text:
+        yield from _block([text.removesuffix("\n")], style)
 
 
 def _changes(before: list[str], after: list[str]) -> Iterator[Span]:
@@ -35,14 +40,16 @@ def _changes(before: list[str], after: list[str]) -> Iterator[Span]:
         steps = difflib.SequenceMatcher(None, before, after).get_opcodes()
     for kind, start, end, new_start, new_end in steps:
         if kind == "equal":
-            yield from _unchanged(before[start:end], _CONTEXT, _CONTEXT)
+            yield from _unchanged(before[start:end], first=_CONTEXT, last=_CONTEXT)
         else:
             yield from _block(before[start:end], "removed")
             yield from _block(after[new_start:new_end], "added")
 
 
 def _unchanged(lines: list[str], first: int, last: int) -> Iterator[Span]:
-    if (skipped := len(lines) - first - last) < 2:
+    """Lines that stay, of which only the `first` few and the `last` few are shown."""
+    skipped = len(lines) - first - last
+    if skipped < 2:
         yield from _block(lines, "plain")
     else:
         yield from _block(lines[:first], "plain")
@@ -57,5 +64,8 @@ def _block(lines: list[str], style: Style) -> Iterator[Span]:
 
 
 def _shared_start(one: list[str], other: list[str]) -> int:
-    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+    """How many lines the two begin with alike."""
+    for number, (mine, theirs) in enumerate(zip(one, other, strict=False)):
+        if mine != theirs:
+            return number
+    return min(len(one), len(other))

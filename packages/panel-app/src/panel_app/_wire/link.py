@@ -12,10 +12,14 @@ from panel_app._wire.presence import running_panel
 
 _SECONDS_TO_SEND = 5
 _LARGEST_REPLY = 1 << 20
+_CHUNK = 1 << 16
 
 
 class Link:
-    """Raises `OSError` when the panel is gone and `WireError` when it makes no sense."""
+    """One connection to the running panel.
+
+    It raises `OSError` when the panel is gone, and `WireError` when it makes no sense.
+    """
 
     def __init__(self, env: Environment) -> None:
         self._env = env
@@ -46,20 +50,30 @@ class Link:
         self._socket.sendall(head.encode() + body)
 
     def add_note(self, note: Note) -> None:
-        """It goes down the open connection, where nobody but this hook can reword the card."""
+        """Reword the card. The note goes down this connection, so no other caller can."""
         with contextlib.suppress(OSError):
             self._socket.sendall(orjson.dumps({"note": note}) + b"\n")
 
     def receive(self, seconds: float) -> Answer | None:
-        """None while the person has not answered. HTTP/1.0: the reply ends with the connection."""
-        while select.select([self._socket], [], [], seconds)[0]:
+        """The person's answer, or None if there is none within `seconds`."""
+        while self._has_data(seconds):
             chunk = b""
             with contextlib.suppress(ConnectionResetError):
-                chunk = self._socket.recv(65536)
+                chunk = self._socket.recv(_CHUNK)
             self._reply += chunk
+            # In HTTP/1.0 the reply ends with the connection.
             if not chunk or len(self._reply) > _LARGEST_REPLY:
-                head, _, body = self._reply.partition(b"\r\n\r\n")
-                if head.split()[1:2] != [b"200"]:
-                    raise ConnectionError("the panel gave no answer")
-                return Answer.parse(body)
+                return _answer_in(self._reply)
         return None
+
+    def _has_data(self, seconds: float) -> bool:
+        readable, _, _ = select.select([self._socket], [], [], seconds)
+        return bool(readable)
+
+
+def _answer_in(reply: bytes) -> Answer:
+    head, _, body = reply.partition(b"\r\n\r\n")
+    match head.split():
+        case [_, b"200", *_]:
+            return Answer.parse(body)
+    raise ConnectionError("the panel gave no answer")

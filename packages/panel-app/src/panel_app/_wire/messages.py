@@ -41,6 +41,8 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A tool call that waits for a person, with what its card should say."""
+
     tool_name: str
     tool_input: Mapping[str, Any]
     cwd: str = ""
@@ -61,27 +63,30 @@ class Request:
     note: Note | None = None
 
     def encode(self) -> bytes:
-        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return orjson.dumps(fields | {"suggested_rule": ", ".join(self.allow_rules) or None})
+        body = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        body["suggested_rule"] = ", ".join(self.allow_rules) or None
+        return orjson.dumps(body)
 
     @classmethod
     def parse(cls, data: bytes) -> "Request":
         body = load(data)
-        tool, given = _field(body, "tool_name", str), _field(body, "tool_input", dict)
-        if not tool or given is None:
+        tool_name = _text(body, "tool_name")
+        tool_input = _field(body, "tool_input", dict)
+        if not tool_name or tool_input is None:
             raise WireError("tool_name and tool_input are required")
-        names = ("cwd", "session_id", "transcript_path", "project", "agent_type", "reason")
-        texts: Json = {name: _field(body, name, str) or "" for name in names}
-        if "\0" in texts["cwd"] + texts["project"]:
-            raise WireError("a folder's name cannot hold a NUL")
-        suggested = tuple(filter(None, [_field(body, "suggested_rule", str)]))
+        uncovered = _field(body, "uncovered", list) or ()
         return cls(
-            tool,
-            given,
-            **texts,
-            allow_rules=_strings(body, "allow_rules") if "allow_rules" in body else suggested,
-            deny_rules=_strings(body, "deny_rules") if "deny_rules" in body else suggested,
-            uncovered=tuple(map(_span, _field(body, "uncovered", list) or ())),
+            tool_name,
+            tool_input,
+            cwd=_folder(body, "cwd"),
+            session_id=_text(body, "session_id"),
+            transcript_path=_text(body, "transcript_path"),
+            allow_rules=_rules(body, "allow_rules"),
+            deny_rules=_rules(body, "deny_rules"),
+            project=_folder(body, "project"),
+            agent_type=_text(body, "agent_type"),
+            reason=_text(body, "reason"),
+            uncovered=tuple(map(_stretch, uncovered)),
             previous=_field(body, "previous", str),
             is_new=body.get("is_new") is True,
             note=Note.parse(body.get("note")),
@@ -90,17 +95,24 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """What the person said. `pass` is no answer."""
+
     decision: Literal["allow", "deny", "pass"]
     remember: bool = False
     message: str = ""
     for_session: bool = False
     answers: Mapping[str, str] = field(default_factory=dict)
-    """For AskUserQuestion: the chosen labels, by question."""
+    """For a card of questions: what was chosen or typed, by question."""
 
     def to_json(self) -> Json:
-        more = {"message": self.message, "for_session": self.for_session, "answers": self.answers}
-        always = {"decision": self.decision, "remember": self.remember}
-        return always | {name: value for name, value in more.items() if value}
+        body: Json = {"decision": self.decision, "remember": self.remember}
+        if self.message:
+            body["message"] = self.message
+        if self.for_session:
+            body["for_session"] = True
+        if self.answers:
+            body["answers"] = self.answers
+        return body
 
     @classmethod
     def parse(cls, data: bytes) -> "Answer":
@@ -109,14 +121,19 @@ class Answer:
             raise WireError("the answer has no decision")
         return cls(
             body["decision"],
-            body.get("remember") is True,
-            _field(body, "message", str) or "",
-            body.get("for_session") is True,
-            _field(body, "answers", dict) or {},
+            remember=body.get("remember") is True,
+            message=_text(body, "message"),
+            for_session=body.get("for_session") is True,
+            answers=_field(body, "answers", dict) or {},
         )
 
 
 PASS = Answer("pass")
+
+
+def sendable(text: str) -> str:
+    """`text` as JSON can hold it, even if it names a file whose name is not UTF-8."""
+    return text.encode(errors="replace").decode()
 
 
 def load(data: bytes) -> Json:
@@ -136,14 +153,29 @@ def _field(body: Json, name: str, kind: type) -> Any:
     return value
 
 
-def _strings(body: Json, name: str) -> tuple[str, ...]:
-    values = tuple(_field(body, name, list) or ())
-    if not all(isinstance(value, str) for value in values):
+def _text(body: Json, name: str) -> str:
+    return _field(body, name, str) or ""
+
+
+def _folder(body: Json, name: str) -> str:
+    folder = _text(body, name)
+    if "\0" in folder:
+        raise WireError("a folder's name cannot hold a NUL")
+    return folder
+
+
+def _rules(body: Json, name: str) -> tuple[str, ...]:
+    """The rules under `name`, or else the one `suggested_rule` that other callers send."""
+    suggested = _text(body, "suggested_rule")
+    if name not in body:
+        return (suggested,) if suggested else ()
+    rules = tuple(_field(body, name, list) or ())
+    if not all(isinstance(rule, str) for rule in rules):
         raise WireError(f"{name} must hold strings")
-    return values
+    return rules
 
 
-def _span(value: object) -> tuple[int, int]:
+def _stretch(value: object) -> tuple[int, int]:
     match value:
         case [int(start), int(end)] if 0 <= start <= end:
             return start, end

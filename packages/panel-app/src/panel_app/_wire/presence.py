@@ -19,6 +19,8 @@ from hook_core.environment import Environment
 
 @dataclass(frozen=True, slots=True)
 class Presence:
+    """Where a running panel is."""
+
     port: int
     pid: int = 0
     face: str = ""
@@ -39,13 +41,16 @@ def running_panel(env: Environment) -> Presence | None:
 
 @contextlib.contextmanager
 def announced(env: Environment, presence: Presence) -> Iterator[None]:
-    """For a caller that has bound the port and knows that no other panel runs."""
-    path = lock_path(env)
-    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    """Hold the lock. The caller has bound the port, and knows that no other panel runs."""
+    with open(lock_path(env), "wb", opener=_open_private) as file:
         file.write(orjson.dumps(presence))
         file.flush()
         fcntl.flock(file, fcntl.LOCK_EX)  # Waits only for a hook that is having a look.
         yield
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
 
 
 def _parse(data: bytes) -> Presence | None:
