@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from hook_core._claude.json_values import text_in
+from hook_core._claude.payload import PayloadFields
 from hook_core.environment import Environment
 from hook_core.ledger import Session
 
@@ -16,8 +18,8 @@ __all__ = ["Event", "Finding", "Handler", "Package", "Reply"]
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
-    """One hook input. A field that the payload lacks is empty."""
+class Event(PayloadFields):
+    """One hook input. Its properties, such as `call` and `result`, read the payload for you."""
 
     name: str
     env: Environment
@@ -29,9 +31,8 @@ class Event:
     tool_input: Mapping[str, Any] = field(default_factory=dict)
 
     def text(self, key: str) -> str:
-        """A string field of the payload, such as `tool_use_id`, `prompt_id` or `agent_id`."""
-        value = self.payload.get(key)
-        return value if isinstance(value, str) else ""
+        """A string field of the payload, by Claude Code's name for it. Empty if there is none."""
+        return text_in(self.payload, key)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,3 +16,16 @@ SUBJECTS = {
     "Task": "subagent_type",
     "Skill": "skill",
 }
+"""The field of each tool's input that says what a call acts on."""
+
+SHELL_TOOL = "Bash"
+SHELL_TOOLS = frozenset({SHELL_TOOL, "Monitor"})
+"""Their command is a line for the user's POSIX shell."""
+EDIT_TOOLS = frozenset({"Write", "Edit", "MultiEdit", "NotebookEdit"})
+READ_TOOLS = frozenset({"Read", "Glob", "Grep"})
+FETCH_TOOL = "WebFetch"
+QUESTION_TOOL = "AskUserQuestion"
+PLAN_TOOL = "ExitPlanMode"
+PERSON_TOOLS = frozenset({QUESTION_TOOL, PLAN_TOOL})
+"""Only a person can answer these."""
+MCP_PREFIX = "mcp__"

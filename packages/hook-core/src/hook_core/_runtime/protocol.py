@@ -1,11 +1,9 @@
 """Claude Code's hook protocol: a payload becomes an `Event`, and replies become its output."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
-import orjson
-
+from hook_core._claude.json_values import load
 from hook_core.environment import Environment
 from hook_core.hooks import Event, Reply
 from hook_core.ledger import Session
@@ -16,7 +14,7 @@ _STRICTNESS = (None, "allow", "ask", "deny", "block")
 
 def parse_event(data: bytes, env: Environment, name: str) -> Event | None:
     """None when `data` is not a payload of the event `name`."""
-    payload = _load(data)
+    payload = load(data)
     if not isinstance(payload, dict) or payload.get("hook_event_name", name) != name:
         return None
     tool, given = payload.get("tool_name"), payload.get("tool_input")
@@ -30,20 +28,6 @@ def parse_event(data: bytes, env: Environment, name: str) -> Event | None:
     if cwd and "CLAUDE_PROJECT_DIR" not in env.variables:
         env = Environment(env.variables, env.cwd / cwd, env.managed_dir)
     return Event(name, env, Session.of(env, str(session)), env.cwd / cwd, payload, tool, given)
-
-
-def _load(data: bytes) -> Any:
-    try:
-        return orjson.loads(data)
-    except orjson.JSONDecodeError:
-        pass
-    # The client can send half a surrogate pair, which orjson refuses. Giving up would let one
-    # such character in a comment carry a command past the deny rules.
-    try:
-        text = json.dumps(json.loads(data.decode(errors="replace")), ensure_ascii=False)
-        return orjson.loads(text.encode(errors="replace"))
-    except (ValueError, RecursionError):
-        return None
 
 
 def render(event: str, replies: Sequence[Reply]) -> dict[str, Any] | None:

@@ -1,0 +1,46 @@
+"""The rows that panel-app writes. The auto-mode check writes decisions too."""
+
+from hook_core.records._codec import Record, omitted, row
+
+__all__ = ["AskRow", "DecisionRow"]
+
+
+@row("ask")
+class AskRow(Record):
+    """Claude Code has put a permission prompt to the person."""
+
+    request: str = ""
+    """Our name for the prompt, which comes without its call's id."""
+    tool: str = ""
+    subject: str = ""
+    agent: str = omitted("")
+    key: str = ""
+    """As in the call's row."""
+    card: bool = False
+    """The panel shows it. Otherwise it waits in the terminal alone."""
+    transcript: str = omitted("")
+    """The file in which this agent's calls are written."""
+    offset: int | None = None
+    """That file's size at the time."""
+
+
+@row("decision")
+class DecisionRow(Record):
+    """A card has closed, or the auto-mode check has refused a call."""
+
+    request: str = omitted("")
+    """The prompt that it answers."""
+    id: str = omitted("")
+    """The call that it answers, when there was no prompt."""
+    tool: str = ""
+    subject: str = ""
+    agent: str = omitted("")
+    decision: str = ""
+    """`allow`, `ask` or `deny`; `pass` leaves the prompt to the terminal."""
+    by: str = ""
+    """`panel`, `terminal`, `rule`, `auto-check`, `host`, `timeout` or `failure`."""
+    rules: tuple[str, ...] = omitted(())
+    """The rules that the answer saved."""
+    message: str = omitted("")
+    closed: bool = omitted(False)
+    """The prompt is over, even if we do not know its answer."""
