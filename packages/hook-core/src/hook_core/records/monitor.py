@@ -1,4 +1,4 @@
-"""The rows that gh-monitor writes."""
+"""The rows that gh-monitor writes, and the one with which others ask it for a read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ __all__ = [
     "PullRow",
     "PullTone",
     "PullWakeRow",
+    "PullWantedRow",
     "TargetRow",
     "pull_tone",
 ]
@@ -83,6 +84,13 @@ class PullRow(TargetRow):
     counts: Mapping[str, int] | None = None
     """How many checks have each outcome."""
     read_at: float = 0.0
+    """When GitHub was asked. Sessions share their reads, so it may be well before `at`."""
+
+    @property
+    def is_finished(self) -> bool:
+        """It was closed, or it was merged and its checks have ended without a failure."""
+        is_running = self.settling or bool(self.counts and self.counts.get("running"))
+        return self.verdict == "closed" or (self.verdict == "merged" and not is_running)
 
     @property
     def tone(self) -> PullTone:
@@ -104,3 +112,11 @@ class PullHeardRow(TargetRow):
 
     discussion: str = ""
     """A digest of the discussion's state."""
+
+
+@row("pr-wanted")
+class PullWantedRow(Record):
+    """Another package needs to know what GitHub says now. See `hook_core.monitoring`."""
+
+    since: float = 0.0
+    """The monitor answers with a `PullRow` for each target that it last read before this time."""
