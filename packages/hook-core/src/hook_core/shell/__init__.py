@@ -1,8 +1,12 @@
 """Reading a shell line into the commands that it can run. Pure: nothing here touches a file.
 
-tree-sitter-bash supplies the grammar. Its known faults are all in how it cuts text into words,
-where it hides commands without reporting an error, so it is never shown words: `_scanner` cuts
-the line as bash does and hands it a skeleton with one placeholder for each simple command.
+`_lexer` reads words, `_scanner` cuts the line into simple commands and a skeleton of operators,
+`_grammar` makes a tree of the skeleton, and `_positions` says where each command stands in it.
+`_parse` then fills in variables and looks behind wrappers.
+
+The parser is our own because a command that a parser overlooks is a deny rule that does not hold.
+tree-sitter-bash overlooks some without reporting an error, such as backticks in a heredoc, and
+bashlex rejects about one real line in ten.
 """
 
 from hook_core._script.model import Assignment, Command, Move, Redirect, Script, Word

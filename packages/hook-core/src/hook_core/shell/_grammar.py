@@ -1,154 +1,169 @@
-"""Where each simple command stands in the line, from tree-sitter's tree of the skeleton."""
+"""The grammar of a block's skeleton, such as `0 && ( 1 | 2 ; )`, read by recursive descent.
 
-import itertools
-from collections.abc import Iterator
-from typing import NamedTuple
+    statements = { chain [ ";" | "&" ] }
+    chain      = pipeline { ( "&&" | "||" ) pipeline }
+    pipeline   = command { "|" command }
+    command    = SIMPLE | SIMPLE "()" compound | compound
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+The scanner reports a line that is nested too deep, so the recursion here is bounded.
+"""
+
+from typing import Literal, NamedTuple
 
 from hook_core._script.model import Operator
-from hook_core.shell._reading import MOST_PIPES, Block, Reading
+from hook_core.shell._reading import Block, Unreadable
 
-_BASH = Language(tree_sitter_bash.language())
-_IN_ORDER = frozenset({"program", "subshell", "compound_statement", "do_group"})
-_REPEATED = frozenset({"for_statement", "while_statement", "function_definition"})
-_BODIES = frozenset({"do_group", "case_item", "elif_clause", "else_clause", "function_definition"})
-_MOST_GIVEN = 64
+SYNTAX_ERROR = "it has a syntax error"
+_END = ""
+_ENDS_STATEMENTS = frozenset({_END, ")", "}", "then", "elif", "else", "fi", "do", "done", "esac"})
+
+CompoundKind = Literal[
+    "group", "subshell", "if", "branch", "while", "for", "loop body", "case", "function"
+]
 
 
-class Position(NamedTuple):
-    before: Operator = ""
-    after: Operator = ""
-    piped: bool = False
-    fed: bool = False
-    """Its input is a pipe, its own or that of a group around it."""
+class Statement(NamedTuple):
+    node: "Node"
     background: bool = False
-    conditional: bool = False
-    repeated: bool = False
-    """It may run again in the same shell."""
-    shells: tuple[int, ...] = ()
-    """The subshells around it."""
-    given: frozenset[int] = frozenset()
-    """The assignments and changes of folder that surely succeeded before it."""
-    redirects: tuple[int, ...] = ()
-    """The redirects of the groups around it."""
 
 
-_Item = tuple[Node, Position]
+class Chain(NamedTuple):
+    """Two or more pipelines, with the `&&` or `||` between each pair."""
+
+    members: list["Node"]
+    operators: list[Operator]
 
 
-def locate(block: Block, reading: Reading) -> list[Position]:
-    """One position for each of the block's simple commands, whatever the tree makes of it."""
-    if block.skeleton in ([], ["c0"], ["c0", ";"]):
-        return [Position()] * len(block.simples)
-    if block.skeleton.count("|") > MOST_PIPES:
-        reading.note(f"it has more than {MOST_PIPES:,} pipes")
-    # The parser's error recovery is slow, and a line with a problem is covered by nothing anyway.
-    found = {} if reading.problem else _Walk(block).run()
-    if len(found) < len(block.simples) or not found:
-        reading.note("it has a syntax error")
-    lost = Position(";", ";", conditional=True)
-    return [found.get(index, lost) for index in range(len(block.simples))]
+class Pipeline(NamedTuple):
+    members: list["Node"]
 
 
-class _Walk:
+class Compound(NamedTuple):
+    """Statements that belong together. A body or a branch is a compound of its own among them."""
+
+    kind: CompoundKind
+    statements: list[Statement]
+    redirects: int | None = None
+    """The index of the simple command that holds the redirects after it."""
+
+
+Node = int | Chain | Pipeline | Compound
+"""A number is the index of one of the block's simple commands."""
+
+
+def tree_of(block: Block) -> Compound:
+    """Raises `Unreadable` when the skeleton is not one that bash accepts."""
+    parser = _Parser(block)
+    statements = parser.statements()
+    parser.expect(_END)
+    return Compound("group", statements)
+
+
+class _Parser:
     def __init__(self, block: Block) -> None:
-        self.block = block
-        self.source = " ".join(block.skeleton).encode()
-        ends = list(itertools.accumulate(len(token) + 1 for token in block.skeleton))
-        self.closers = {ends[token] - 1: index for token, index in block.closers.items()}
+        self.tokens = [*block.skeleton, _END]
+        self.closers = block.closers
+        self.at = 0
 
-    def run(self) -> dict[int, Position]:
-        root = _parse(self.source)
-        found: dict[int, Position] = {}
-        stack = [] if root is None or root.has_error else [(root, Position())]
-        while stack:
-            node, position = stack.pop()
-            if (index := self._index(node)) is not None:
-                found[index] = position
-            elif node.type == "list":
-                stack += self._list(node, position)
-            elif node.type == "pipeline":
-                stack += self._pipeline(node, position)
-            else:
-                if node.parent and (index := self.closers.pop(node.end_byte, None)) is not None:
-                    found[index] = position
-                    position = position._replace(redirects=(*position.redirects, index))
-                stack += self._sequence(node, position)
+    @property
+    def token(self) -> str | int:
+        return self.tokens[self.at]
+
+    def take(self, token: str) -> bool:
+        if self.token != token:
+            return False
+        self.at += 1
+        return True
+
+    def expect(self, token: str) -> None:
+        if not self.take(token):
+            raise Unreadable(SYNTAX_ERROR)
+
+    def statements(self, *, may_be_empty: bool = False) -> list[Statement]:
+        found: list[Statement] = []
+        while self.token not in _ENDS_STATEMENTS and self.token != ";;":
+            node = self._chain()
+            background = self.take("&")
+            found.append(Statement(node, background))
+            if not (background or self.take(";")):
+                break
+        if not (found or may_be_empty):
+            raise Unreadable(SYNTAX_ERROR)
         return found
 
-    def _index(self, node: Node) -> int | None:
-        if node.type == "program" or not 1 < node.end_byte - node.start_byte < 8:
-            return None
-        text = self.source[node.start_byte : node.end_byte]
-        return int(text[1:]) if text[:1] == b"c" and text[1:].isdigit() else None
+    def _until(self, closer: str) -> list[Statement]:
+        statements = self.statements()
+        self.expect(closer)
+        return statements
 
-    def _giving(self, position: Position, node: Node, *, moves: bool) -> Position:
-        """`position`, for what runs only after `node` has."""
-        if (index := self._index(node)) is None or len(position.given) >= _MOST_GIVEN:
-            return position
-        simple = self.block.simples[index]
-        if simple.words and simple.words[0].text != "export":
-            counts = moves and simple.words[0].text in ("cd", "pushd") and not simple.negated
+    def _chain(self) -> Node:
+        members = [self._pipeline()]
+        operators: list[Operator] = []
+        while self.token in ("&&", "||"):
+            operators.append("&&" if self.token == "&&" else "||")
+            self.at += 1
+            members.append(self._pipeline())
+        return Chain(members, operators) if operators else members[0]
+
+    def _pipeline(self) -> Node:
+        members = [self._command()]
+        while self.take("|"):
+            members.append(self._command())
+        return Pipeline(members) if len(members) > 1 else members[0]
+
+    def _command(self) -> Node:
+        if isinstance(self.token, int):
+            simple = self._simple()
+            if not self.take("()"):
+                return simple
+            compound = Compound("function", [Statement(simple), Statement(self._compound())])
         else:
-            counts = bool(simple.assigned) and not simple.redirects
-        return position._replace(given=position.given | {index}) if counts else position
+            compound = self._compound()
+        return compound._replace(redirects=self.closers.get(self.at - 1))
 
-    def _list(self, node: Node, outer: Position) -> Iterator[_Item]:
-        members: list[tuple[Node, Operator]] = []
-        after = outer.after
-        while node.type == "list":
-            node, operator, right = node.children
-            members.append((right, after))
-            after = "&&" if operator.type == "&&" else "||"
-        members.append((node, after))
-        chain, before = outer, outer.before
-        for count, (member, after) in enumerate(reversed(members)):
-            skippable = count > 0 and before == "||"
-            if skippable:
-                chain = outer
-            yield member, chain._replace(before=before, after=after)
-            if not skippable:
-                chain = self._giving(chain, member, moves=True)
-            before = after
+    def _simple(self) -> int:
+        index = self.token
+        if not isinstance(index, int):
+            raise Unreadable(SYNTAX_ERROR)
+        self.at += 1
+        return index
 
-    def _pipeline(self, node: Node, outer: Position) -> Iterator[_Item]:
-        members = node.named_children
-        for member in members[:-1]:
-            yield member, outer._replace(after="|", piped=True)
-            outer = outer._replace(before="|", fed=True)
-        yield members[-1], outer
+    def _compound(self) -> Compound:
+        if self.take("{"):
+            return Compound("group", self._until("}"))
+        if self.take("("):
+            return Compound("subshell", self._until(")"))
+        if self.take("if"):
+            return self._if()
+        if self.take("while") or self.take("until"):
+            return Compound("while", [*self.statements(), self._loop_body()])
+        if self.take("for"):
+            return Compound("for", [Statement(self._simple()), self._loop_body()])
+        self.expect("case")
+        return self._case()
 
-    def _sequence(self, node: Node, outer: Position) -> Iterator[_Item]:
-        kind, children = node.type, node.children
-        if kind == "subshell":
-            outer = outer._replace(shells=(*outer.shells, node.start_byte), repeated=False)
-        outer = outer._replace(
-            conditional=outer.conditional or kind in _BODIES,
-            repeated=outer.repeated or kind in _REPEATED,
-        )
-        last = node.named_child(node.named_child_count - 1) if node.named_child_count else None
-        for child, following in itertools.zip_longest(children, children[1:]):
-            if child.type == "then":
-                outer = outer._replace(conditional=True)
-            if not child.is_named:
-                continue
-            after: Operator = outer.after if child == last and kind in _IN_ORDER else ";"
-            if following is not None and following.type == "&":
-                yield child, outer._replace(after="&", background=True)
-                outer = outer._replace(before="&")
-                continue
-            yield child, outer._replace(after=after)
-            outer = outer._replace(before=";")
-            if kind in _IN_ORDER or kind == "for_statement":
-                outer = self._giving(outer, child, moves=False)
+    def _if(self) -> Compound:
+        """Only the first condition is sure to run. All that follows it is one branch."""
+        condition = self._until("then")
+        rest = self.statements()
+        while self.take("elif"):
+            rest += self._until("then")
+            rest += self.statements()
+        if self.take("else"):
+            rest += self.statements()
+        self.expect("fi")
+        return Compound("if", [*condition, Statement(Compound("branch", rest))])
 
+    def _loop_body(self) -> Statement:
+        self.expect("do")
+        return Statement(Compound("loop body", self._until("done")))
 
-def _parse(source: bytes) -> Node | None:
-    """None as soon as the parser meets an error, without waiting for it to recover."""
-    tree = Parser(_BASH).parse(
-        lambda offset, _: source[offset : offset + 4096],
-        progress_callback=lambda _, has_error: has_error,
-    )
-    return tree.root_node if tree else None
+    def _case(self) -> Compound:
+        statements = [Statement(self._simple())]
+        while not self.take("esac"):
+            pattern = Statement(self._simple())
+            branch = [pattern, *self.statements(may_be_empty=True)]
+            statements.append(Statement(Compound("branch", branch)))
+            if self.token != "esac":
+                self.expect(";;")
+        return Compound("case", statements)

@@ -247,7 +247,7 @@ def skip(pattern: re.Pattern[str], text: str, at: int) -> int:
 
 def _catted_heredoc(block: Block) -> str | None:
     """The text of `$(cat <<'EOF' … EOF)`, which is how agents quote a commit message."""
-    if len(block.simples) != 1 or block.skeleton not in (["c0"], ["c0", ";"]):
+    if len(block.simples) != 1 or not block.is_one_command:
         return None
     [cat] = block.simples
     if [word.source for word in cat.words] != ["cat"] or len(cat.redirects) != 1:

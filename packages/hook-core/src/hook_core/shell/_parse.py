@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from hook_core._script.model import Command, Move, Piece, Redirect, Script, Word
 from hook_core._script.words import literal, make_word, unknown
-from hook_core.shell._grammar import Position, locate
 from hook_core.shell._lexer import Lexer
 from hook_core.shell._options import split_options
+from hook_core.shell._positions import Position, locate
 from hook_core.shell._reading import MOST_CHARACTERS, Block, Reading, Simple
 from hook_core.shell._scanner import scan
 from hook_core.shell._variables import Variables

@@ -13,8 +13,6 @@ from hook_core._script.words import tail
 MOST_CHARACTERS = 4 << 20
 MOST_COMMANDS = 12_000
 MOST_TOKENS = 100_000
-MOST_PIPES = 1000
-"""After an error, tree-sitter's memory grows with the square of a pipeline's length."""
 DEEPEST = 40
 DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly"})
 
@@ -53,6 +51,17 @@ class Simple:
             return [name for name, _ in self.declared]
         return [assignment.name for assignment in self.assignments]
 
+    @property
+    def surely_assigns(self) -> bool:
+        """Whether it sets variables in a way that cannot fail."""
+        is_plain = not self.words or self.words[0].text == "export"
+        return is_plain and bool(self.assigned) and not self.redirects
+
+    @property
+    def changes_folder(self) -> bool:
+        """Whether its success means that the folder has changed."""
+        return bool(self.words) and self.words[0].text in ("cd", "pushd") and not self.negated
+
 
 @dataclass(slots=True)
 class Block:
@@ -61,10 +70,14 @@ class Block:
     text: str
     """What the offsets of `simples` count in."""
     simples: list[Simple] = field(default_factory=list)
-    skeleton: list[str] = field(default_factory=list)
-    """Operators and reserved words, with `c<index>` for each of `simples`."""
+    skeleton: list[str | int] = field(default_factory=list)
+    """Operators and reserved words, with the index of each of `simples`."""
     closers: dict[int, int] = field(default_factory=dict)
     """The skeleton index of a group's last token, to the index of the redirects after it."""
+
+    @property
+    def is_one_command(self) -> bool:
+        return self.skeleton in ([0], [0, ";"])
 
 
 class Reading:

@@ -87,8 +87,8 @@ class _Scanner:
             self.lexer.reading.step()
             self._newline()
 
-    def _emit(self, *tokens: str, ended: bool = False) -> None:
-        self.block.skeleton += tokens
+    def _emit(self, token: str | int, *, ended: bool = False) -> None:
+        self.block.skeleton.append(token)
         self.ended = ended
 
     def _terminate(self) -> None:
@@ -103,7 +103,7 @@ class _Scanner:
         if role == "redirects":
             self.block.closers[len(self.block.skeleton) - 1] = len(self.block.simples)
         else:
-            self._emit(f"c{len(self.block.simples)}", ended=role == "command")
+            self._emit(len(self.block.simples), ended=role == "command")
         self.block.simples.append(simple)
         self.lexer.nested, self.negated = simple.nested, False
         return simple
@@ -298,7 +298,6 @@ class _Scanner:
                 self.lexer.reading.step(len(words))
             head.assignments.append(Assignment(name.text, tuple(values)))
         self._take(";")
-        self._emit("in", "w", ";")
 
     def _case_head(self, start: int) -> None:
         self._bracket("case")
@@ -308,7 +307,6 @@ class _Scanner:
         self._blank_lines()
         if not (subject and self._take("in")):
             raise Unreadable("a case has no `in`")
-        self._emit("in")
         self._pattern()
 
     def _pattern(self) -> None:
@@ -322,4 +320,3 @@ class _Scanner:
             pass
         if not self._take(")"):
             raise Unreadable("a case pattern is not closed")
-        self._emit(")")
