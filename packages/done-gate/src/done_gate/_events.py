@@ -45,6 +45,8 @@ class Probe(NamedTuple):
     exact: bool = False
     runner: str = ""
     """Such as `pytest`. Empty for a task whose output shows none that we know."""
+    task: str = ""
+    """The name of the task or script that ran it: `test:e2e`. Empty for a runner by itself."""
     failed: int = 0
     """How many tests failed or ended in an error, when the count was seen."""
     skipped: int = 0
