@@ -14,7 +14,7 @@ from hook_core._claude.payload import PayloadFields
 from hook_core.environment import Environment
 from hook_core.ledger import Session
 
-__all__ = ["Event", "Finding", "Handler", "Package", "Reply"]
+__all__ = ["Event", "Finding", "Handler", "Package", "Reply", "Subcommand"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,8 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Handler:
+    """A function that runs at one of Claude Code's hook events."""
+
     event: str
     run: Callable[[Event], Reply | None]
     waits: Callable[[Event], bool] | None = None
@@ -63,6 +65,9 @@ class Handler:
     """Seconds that Claude Code should grant; its default is 600."""
     background: bool = False
     """Run in a process of its own that Claude Code does not wait for (`asyncRewake`)."""
+    meanwhile: Callable[[Event], None] | None = None
+    """Runs in the resident for an event that waits, while the hook's own process is still starting.
+    It cannot answer, and may not run at all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +81,25 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Subcommand:
+    """A subcommand of `claudenext`."""
+
+    name: str
+    reference: str
+    """`module:attribute` of a Typer command function or a `typer.Typer`. It is imported only when
+    it runs, or for `--help`."""
+    purpose: Literal["watch", "rules", "work", "setup"]
+    """Its heading in the help: see your sessions, look after rules, check the work, or set up."""
+
+
+@dataclass(frozen=True, slots=True)
 class Package:
+    """All that a package adds to ClaudeNext."""
+
     handlers: Sequence[Handler]
     after_install: str = ""
     """What the user should do next."""
     diagnose: Callable[[Environment], Iterable[Finding]] | None = None
+    commands: Sequence[Subcommand] = ()
+    on_uninstall: Callable[[Environment], Iterable[str]] | None = None
+    """Removes what the package set up outside Claude Code's settings. Yields a line for each."""

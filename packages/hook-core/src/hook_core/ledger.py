@@ -55,8 +55,7 @@ class Session:
 
         Returns False when the disk refused it, which must never cost a handler its answer.
         """
-        row = {"v": _VERSION, "kind": kind, "at": round(time.time(), 4)}
-        row |= {key: _storable(value) for key, value in fields.items() if value is not None}
+        row = {"v": _VERSION, "kind": kind, "at": round(time.time(), 4)} | stored_fields(fields)
         line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
         try:
             with contextlib.ExitStack() as stack:
@@ -134,6 +133,11 @@ def read_rows(ledger: Path, *kinds: str) -> Iterator[Row]:
     for line in _lines(ledger, 0):
         if wanted.search(line) and (row := _row(line, kinds)):
             yield row
+
+
+def stored_fields(fields: Mapping[str, object]) -> dict[str, Any]:
+    """A row's own fields as they are stored: masked, cut, and without those that are None."""
+    return {key: _storable(value) for key, value in fields.items() if value is not None}
 
 
 def text_of(row: Row, key: str) -> str:
