@@ -9,13 +9,16 @@ __all__ = [
     "ChangeRow",
     "ChangedFile",
     "FactRow",
+    "PartRow",
     "ProbeRow",
     "PromptRow",
     "ReceiptState",
     "ShippedRow",
     "StoredCheckout",
     "StoredClaim",
+    "StoredCommit",
     "StoredReceipt",
+    "StoredWeakening",
     "UnseenRow",
     "VerdictRow",
 ]
@@ -30,6 +33,8 @@ class FactRow(Record):
     when: float | None = None
     """When it happened, if that was before it was noticed."""
     agent: str = omitted("")
+    call: str = omitted("")
+    """The id of the tool call that it comes from, where that is known."""
 
     @property
     def happened(self) -> float:
@@ -43,7 +48,18 @@ class PromptRow(FactRow):
     prompt_id: str = ""
     human: bool = True
     said: tuple[str, ...] = ()
-    """What the user's own words vouch for: kinds of check and actions. `skip` waives checks."""
+    """What the user's own words vouch for, as kinds of check and actions, and what they ask for:
+    `skip`, `weaken`, `rewrite` or `bypass`. `foreign` marks a language that we cannot read."""
+
+
+@row("part")
+class PartRow(FactRow):
+    """A folder with a manifest of its own, in which the session changed or checked something."""
+
+    folder: str = ""
+    checkout: str = ""
+    tested: tuple[str, ...] = ("any",)
+    """The languages in which it has tests. `any` stands for tests of an unknown language."""
 
 
 @row("probe")
@@ -66,6 +82,29 @@ class ProbeRow(FactRow):
     id: str = ""
     """A later probe with the same id gives this one's outcome, and this one keeps its place."""
     exact: bool = False
+    """`done-gate probe` saw its whole output and its own exit status."""
+    runner: str = omitted("")
+    """Such as `pytest`. Empty for a task whose output shows none that we know."""
+    task: str = omitted("")
+    """The name of the task or script that ran it: `test:e2e`. Empty for a runner by itself."""
+    failed: int = omitted(0)
+    """How many tests failed or ended in an error, when the count was seen."""
+    skipped: int = omitted(0)
+    """How many were skipped, ignored, deselected or expected to fail."""
+    failures: tuple[str, ...] = omitted(())
+    """The tests that failed, as the runner names them: `tests/test_cart.py::test_total`."""
+    targets: tuple[str, ...] = omitted(())
+    """The files and folders that the run was limited to, as absolute paths. They may be globs."""
+    packages: tuple[str, ...] = omitted(())
+    """The packages that it was limited to by name, as in `cargo test -p core`."""
+    filters: tuple[str, ...] = omitted(())
+    """What else selects its tests: a name, a pattern, a marker, or an option such as `--lib`."""
+    excluded: tuple[str, ...] = omitted(())
+    """What it was told to leave out, as in `--deselect X`, `--ignore X` or `-k "not X"`."""
+    baseline: bool = omitted(False)
+    """It ran on other code, which the same line then put back: under a stash, for example."""
+    script: bool = omitted(False)
+    """It is a `run` of a script or a task, which may hold any check."""
 
 
 @row("change")
@@ -78,8 +117,13 @@ class ChangeRow(FactRow):
     after: str = ""
     whole: bool = False
     """The digests are of the whole file, not of the edited passage."""
-    by: Literal["edit", "guess", "git"] = "edit"
-    """`guess`: it may not have happened, or not be this session's. `git`: a merge or the like."""
+    by: Literal["edit", "guess", "tool", "git", "other"] = "edit"
+    """`guess`: it may not have happened, or not be this session's. `tool`: a check made it, as
+    with `--fix`. `git`: a merge or the like. `other`: the user, or another session."""
+    cosmetic: bool = omitted(False)
+    """Only comments or layout changed, or a formatter made it."""
+    ahead_of: str = omitted("")
+    """It was noticed late, and happened before the facts of the call with this id."""
 
 
 @row("shipped")
@@ -90,6 +134,17 @@ class ShippedRow(FactRow):
     outcome: Literal["pass", "fail", "empty", "unknown", "running"] = "unknown"
     command: str = ""
     detail: str = ""
+    folder: str = omitted("")
+    by: Literal["", "git", "gh"] = omitted("")
+    """The program that told, when it is one of these."""
+    attempt: bool = omitted(False)
+    """The command tried to do it, and did not only look."""
+    number: int = omitted(0)
+    """The pull request that the command names."""
+    bypass: str = omitted("")
+    """What made it skip hooks or required checks: `--no-verify`, `HUSKY=0` or `--admin`."""
+    hook_failed: bool = omitted(False)
+    """A hook refused this commit or push."""
 
 
 @row("unseen")
@@ -111,6 +166,9 @@ class StoredClaim:
     sha: str = ""
     buried: bool = False
     vague: bool = False
+    names: tuple[str, ...] = omitted(())
+    into: str = omitted("")
+    by_hook: bool = omitted(False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +201,24 @@ class ChangedFile:
     removed: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class StoredCommit:
+    """A commit that the session made."""
+
+    sha: str = ""
+    subject: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredWeakening:
+    """A way in which a check is easier to pass than when the session began."""
+
+    how: str = ""
+    check: str = ""
+    path: str = ""
+    name: str = ""
+
+
 @row("verdict")
 class VerdictRow(Record):
     """The gate judged an ending. It keeps enough to judge it again."""
@@ -153,9 +229,17 @@ class VerdictRow(Record):
     summary: str = ""
     receipt: StoredReceipt | None = None
     files: tuple[ChangedFile, ...] = omitted(())
+    commits: tuple[StoredCommit, ...] = omitted(())
+    stale: tuple[str, ...] = omitted(())
+    """The ids of those among each check's last probe that no longer speak for the code."""
+    closing: Literal["", "question", "offer"] = omitted("")
+    """The message ends on a question for the person, or on an offer of more work."""
     prompt_id: str = ""
     claims: tuple[StoredClaim, ...] = ()
     admits: tuple[str, ...] = ()
     checkout: StoredCheckout | None = None
     forbidden: tuple[str, ...] = omitted(())
-    """Commands that a permission rule would deny."""
+    """Command lines that were refused, or that a permission rule would deny."""
+    mentioned: tuple[str, ...] = omitted(())
+    """What the turn's earlier messages owned up to."""
+    weakenings: tuple[StoredWeakening, ...] = omitted(())
