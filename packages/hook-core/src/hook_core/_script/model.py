@@ -15,10 +15,19 @@ class Piece(NamedTuple):
     expands: bool = False
     variable: str = ""
     """Set when the expansion is a plain `$name`, and to `~` for the home folder."""
+    modifiers: str = ""
+    """zsh's changes to the variable's value: `hr` for `$name:h:r`."""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is literal text in which the shell still looks for globs and braces."""
+        return not (self.quoted or self.expands)
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """One argument, or the target of a redirect."""
+
     text: str
     """With quotes removed. An expansion stays as it was written."""
     source: str
@@ -108,9 +117,9 @@ class Command:
         if first.known:
             return first.text.rpartition("/")[2]
         last = first._pieces[-1] if first._pieces else None
-        return (
-            last.text.rpartition("/")[2] if last and not last.expands and "/" in last.text else ""
-        )
+        if last is None or last.expands or "/" not in last.text:
+            return ""
+        return last.text.rpartition("/")[2]  # As in `$HOME/bin/tool`.
 
     @property
     def argv(self) -> list[str]:

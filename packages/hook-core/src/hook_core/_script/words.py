@@ -10,76 +10,111 @@ from hook_core._script.model import Piece, Word
 
 _GLOB = re.compile(r"[*?]|\[.")
 _TILDE = re.compile(r"~[^/]*")
-_BRACES = re.compile(r",|\.\.")
+_LIST_OR_RANGE = re.compile(r",|\.\.")
+_HUGE_NUMBER = re.compile(r"\d{7}")
+_MOST_BRACES = 8
+_LONGEST_WITH_BRACES = 1000
 _MOST_WORDS = 200
 _ANSI_ESCAPE = re.compile(
-    r"\\(?:x([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{1,4})|U([0-9a-fA-F]{1,8})|([0-7]{1,3})|c(.)|(.))", re.S
+    r"\\(?:(?P<hex>x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8})"
+    r"|(?P<octal>[0-7]{1,3})|c(?P<control>.)|(?P<letter>.))",
+    re.S,
 )
 _ANSI_LETTERS = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
 def literal(text: str) -> Word:
-    return Word(text, text, _pieces=(Piece(text, True),))
+    return Word(text, text, _pieces=(Piece(text, quoted=True),))
 
 
 def unknown(text: str) -> Word:
-    return Word(text, text, known=False, _pieces=(Piece(text, False, True),))
+    return Word(text, text, known=False, _pieces=(Piece(text, quoted=False, expands=True),))
 
 
-def make_word(pieces: Sequence[Piece], source: str, live: bool = False) -> Word:
-    pieces = _with_tilde(pieces)
-    text = "".join(piece.text for piece in pieces)
-    known = not any(p.expands for p in pieces) and all(p.variable != "~" for p in pieces[1:])
-    pattern = None
-    if _GLOB.search(text):
-        bare = "".join("_" if p.quoted or p.expands else p.text for p in pieces)
-        if _GLOB.search(bare) and bare != "[[":
-            pattern = "".join(glob.escape(p.text) if p.quoted else p.text for p in pieces)
-    return Word(text, source, known, live, pattern, tuple(pieces))
+def pieces(word: Word) -> tuple[Piece, ...]:
+    """The runs of literal text and the expansions that a word is made of."""
+    return word._pieces
+
+
+def joined(folder: Word, name: str) -> Word:
+    """The path of `name` in `folder`."""
+    runs = (*folder._pieces, Piece(f"/{name}", quoted=True))
+    return Word(f"{folder.text}/{name}", folder.source, folder.known, _pieces=runs)
+
+
+def make_word(runs: Sequence[Piece], source: str, live: bool = False) -> Word:
+    runs = _with_tilde(runs)
+    text = "".join(piece.text for piece in runs)
+    expands = any(piece.expands for piece in runs)
+    home_inside = any(piece.variable == "~" for piece in runs[1:])
+    pattern = _pattern(runs) if _GLOB.search(text) else None
+    return Word(text, source, not (expands or home_inside), live, pattern, tuple(runs))
+
+
+def _pattern(runs: Sequence[Piece]) -> str | None:
+    bare = "".join(piece.text if piece.is_bare else "_" for piece in runs)
+    if not _GLOB.search(bare) or bare == "[[":
+        return None
+    return "".join(glob.escape(piece.text) if piece.quoted else piece.text for piece in runs)
 
 
 def tail(word: Word, start: int) -> Word:
     """The word from its character `start` on, as in the value of `--name=value`."""
-    pieces = []
+    runs = []
     for piece in word._pieces:
         if start < len(piece.text):
-            pieces.append(piece._replace(text=piece.text[start:]) if start else piece)
+            runs.append(piece._replace(text=piece.text[start:]) if start else piece)
         start = max(0, start - len(piece.text))
-    return make_word(pieces, "".join(piece.text for piece in pieces), word.live)
+    return make_word(runs, "".join(piece.text for piece in runs), word.live)
 
 
-def _with_tilde(pieces: Sequence[Piece]) -> Sequence[Piece]:
-    if not pieces or pieces[0].quoted or not (match := _TILDE.match(pieces[0].text)):
-        return pieces
-    rest = pieces[0].text[match.end() :]
-    own = match[0] == "~" and (bool(rest) or len(pieces) == 1)
-    tilde = Piece("~", True, False, "~") if own else Piece(match[0], True, True)
-    return [tilde, *([Piece(rest, False)] if rest else []), *pieces[1:]]
+def blanked(word: Word) -> Word:
+    """The same text, as a word whose value cannot be known."""
+    return make_word([Piece(word.text, quoted=False, expands=True)], word.source, word.live)
+
+
+def _with_tilde(runs: Sequence[Piece]) -> Sequence[Piece]:
+    """With a leading `~` or `~user` as a piece of its own."""
+    if not runs or runs[0].quoted or not (match := _TILDE.match(runs[0].text)):
+        return runs
+    rest = runs[0].text[match.end() :]
+    is_own_home = match[0] == "~" and (bool(rest) or len(runs) == 1)
+    if is_own_home:
+        start = [Piece("~", quoted=True, variable="~")]
+    else:
+        start = [Piece(match[0], quoted=True, expands=True)]
+    if rest:
+        start.append(Piece(rest, quoted=False))
+    return [*start, *runs[1:]]
 
 
 def expand_braces(word: Word) -> list[Word]:
     """`a{b,c}` as two words. Where that would be too many, one word that cannot be known."""
-    pieces = word._pieces
     # Quoted text and expansions take no part, so each waits between NULs, which no line holds.
     shape = "".join(
-        f"\0{index}\0" if piece.quoted or piece.expands else piece.text
-        for index, piece in enumerate(pieces)
+        piece.text if piece.is_bare else f"\0{index}\0" for index, piece in enumerate(word._pieces)
     )
-    if "{" not in shape or not _BRACES.search(shape):
+    if "{" not in shape or not _LIST_OR_RANGE.search(shape):
         return [word]
-    too_many = [make_word([Piece(word.text, False, True)], word.source, word.live)]
-    if shape.count("{") > 8 or len(shape) > 1000 or re.search(r"\d{7}", shape):
-        return too_many
+    is_large = shape.count("{") > _MOST_BRACES or len(shape) > _LONGEST_WITH_BRACES
+    if is_large or _HUGE_NUMBER.search(shape):
+        return [blanked(word)]
     try:
-        results = bracex.expand(shape, keep_escapes=True, limit=_MOST_WORDS)
+        shapes = bracex.expand(shape, keep_escapes=True, limit=_MOST_WORDS)
     except bracex.ExpansionLimitException:
-        return too_many
-    words = []
-    for result in filter(None, results):
-        runs = enumerate(result.split("\0"))
-        new = [pieces[int(run)] if n % 2 else Piece(run, False) for n, run in runs if run]
-        words.append(make_word(new, word.source, word.live))
-    return words
+        return [blanked(word)]
+    return [_from_shape(each, word) for each in shapes if each]
+
+
+def _from_shape(shape: str, original: Word) -> Word:
+    runs = []
+    for count, text in enumerate(shape.split("\0")):
+        is_index = count % 2 == 1
+        if is_index:
+            runs.append(original._pieces[int(text)])
+        elif text:
+            runs.append(Piece(text, quoted=False))
+    return make_word(runs, original.source, original.live)
 
 
 def decode_ansi(text: str) -> str:
@@ -87,12 +122,13 @@ def decode_ansi(text: str) -> str:
     return _ANSI_ESCAPE.sub(_ansi_character, text).partition("\0")[0]
 
 
-def _ansi_character(match: re.Match[str]) -> str:
-    if digits := match[1] or match[2] or match[3]:
-        code = int(digits, 16)
-        return chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd"
-    if match[4]:
-        return chr(int(match[4], 8) & 0xFF)
-    if match[5]:
-        return chr(ord(match[5]) & 0x1F)
-    return _ANSI_LETTERS.get(match[6], match[0])
+def _ansi_character(escape: re.Match[str]) -> str:
+    if escape["hex"]:
+        code = int(escape["hex"][1:], 16)
+        is_character = code < 0xD800 or 0xDFFF < code < 0x110000
+        return chr(code) if is_character else "\ufffd"
+    if escape["octal"]:
+        return chr(int(escape["octal"], 8) & 0xFF)
+    if escape["control"]:
+        return chr(ord(escape["control"]) & 0x1F)
+    return _ANSI_LETTERS.get(escape["letter"], escape[0])
