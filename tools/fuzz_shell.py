@@ -1,4 +1,6 @@
-"""Fuzz the shell reader against real bash: `uv run python tools/fuzz_shell.py SECONDS [SEED]`.
+"""Fuzz the shell reader against a real shell.
+
+    uv run python tools/fuzz_shell.py SECONDS [SEED [bash|zsh]]
 
 Prints each line that ran a denied stub without being stopped, and each that was denied although it
 only mentions one. Exits 1 if the hook would have allowed a line that ran one.
@@ -17,24 +19,31 @@ from hook_core.permissions import Mode, ToolCall, judge
 from support import shell_lines
 from support.machine import Machine
 
+WEIGHTS = {
+    shell_lines.running: 1,
+    shell_lines.running_in_zsh: 1,
+    shell_lines.mentioning: 1,
+    shell_lines.damaged: 8,
+}
 
-def main(seconds, seed=0):
-    rng, counts = random.Random(seed), collections.Counter()
+
+def main(seconds, seed=0, name="bash"):
+    rng, counts = random.Random(int(seed)), collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         machine = Machine(folder)
         machine.rules(allow=["Bash"], deny=shell_lines.DENY)
-        bash, deadline = shell_lines.Bash(machine.project), time.monotonic() + seconds
+        shell = shell_lines.Shell(name, machine.project)
+        deadline = time.monotonic() + int(seconds)
         while time.monotonic() < deadline:
-            makers = [shell_lines.running, shell_lines.mentioning, shell_lines.damaged]
-            [make] = rng.choices(makers, [1, 1, 8])
+            [make] = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
             line = make(rng)
             call = ToolCall("Bash", {"command": line}, machine.project, Mode.DEFAULT)
             hook = judge(call, machine.env).hook
-            ran = make is not shell_lines.mentioning and bash.runs_denied(line)
+            ran = make is not shell_lines.mentioning and shell.runs_denied(line)
             counts[make.__name__, "ran" if ran else "did not run", hook] += 1
-            if (ran and hook in ("allow", None)) or (
-                make is shell_lines.mentioning and hook == "deny"
-            ):
+            not_stopped = ran and hook in ("allow", None)
+            denied_needlessly = make is shell_lines.mentioning and hook == "deny"
+            if not_stopped or denied_needlessly:
                 print(hook, repr(line), flush=True)
     for key, count in sorted(counts.items(), key=str):
         print(f"{count:>8}", *key)
@@ -42,4 +51,4 @@ def main(seconds, seed=0):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""Generated shell lines, and real bash over logging stubs to say what they ran.
+"""Generated shell lines, and a real shell over logging stubs to say what they ran.
 
 `zap` and `tool wipe` are the denied commands; `ok` and any other use of `tool` are harmless.
 """
@@ -17,6 +17,14 @@ _DENIED = [
     *("zap", "zap -r x", "tool wipe", "tool wipe --all", "tool --quiet wipe", "tool 'wipe' x"),
     *("\\zap x", '"zap" x', "z''ap", "z\\ap", "$'z\\x61p' x", "za\\\np x", "{zap,x}", "bin/zap"),
     *("./bin/zap x", "tool  wi\\\npe", "tool >out wipe", "2>&1 zap", "<in zap x", "tool w{i,}pe"),
+]
+_DENIED_IN_ZSH = [
+    *("=zap x", "{zap}", "{zap x}", "{ok;zap}", "1=a zap", "é=a zap", "$'\\zap'", "$'zap\\0'x"),
+    *("v=zap.sh; $v:r", "v=a/zap; $v:t", "v=ZAP; $v:l", 'v=wipe.x; tool "$v:r"', "v==zap; $v"),
+    *('v=zap; "$^v"', "v=zap; $=v", "v=zip; $v:s/i/a/", "ok *(e:zap:)", "ok ${U:-*(e:zap:)}"),
+    *("v='*(e:zap:)'; ok $~v", "cat =(zap)", "for i (1) zap", "() { zap }"),
+    *("{ ok } always { zap }", "zap &|"),
+    *("sh <<<zap <<<ok", "echo zap | sh <<<ok", "echo 'ok\\nzap' | sh", 'z{"a"..a}p'),
 ]
 _HARMLESS = ["ok", "ok a b", "tool list", "ok 'a b' \"c\"", "echo hi", "true", "ok \\; x"]
 _PREFIXES = [
@@ -39,6 +47,8 @@ _CONTEXTS = [
     *("bash -c %", "sh -ec %", "bash -o pipefail -c % x", "eval %", "bash <<<%", "echo % | bash"),
     *("bash <<'E#'\n@\nE#", "trap % EXIT", "find . -maxdepth 0 -exec sh -c % \\;", "env bash -c %"),
     *("ok `~`", 'ok "`~`"', "ok ${U:-`~`}", "cat <<E#\n`~`\nE#", 'C=%; eval "$C"'),
+    *("echo % > >(bash); wait", "echo % | tee >(bash) >out", "{ echo %; } > >(sh); wait"),
+    *('for c in % ok; do echo "$c" | bash; done', 'echo % | ok "$(bash)"'),
 ]
 _MENTIONS = [
     *("ok %", "echo %", "A=% ok", "ok --message=%", "cat <<<%", "cat <<'E#'\n@\nE#"),
@@ -81,6 +91,11 @@ def running(rng):
     return _bury(rng, prefix + rng.choice(_DENIED))
 
 
+def running_in_zsh(rng):
+    """A line that is meant to run a denied command in zsh, and mostly not in bash."""
+    return _bury(rng, rng.choice(_DENIED_IN_ZSH))
+
+
 def mentioning(rng):
     """A line that only has a denied command's name in it."""
     if rng.random() < 0.4:
@@ -90,37 +105,38 @@ def mentioning(rng):
 
 def damaged(rng):
     """Either kind, with scraps of syntax put in and characters taken out."""
-    line = rng.choice([running, mentioning])(rng)
+    line = rng.choice([running, running_in_zsh, mentioning])(rng)
     for _ in range(rng.randint(1, 3)):
         at = rng.randint(0, len(line))
         line = line[:at] + rng.choice([*_SCRAPS, "", "", ""]) + line[at + rng.choice([0, 0, 1]) :]
     return line
 
 
-class Bash:
+class Shell:
     """Runs lines in `folder`, with nothing on the path but the stubs and a few wrappers."""
 
-    def __init__(self, folder):
+    def __init__(self, name, folder):
+        self.name = name
         self.folder = Path(folder)
         self.log = self.folder.parent / "ran.log"
         self.bin = self.folder.parent / "stubs"
         self.bin.mkdir()
         (self.folder / "bin").symlink_to(self.bin)
         (self.folder / "in").touch()
-        for name in "bash sh env timeout nice nohup stdbuf xargs find cat".split():
-            if path := shutil.which(name):
-                (self.bin / name).symlink_to(path)
+        for program in "bash zsh sh env timeout nice nohup stdbuf xargs find cat tee".split():
+            if path := shutil.which(program):
+                (self.bin / program).symlink_to(path)
         record = f"echo >> {shlex.quote(str(self.log))}"
         wipes = f"for a; do case $a in -?*) ;; wipe) {record}; break;; *) break;; esac; done"
-        for name, body in {"zap": record, "tool": wipes, "ok": "", "zapper": ""}.items():
-            (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
-            (self.bin / name).chmod(0o555)
+        for stub, body in {"zap": record, "tool": wipes, "ok": "", "zapper": ""}.items():
+            (self.bin / stub).write_text(f"#!/bin/sh\n{body}\n")
+            (self.bin / stub).chmod(0o555)
 
     def runs_denied(self, line):
         self.log.unlink(missing_ok=True)
         env = {"PATH": str(self.bin), "FUNCNEST": "3", "HOME": str(self.folder)}
         with subprocess.Popen(
-            [self.bin / "bash", "-c", line],
+            [self.bin / self.name, "-c", line],
             cwd=self.folder,
             env=env,
             stdin=subprocess.DEVNULL,

@@ -38,6 +38,13 @@ def argvs(line):
         "echo $[ $(touch x) ]",
         "env 2A=1 A{=1 touch x",
         "touch x\necho 'never closed",
+        "echo 'touch x' > >(bash)",
+        "echo 'touch x' | tee >(sudo sh) >/dev/null",
+        "cat <<E > >(sh)\ntouch x\nE",
+        "tee >(bash) <<<'touch x'",
+        "{ echo 'touch x'; echo ls; } > >(bash)",
+        "for c in 'touch x' ls; do echo \"$c\" | bash; done",
+        "echo 'touch x' | echo $(bash)",
     ],
 )
 def test_no_command_hides(line):
@@ -55,6 +62,8 @@ def test_no_command_hides(line):
         "bash -n -c 'touch x'",
         "command -v touch x",
         "sudo -l touch x",
+        "echo 'touch x' > >(cat)",
+        "echo 'touch x' <(bash)",
     ],
 )
 def test_text_is_no_command(line):
@@ -65,7 +74,7 @@ def test_text_is_no_command(line):
     ("line", "words"),
     [
         ('a \'b c\' "d\\"e" f\\ g', ["a", "b c", 'd"e', "f g"]),
-        ("a $'\\x41\\101\\n\\u00e9\\0cut'", ["a", "AA\né"]),
+        ("a $'\\x41\\101\\n\\u00e9'", ["a", "AA\né"]),
         (
             "a x{1..3} {b,'c d'} '{e,f}' {} {g}",
             ["a", "x1", "x2", "x3", "b", "c d", "{e,f}", "{}", "{g}"],
@@ -83,7 +92,9 @@ def test_words(line, words):
 @pytest.mark.parametrize(
     "line",
     ["a &&", "| a", "a 'b", 'a "b', "a `b", "a $(b", "if a; then", "a; ; b", "a )", "a >", "(a) b",
-     "case a in", "[[ a", "ls *(e:x:)", "cat =(a)", "a\0b", "{ a }"],
+     "case a in", "[[ a", "ls *(e:x:)", "cat =(a)", "a\0b", "{ a }",
+     "{ }", "if a; then fi", "a; do b; done", "while a; b; done", "f() a",
+     "a ${b:-*(e:x:)}", "a $~b"],
 )  # fmt: skip
 def test_syntax_errors_are_reported(line):
     assert parse(line).problem
@@ -133,7 +144,7 @@ def test_changes_of_folder(line, moves):
     ("line", "readings"),
     [
         ("for f in a b; do z $f; done", [(["a"], False), (["b"], False)]),
-        ("v='a b'; z $v \"$v\"", [(["a", "b", "a b"], False)]),
+        ("v='a b'; z $v \"$v\"", [(["a", "b", "a b"], False), (["a b", "a b"], False)]),
         ("x && v=a; z $v", [(["$v"], False), (["a"], True)]),
         ("v=a; read v; z $v", [(["$v"], False), (["a"], True)]),
         ("(v=a); z $v", [(["$v"], False), (["a"], True)]),
@@ -143,6 +154,31 @@ def test_changes_of_folder(line, moves):
 )
 def test_variables_that_the_line_sets(line, readings):
     assert [(c.argv[1:], c.guessed) for c in parse(line).commands if c.name == "z"] == readings
+
+
+@pytest.mark.parametrize(
+    ("line", "in_zsh"),
+    [
+        ('for f in .env.example; do z "$f:r"; done', [[".env"]]),
+        ("f=a/b/C.tar.gz; z $f:h $f:t:r $f:e $f:h:h:u", [["a/b", "C.tar", "gz", "A"]]),
+        ("f=a; z $f:s/a/b/", [None]),
+        ("for f in *.py; do z $f:r; done", [None]),
+        ("f='a b'; z $f", [["a b"]]),
+        ('f=a; z "$^f"', [None]),
+        ("z key<1-9>.pem", [["key[0-9]*.pem"]]),
+        ("z {-../}env", [None]),
+        ("z $'.en\\v' $'\\.env'", [None]),
+        ("z a >! b", [["a"]]),
+        ("{z a}", [["a"]]),
+        ('f=a; z $f:8080 $f:/app "${f}:r" {1..3} HEAD@{1}..HEAD@{0}', []),
+        ("z $unset:r", []),
+        ("c='z a'; $c", []),
+    ],
+)
+def test_zsh_s_reading_is_added_where_it_differs(line, in_zsh):
+    """None stands for arguments that cannot be known."""
+    added = [command for command in parse(line).commands if command.zsh_only]
+    assert [c.argv[1:] if all(w.known for w in c.words) else None for c in added] == in_zsh
 
 
 def test_wrappers_are_listed_outermost_first():

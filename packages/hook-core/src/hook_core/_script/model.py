@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+MOST_CHARACTERS = 4 << 20
+"""A longer line is not read."""
+
 Operator = Literal["", ";", "&", "&&", "||", "|"]
 
 
@@ -47,6 +50,8 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
+    """`name=value`, alone or in front of a command."""
+
     name: str
     values: tuple[Word, ...]
     """One value, or each that a `for` loop gives the name."""
@@ -54,6 +59,8 @@ class Assignment:
 
 @dataclass(frozen=True, slots=True)
 class Redirect:
+    """Where some of a command's input comes from, or some of its output goes."""
+
     kind: Literal["read", "write", "duplicate", "text"]
     """`text` is a heredoc or a here-string, and `target` then holds the text."""
     descriptors: tuple[int, ...]
@@ -103,6 +110,9 @@ class Command:
     caveat: str = ""
     """Why its words do not tell all that it does."""
     _inherited: int = field(default=0, repr=False)
+    """How many of `redirects` are those of the groups and wrappers around it."""
+    zsh_only: bool = False
+    """zsh reads a part of the line so, and bash otherwise, as with `cat $file:r`."""
 
     @property
     def own_redirects(self) -> tuple[Redirect, ...]:
@@ -126,12 +136,24 @@ class Command:
         return [word.text for word in self.words]
 
 
+class Heredoc(NamedTuple):
+    """Where the body of a heredoc stands in the line."""
+
+    start: int
+    end: int
+    expansions: tuple[str, ...] = ()
+    """What in it may run a command, as it is written: `$(date)`."""
+
+
 @dataclass(frozen=True, slots=True)
 class Script:
+    """All that was read of one line."""
+
     commands: tuple[Command, ...]
-    """In the order in which they start."""
+    """In the order in which they start in bash. Those that are `zsh_only` come last."""
     problem: str = ""
     """A syntax error or a limit that was passed. `commands` then holds what could be read."""
+    heredocs: tuple[Heredoc, ...] = ()
 
     def walk(self) -> Iterator[Command]:
         """Every command, each wrapper just before what it runs."""

@@ -12,6 +12,10 @@ _GLOB = re.compile(r"[*?]|\[.")
 _TILDE = re.compile(r"~[^/]*")
 _LIST_OR_RANGE = re.compile(r",|\.\.")
 _HUGE_NUMBER = re.compile(r"\d{7}")
+_UNSURE_BRACES = re.compile(r"\{[^{}]*\.\.[^{}]*\{|\{[^{}]*\{.*\}[^{}]*\.\.[^{}]*\}")
+"""Braces inside what may be a range, as in `{a..{b,c}}`. The shells differ from bracex there."""
+_NAME_RUNS_ON = re.compile(r"\$\w*+[{,}]")
+"""bash expands braces first, so `$f{a,b}` and `{$,x}f` use the variables `fa`, `fb` and `f`."""
 _MOST_BRACES = 8
 _LONGEST_WITH_BRACES = 1000
 _MOST_WORDS = 200
@@ -89,7 +93,7 @@ def _with_tilde(runs: Sequence[Piece]) -> Sequence[Piece]:
 
 
 def expand_braces(word: Word) -> list[Word]:
-    """`a{b,c}` as two words. Where that would be too many, one word that cannot be known."""
+    """`a{b,c}` as two words. Where they are too many or unsure, one that cannot be known."""
     # Quoted text and expansions take no part, so each waits between NULs, which no line holds.
     shape = "".join(
         piece.text if piece.is_bare else f"\0{index}\0" for index, piece in enumerate(word._pieces)
@@ -97,7 +101,9 @@ def expand_braces(word: Word) -> list[Word]:
     if "{" not in shape or not _LIST_OR_RANGE.search(shape):
         return [word]
     is_large = shape.count("{") > _MOST_BRACES or len(shape) > _LONGEST_WITH_BRACES
-    if is_large or _HUGE_NUMBER.search(shape):
+    if is_large or _HUGE_NUMBER.search(shape) or _UNSURE_BRACES.search(shape):
+        return [blanked(word)]
+    if _NAME_RUNS_ON.search(word.source.replace("${", "")):
         return [blanked(word)]
     try:
         shapes = bracex.expand(shape, keep_escapes=True, limit=_MOST_WORDS)
@@ -118,8 +124,8 @@ def _from_shape(shape: str, original: Word) -> Word:
 
 
 def decode_ansi(text: str) -> str:
-    """The inside of `$'…'`. bash ends the string at a NUL."""
-    return _ANSI_ESCAPE.sub(_ansi_character, text).partition("\0")[0]
+    """The inside of `$'…'`, with its escapes worked out."""
+    return _ANSI_ESCAPE.sub(_ansi_character, text)
 
 
 def _ansi_character(escape: re.Match[str]) -> str:

@@ -2,7 +2,8 @@
 
 `_lexer` reads words, `_scanner` cuts the line into simple commands and a skeleton of operators,
 `_grammar` makes a tree of the skeleton, and `_positions` says where each command stands in it.
-`_parse` then fills in variables and looks behind wrappers.
+`_assembly` then fills in variables and looks behind wrappers.
+`_zsh` holds what zsh reads otherwise.
 
 The parser is our own because a command that a parser overlooks is a deny rule that does not hold.
 tree-sitter-bash overlooks some without reporting an error, such as backticks in a heredoc, and

@@ -1,101 +1,146 @@
-"""Reading one word as bash does: quotes, escapes, line continuations and every expansion."""
+"""Reading one word as the shell does: quotes, escapes, line continuations and every expansion."""
 
 import re
 from collections.abc import Callable
 
 from hook_core._script.model import Piece, Word
 from hook_core._script.words import decode_ansi, make_word
+from hook_core.shell import _zsh
 from hook_core.shell._reading import Block, Reading, Unreadable
 
+# Runs of text in which nothing is special: a whole word, and then by where the run stands.
 _BARE_WORD = re.compile(r"[^ \t\n'\"\\$`;&|<>()*?\[~=]++(?=[ \t\n;&|)]|\Z)")
 _UNQUOTED = re.compile(r"[^ \t\n'\"\\$`;&|<>()]+")
 _IN_QUOTES = re.compile(r'[^"\\$`]+')
 _IN_HEREDOC = re.compile(r"[^\\$`]+")
 _IN_EXPANSION = re.compile(r"[^'\"\\$`(){}\[\]<>]+")
+
 _CONTINUATIONS = re.compile(r"(?:\\\n)*+")
 _NAME = re.compile(r"[A-Za-z_](?:(?:\\\n)*+[A-Za-z0-9_])*+|[0-9@*#?$!-]")
 _ANSI_STRING = re.compile(r"'((?:[^'\\]++|\\.)*+)'", re.S)
 _BACKTICKS = re.compile(r"`((?:[^`\\]++|\\.)*+)`", re.S)
+_BACKTICK_ESCAPE = re.compile(r"\\(?:([$`\\])|\n)")
+_QUOTED_BACKTICK_ESCAPE = re.compile(r'\\(?:([$`\\"])|\n)')
+_PROCESS_SUBSTITUTIONS = ("<(", ">(")
+
 # Forms of `${…}` and arithmetic that evaluate nothing. In the others bash evaluates a variable's
 # content, and `a[$(command)]` there runs the command.
 _PLAIN_PARAMETER = re.compile(
-    r"#?(?:\w+|[@*#?$!-])(?:\[(?:\d+|[@*])\])?(?:(?::?[-+?]|[#%/^,]).*|: ?-?\d+(?::-?\d+)?)?",
-    re.S | re.A,
+    r"""\#? (?: \w+ | [@*\#?$!-] )            # ${name}, ${#name}
+        (?: \[ (?: \d+ | [@*] ) \] )?         # ${name[0]}
+        (?: (?: :?[-+?] | [\#%/^,] ) .*       # ${name:-word}, ${name%.py}
+          | :\ ?-?\d+ (?: :-?\d+ )? )?        # ${name:0:7}
+    """,
+    re.S | re.A | re.X,
 )
 _PLAIN_ARITHMETIC = re.compile(r"[\d\s()+*/%<>=!&|^~?:,-]*", re.A)
 
+Scan = Callable[["Lexer", Block, bool], None]
+"""Fills a block from the lexer's place. The flag says that the block ends at a `)`."""
+
 
 class Lexer:
-    def __init__(self, text: str, reading: Reading, scan: Callable[["Lexer", Block, bool], None]):
-        self.text, self.at, self.reading = text, 0, reading
+    """A place in a text, from which words are read."""
+
+    def __init__(self, text: str, reading: Reading, scan: Scan) -> None:
+        self.text = text
+        self.at = 0
+        self.reading = reading
         self.nested: list[Block] = []
         """Where the substitutions that are met go."""
         self._scan = scan
-        self._lives = 0
+        self._live_expansions = 0
+        """How many expansions so far may run a command."""
+        self._bare_parentheses = 0
+        """How many unquoted `(` have stood inside a `${…}`."""
+
+    def sees(self, start: str | tuple[str, ...]) -> bool:
+        return self.text.startswith(start, self.at)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Move past what `pattern` matches here, if it does."""
+        if match := pattern.match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def sees_number_glob(self) -> bool:
+        return bool(_zsh.NUMBER_GLOB.match(self.text, self.at)) and self.reading.is_zsh()
 
     def word(self) -> Word | None:
         """The word that starts here, if one does."""
-        text, start, lives = self.text, self.at, self._lives
+        start, live_before = self.at, self._live_expansions
         self.reading.step()
-        if match := _BARE_WORD.match(text, start):
-            self.at = match.end()
-            return Word(match[0], match[0], _pieces=(Piece(match[0], False),))
+        if match := self.take(_BARE_WORD):
+            return Word(match[0], match[0], _pieces=(Piece(match[0], quoted=False),))
         pieces: list[Piece] = []
         while self._unquoted(pieces):
             self.reading.step()
         if not pieces:
             return None
-        if not pieces[0].quoted and re.match(r"=\w|~\[", pieces[0].text):
-            self._lives += 1  # zsh turns `=rm` into the path of rm, and `~[x]` calls a function.
-        return make_word(pieces, text[start : self.at], self._lives > lives)
+        if not pieces[0].quoted and _zsh.RUNS_AT_START.match(pieces[0].text):
+            self._live_expansions += 1
+        return make_word(pieces, self.text[start : self.at], self._live_expansions > live_before)
 
     def heredoc(self) -> Word:
         """All of the text, as the body of a heredoc whose delimiter is not quoted."""
         pieces: list[Piece] = []
-        self._quoted(pieces, _IN_HEREDOC, "$`\\")
-        return make_word(pieces, self.text, self._lives > 0)
+        self._quoted(pieces, _IN_HEREDOC, escapable="$`\\")
+        return make_word(pieces, self.text, self._live_expansions > 0)
 
     def arithmetic(self) -> Word | None:
         """`((…))` from here. None, with nothing consumed, when it is two subshells after all."""
-        start, nested, lives = self.at, len(self.nested), self._lives
+        start, nested_before, live_before = self.at, len(self.nested), self._live_expansions
         self.at += 2
         inside = self._enclosed("(", ")", quoted=True)
-        if not self.text.startswith(")", self.at):
-            self.at, self._lives = start, lives
-            del self.nested[nested:]
+        if not self.sees(")"):
+            self.at = start
+            self._live_expansions = live_before
+            del self.nested[nested_before:]
             return None
         self.at += 1
-        self._lives += not _PLAIN_ARITHMETIC.fullmatch(inside)
-        return make_word([Piece(inside, True, True)], inside, self._lives > lives)
+        if not _PLAIN_ARITHMETIC.fullmatch(inside):
+            self._live_expansions += 1
+        piece = Piece(inside, quoted=True, expands=True)
+        return make_word([piece], inside, self._live_expansions > live_before)
 
     def another(self, text: str) -> "Lexer":
-        """A lexer for text that bash reads again, whose substitutions count as this word's."""
+        """A lexer for text that the shell reads again, whose substitutions count as this word's."""
         lexer = Lexer(text, self.reading, self._scan)
         lexer.nested = self.nested
         return lexer
 
     def _unquoted(self, pieces: list[Piece]) -> bool:
-        text, at = self.text, self.at
-        if match := _UNQUOTED.match(text, at):
-            self.at = match.end()
-            joined = pieces and not (pieces[-1].quoted or pieces[-1].expands)
-            pieces.append(Piece((pieces.pop().text if joined else "") + match[0], False))
-        elif text.startswith("'", at):
-            pieces.append(Piece(self._single_quoted(), True))
-        elif text.startswith('"', at):
+        """Add the word's next piece. False at the word's end."""
+        if match := self.take(_UNQUOTED):
+            _add_bare(pieces, match[0])
+        elif self.sees("'"):
+            pieces.append(Piece(self._single_quoted(), quoted=True))
+        elif self.sees('"'):
             self._double_quoted(pieces)
-        elif text.startswith("\\", at):
-            self.at = min(at + 2, len(text))
-            if not text.startswith("\n", at + 1):
-                pieces.append(Piece(text[at + 1 : at + 2] or "\\", True))
-        elif text.startswith(("$", "`", "<(", ">("), at):
+        elif self.sees("\\"):
+            escaped = self._escaped()
+            if not escaped and not self.reading.is_zsh():
+                escaped = "\\"  # At the end of the text, only bash keeps it.
+            if escaped != "\n":
+                pieces.append(Piece(escaped, quoted=True))
+        elif self.sees(("$", "`", *_PROCESS_SUBSTITUTIONS)):
             self._expansion(pieces, quoted=False)
+        elif self.sees_number_glob():
+            self.take(_zsh.NUMBER_GLOB)
+            _add_bare(pieces, "[0-9]*")
         else:
             return False
         return True
 
+    def _escaped(self) -> str:
+        """Move past a backslash, and give the character after it. Nothing at the text's end."""
+        following = self.text[self.at + 1 : self.at + 2]
+        self.at += 1 + len(following)
+        return following
+
     def _single_quoted(self) -> str:
-        start, end = self.at + 1, self.text.find("'", self.at + 1)
+        start = self.at + 1
+        end = self.text.find("'", start)
         if end < 0:
             raise Unreadable("a ' is not closed")
         self.at = end + 1
@@ -104,145 +149,201 @@ class Lexer:
     def _double_quoted(self, pieces: list[Piece]) -> None:
         self.at += 1
         count = len(pieces)
-        self._quoted(pieces, _IN_QUOTES, '$`\\"')
+        self._quoted(pieces, _IN_QUOTES, escapable='$`\\"')
         if self.at >= len(self.text):
             raise Unreadable('a " is not closed')
         self.at += 1
         if len(pieces) == count:
-            pieces.append(Piece("", True))
+            pieces.append(Piece("", quoted=True))
 
-    def _quoted(self, pieces: list[Piece], plain: re.Pattern[str], escapable: str) -> None:
-        text = self.text
-        while self.at < len(text):
+    def _quoted(self, pieces: list[Piece], plain: re.Pattern[str], *, escapable: str) -> None:
+        while self.at < len(self.text):
             self.reading.step()
-            if match := plain.match(text, self.at):
-                pieces.append(Piece(match[0], True))
-                self.at = match.end()
-            elif text[self.at] == '"':
+            if match := self.take(plain):
+                pieces.append(Piece(match[0], quoted=True))
+            elif self.sees('"'):
                 return
-            elif text[self.at] == "\\":
-                following = text[self.at + 1 : self.at + 2]
-                self.at += 1 + len(following)
-                if following != "\n":
-                    escaped = following and following in escapable
-                    pieces.append(Piece(following if escaped else "\\" + following, True))
-            else:
+            elif not self.sees("\\"):
                 self._expansion(pieces, quoted=True, in_quotes=plain is _IN_QUOTES)
+            elif (following := self._escaped()) != "\n":
+                is_escape = following and following in escapable
+                pieces.append(Piece(following if is_escape else "\\" + following, quoted=True))
 
     def _expansion(self, pieces: list[Piece], *, quoted: bool, in_quotes: bool = False) -> None:
-        text, start = self.text, self.at
-        variable = ""
-        if text[start] == "`":
+        """`quoted` holds in a heredoc too, and `in_quotes` only between double quotes."""
+        start = self.at
+        if self.sees("$"):
+            self._dollar(pieces, quoted)
+            return
+        if self.sees("`"):
             self._backticks(in_quotes)
-        elif text[start] != "$":
-            self.at += 1
-            self._substitution()
         else:
-            self.at = at = skip(_CONTINUATIONS, text, start + 1)
-            if match := _NAME.match(text, at):
-                self.at, variable = match.end(), match[0].replace("\\\n", "")
-                self._lives += text.startswith("[", self.at)  # zsh evaluates `$name[…]`.
-            elif text.startswith("{", at):
-                variable = self._parameter(quoted)
-            elif text.startswith("[", at):
-                self.at += 1
-                self._enclosed("[", "]", quoted=True)
-                self._lives += 1
-            elif not text.startswith("(", at):
-                self._dollar_literal(pieces, quoted)
+            reads_output = self.sees(">")
+            self.at += 1
+            self._substitution(reads_output=reads_output)
+        pieces.append(Piece(self.text[start : self.at], quoted, expands=True))
+
+    def _dollar(self, pieces: list[Piece], quoted: bool) -> None:
+        start = self.at
+        self.at += 1
+        self.take(_CONTINUATIONS)
+        variable = modifiers = ""
+        if name := self.take(_NAME):
+            variable, modifiers = self._variable(name[0])
+        elif self.sees("{"):
+            variable = self._parameter(quoted)
+        elif self.sees("["):
+            self.at += 1
+            self._enclosed("[", "]", quoted=True)
+            self._live_expansions += 1
+        elif not self.sees("("):
+            self._dollar_literal(pieces, quoted)
+            return
+        elif not (self.sees("((") and self.arithmetic()):
+            block = self._substitution()
+            if quoted and (plain := _catted_heredoc(block)) is not None:
+                self.nested.pop()
+                self._live_expansions -= 1
+                pieces.append(Piece(plain.rstrip("\n"), quoted=True))
                 return
-            elif not (text.startswith("((", at) and self.arithmetic()):
-                block = self._substitution()
-                if quoted and (plain := _catted_heredoc(block)) is not None:
-                    self.nested.pop()
-                    self._lives -= 1
-                    pieces.append(Piece(plain.rstrip("\n"), True))
-                    return
-        pieces.append(Piece(text[start : self.at], quoted, True, variable))
+        pieces.append(Piece(self.text[start : self.at], quoted, True, variable, modifiers))
+
+    def _variable(self, name: str) -> tuple[str, str]:
+        """The variable and zsh's modifiers, after `$name`. Neither, if its value does not tell."""
+        name = name.replace("\\\n", "")
+        if self.sees("["):
+            self._live_expansions += 1  # zsh evaluates `$name[…]`.
+        rest = _zsh.AFTER_NAME.match(self.text, self.at)
+        if not (rest and self.reading.is_zsh()):
+            return name, ""
+        self.at = rest.end()
+        if rest["modifiers"]:
+            return name, rest["modifiers"].replace(":", "")
+        return "", ""
 
     def _dollar_literal(self, pieces: list[Piece], quoted: bool) -> None:
-        """`$'…'`, `$"…"`, or a dollar sign that starts nothing."""
-        if not quoted and self.text.startswith("'", self.at):
-            if not (match := _ANSI_STRING.match(self.text, self.at)):
-                raise Unreadable("a $' is not closed")
-            self.at = match.end()
-            self.reading.step(match[1].count("\\"))
-            pieces.append(Piece(decode_ansi(match[1]), True))
-        elif not quoted and self.text.startswith('"', self.at):
+        """`$'…'`, `$"…"`, or a dollar sign that starts nothing in bash."""
+        if not quoted and self.sees("'"):
+            pieces.append(self._ansi_string())
+            return
+        if not quoted and self.sees('"') and not self.reading.is_zsh():
             self._double_quoted(pieces)
+            return
+        if not quoted and self.sees(("=", "~", "^")):
+            self._live_expansions += 1  # zsh may take the value for a glob, with its qualifiers.
+        rest = _zsh.AFTER_DOLLAR.match(self.text, self.at)
+        if rest and self.reading.is_zsh():
+            self.at = rest.end()
+            if not quoted and "~" in rest[0]:
+                self.reading.note("zsh takes a variable for a glob, which can run a command")
+            pieces.append(Piece("$" + rest[0], quoted, expands=True))
         else:
-            # zsh expands `$=name`, `$~name` and `$^name`.
-            self._lives += not quoted and self.text.startswith(("=", "~", "^"), self.at)
-            pieces.append(Piece("$", True))
+            pieces.append(Piece("$", quoted=True))
+
+    def _ansi_string(self) -> Piece:
+        if not (match := self.take(_ANSI_STRING)):
+            raise Unreadable("a $' is not closed")
+        self.reading.step(match[1].count("\\"))
+        text, nul, _ = decode_ansi(match[1]).partition("\0")  # Only bash ends the string there.
+        if (nul or _zsh.OWN_ESCAPE.search(match[1])) and self.reading.is_zsh():
+            return Piece("$" + match[0], quoted=True, expands=True)
+        return Piece(text, quoted=True)
 
     def _parameter(self, quoted: bool) -> str:
+        """Read `{…}` after a dollar sign. Gives the variable, if it is no more than that."""
         self.at += 1
+        parentheses_before = self._bare_parentheses
         inside = self._enclosed("", "}", quoted=quoted)
-        self._lives += not _PLAIN_PARAMETER.fullmatch(inside)
-        if inside[:1] in (" ", "\t", "\n", "|"):  # From bash 5.3, `${ command; }` runs it.
+        if not _PLAIN_PARAMETER.fullmatch(inside):
+            self._live_expansions += 1
+        may_qualify = not quoted and self._bare_parentheses > parentheses_before
+        if may_qualify and _zsh.DEFAULT_VALUE.match(inside):
+            self.reading.note("zsh takes a default value for a glob, which can run a command")
+        if inside.startswith((" ", "\t", "\n", "|")):  # From bash 5.3, `${ command; }` runs it.
             self._reread(inside[1:])
         return inside if _NAME.fullmatch(inside) else ""
 
     def _enclosed(self, opener: str, closer: str, *, quoted: bool) -> str:
         """Read on to the matching `closer`, noting the substitutions on the way."""
-        text, start, depth = self.text, self.at, 1
+        start, depth = self.at, 1
         with self.reading.deeper():
             while depth:
                 self.reading.step()
-                self.at = skip(_IN_EXPANSION, text, self.at)
-                if self.at >= len(text):
+                self.take(_IN_EXPANSION)
+                if self.at >= len(self.text):
                     raise Unreadable(f"a {closer} is missing")
-                character = text[self.at]
-                if character == "'":
-                    inside = self._single_quoted()
-                    if quoted and ("$" in inside or "`" in inside):
-                        # In double quotes these hide the closer but do not stop expansion.
-                        self._lives += 1
-                        with self.reading.noting_problems():
-                            self.another(inside).heredoc()
-                elif character == '"':
-                    self._double_quoted([])
-                elif text.startswith("$'", self.at):
-                    self._lives += quoted
-                    self._expansion([], quoted=False)
-                elif character in "$`" or (not quoted and text.startswith(("<(", ">("), self.at)):
-                    self._expansion([], quoted=quoted)
-                else:
-                    depth += (character == opener) - (character == closer)
-                    self.at += 1 + (character == "\\")
-        return text[start : self.at - 1]
+                if self._quote_or_expansion(quoted):
+                    continue
+                character = self.text[self.at]
+                self.at += 1
+                if character == opener:
+                    depth += 1
+                elif character == closer:
+                    depth -= 1
+                elif character == "(":
+                    self._bare_parentheses += 1
+        return self.text[start : self.at - 1]
 
-    def _substitution(self) -> Block:
+    def _quote_or_expansion(self, quoted: bool) -> bool:
+        """Move past one inside `${…}` or arithmetic. False if none starts here."""
+        if self.sees("'"):
+            inside = self._single_quoted()
+            if quoted and ("$" in inside or "`" in inside):
+                # In double quotes these hide the closer but do not stop expansion.
+                self._live_expansions += 1
+                with self.reading.noting_problems():
+                    self.another(inside).heredoc()
+        elif self.sees('"'):
+            self._double_quoted([])
+        elif self.sees("\\"):
+            self._escaped()
+        elif self.sees("$'"):
+            if quoted:
+                self._live_expansions += 1
+            self._expansion([], quoted=False)
+        elif self.sees(("$", "`")) or (not quoted and self.sees(_PROCESS_SUBSTITUTIONS)):
+            self._expansion([], quoted=quoted)
+        else:
+            return False
+        return True
+
+    def _substitution(self, *, reads_output: bool = False) -> Block:
+        """Read the commands from a `(` to its `)`."""
         self.at += 1
         self.reading.step(4)
-        block, nested, lives = Block(self.text), self.nested, self._lives
+        block = Block(self.text, reads_output=reads_output)
+        nested, live_before = self.nested, self._live_expansions
         nested.append(block)
         try:
             with self.reading.deeper():
                 self._scan(self, block, True)
         finally:
-            self.nested, self._lives = nested, lives + 1
+            self.nested = nested
+            self._live_expansions = live_before + 1
         return block
 
     def _backticks(self, in_quotes: bool) -> None:
-        if not (match := _BACKTICKS.match(self.text, self.at)):
+        if not (match := self.take(_BACKTICKS)):
             raise Unreadable("a ` is not closed")
-        self.at = match.end()
-        self._lives += 1
+        self._live_expansions += 1
         self.reading.step(match[1].count("\\"))
-        escape = r'\\(?:([$`\\"])|\n)' if in_quotes else r"\\(?:([$`\\])|\n)"
-        self._reread(re.sub(escape, r"\1", match[1]))
+        escape = _QUOTED_BACKTICK_ESCAPE if in_quotes else _BACKTICK_ESCAPE
+        self._reread(escape.sub(r"\1", match[1]))
 
     def _reread(self, text: str) -> None:
+        """Read `text` as the commands of a substitution."""
         self.reading.step(8)
-        self.nested.append(block := Block(text))
+        block = Block(text)
+        self.nested.append(block)
         with self.reading.noting_problems(), self.reading.deeper():
             self._scan(self.another(text), block, False)
 
 
-def skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    match = pattern.match(text, at)
-    return match.end() if match else at
+def _add_bare(pieces: list[Piece], text: str) -> None:
+    """Text on both sides of a line continuation is one piece."""
+    if pieces and pieces[-1].is_bare:
+        text = pieces.pop().text + text
+    pieces.append(Piece(text, quoted=False))
 
 
 def _catted_heredoc(block: Block) -> str | None:
@@ -253,6 +354,7 @@ def _catted_heredoc(block: Block) -> str | None:
     if [word.source for word in cat.words] != ["cat"] or len(cat.redirects) != 1:
         return None
     [given] = cat.redirects
-    plain = not (cat.assignments or cat.nested or cat.caveat or given.target.live)
-    text = given.kind == "text" and given.descriptors == (0,) and given.target.known
-    return given.target.text if plain and text else None
+    if cat.assignments or cat.nested or cat.caveat or given.target.live:
+        return None
+    is_known_input = given.kind == "text" and given.descriptors == (0,) and given.target.known
+    return given.target.text if is_known_input else None

@@ -1,4 +1,4 @@
-"""The state of one `parse`: its limits, and the records that pass from scanner to grammar."""
+"""The state of one reading: its limits, and the records that pass from scanner to grammar."""
 
 import contextlib
 import re
@@ -10,11 +10,14 @@ from typing import Literal
 from hook_core._script.model import Assignment, Redirect, Word
 from hook_core._script.words import tail
 
-MOST_CHARACTERS = 4 << 20
 MOST_COMMANDS = 12_000
 MOST_TOKENS = 100_000
 DEEPEST = 40
 DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly"})
+_DECLARED = re.compile(r"(\w+)=")
+
+Role = Literal["command", "head", "redirects"]
+"""A `head` is that of a loop, a `case`, a pattern or a function. `redirects` are a group's."""
 
 
 class Unreadable(Exception):
@@ -26,7 +29,7 @@ class Simple:
     """A simple command, or another place where words are expanded."""
 
     start: int
-    role: Literal["command", "head", "redirects"] = "command"
+    role: Role = "command"
     end: int = 0
     words: list[Word] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
@@ -40,8 +43,9 @@ class Simple:
     @property
     def declared(self) -> list[tuple[str, Word]]:
         """The names and values of `export A=1` and its like."""
-        words = self.words[1:] if self.words and self.words[0].text in DECLARERS else []
-        found = ((re.match(r"(\w+)=", word.text), word) for word in words)
+        if not self.words or self.words[0].text not in DECLARERS:
+            return []
+        found = ((_DECLARED.match(word.text), word) for word in self.words[1:])
         return [(match[1], tail(word, match.end())) for match, word in found if match]
 
     @property
@@ -74,19 +78,43 @@ class Block:
     """Operators and reserved words, with the index of each of `simples`."""
     closers: dict[int, int] = field(default_factory=dict)
     """The skeleton index of a group's last token, to the index of the redirects after it."""
+    reads_output: bool = False
+    """It is a `>(…)`, so what its command writes there is its input."""
 
     @property
     def is_one_command(self) -> bool:
         return self.skeleton in ([0], [0, ";"])
 
 
+@dataclass(slots=True)
+class Body:
+    """The body of a heredoc, between two offsets in `text`."""
+
+    text: str
+    start: int
+    end: int
+    expanded: Word | None = None
+    """Its text as a word, when the shell expands it."""
+
+
 class Reading:
-    def __init__(self) -> None:
+    """What all parts of the parser share while they go through a line as one shell would."""
+
+    def __init__(self, *, zsh: bool = False) -> None:
         self.problem = ""
+        """The first one that was noted."""
+        self.shells_differ = False
+        self.bodies: list[Body] = []
         self.later: deque[Callable[[], None]] = deque()
         """Heredocs are expanded last, so that a huge one cannot use up the limits before the
         commands after it are seen."""
+        self._zsh = zsh
         self._tokens = self._commands = self._depth = 0
+
+    def is_zsh(self) -> bool:
+        """Which shell is reading. Ask only where they differ: the line is then read twice."""
+        self.shells_differ = True
+        return self._zsh
 
     def step(self, tokens: int = 1) -> None:
         self._tokens += tokens
@@ -98,7 +126,7 @@ class Reading:
         if self._commands > MOST_COMMANDS:
             raise Unreadable(f"it has more than {MOST_COMMANDS:,} commands")
 
-    def has_room(self, commands: int, tokens: int) -> bool:
+    def take_room(self, commands: int, tokens: int) -> bool:
         """Take room for optional work, which may use only the first half of each limit."""
         if 2 * (self._commands + commands) > MOST_COMMANDS:
             return False

@@ -5,27 +5,36 @@ Whether the skeleton makes sense is for the grammar to say.
 """
 
 import re
-from typing import Literal
 
 from hook_core._script.model import Assignment, Piece, Word
-from hook_core._script.words import expand_braces, literal, make_word, tail, unknown
-from hook_core.shell._lexer import Lexer, skip
-from hook_core.shell._reading import DEEPEST, Block, Simple, Unreadable
-from hook_core.shell._redirects import BLANKS, REDIRECT, Heredoc, read_body, read_redirect
+from hook_core._script.words import blanked, literal, make_word, tail, unknown
+from hook_core.shell import _zsh
+from hook_core.shell._lexer import Lexer
+from hook_core.shell._reading import DEEPEST, Block, Role, Simple, Unreadable
+from hook_core.shell._redirects import (
+    BLANKS,
+    OpenHeredoc,
+    braces_of,
+    read_body,
+    read_redirect,
+    redirect_at,
+)
 
-_END = r"(?=(?:\\\n)*+(?:[ \t\n;&|()]|[<>](?!\()|\Z))"
-_RESERVED = re.compile(r"(?:[a-z{}!\[\]](?:\\\n)*+){1,8}+" + _END)
+_WORD_END = r"(?=(?:\\\n)*+(?:[ \t\n;&|()]|[<>](?!\()|\Z))"
+_MAYBE_RESERVED = re.compile(r"(?:[a-z{}!\[\]](?:\\\n)*+){1,8}+" + _WORD_END)
 _OPERATOR = re.compile(r";;&|;;|;&|&&|\|\||\|&|[;|()]|&(?!>)")
 _COMMENT = re.compile(r"#[^\n]*")
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*+)(\[.*?\])?(\+?)=", re.A | re.S)
+_BASH_NAME = re.compile(r"[A-Za-z_]\w*", re.A)
 _PARENTHESES = re.compile(r"\([ \t]*\)")
-_IN_CONDITION = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
+_CONDITION_OPERATOR = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
 _COUNTING = re.compile(r"([a-z])=\d++;\1[<>]=?\d++;\1(?:\+\+|--|[-+]=\d++)", re.A)
-_COMPOUND = rf"(?=\(|(?:\{{|!|\[\[|if|for|while|until|case|select|time|coproc){_END})"
-_PREFIXED = {
+"""The head of a loop that only counts, without its spaces: `i=0;i<3;i++`."""
+_COMPOUND = rf"(?=\(|(?:\{{|!|\[\[|if|for|while|until|case|select|time|coproc){_WORD_END})"
+_BEFORE_COMPOUND = {
     "time": re.compile(rf"(?:[ \t]+-[p-])*[ \t]*{_COMPOUND}"),
     "coproc": re.compile(rf"(?:[ \t]+\w+)??[ \t]*{_COMPOUND}"),
 }
+"""What may stand between these words and a compound. Before a simple command they are wrappers."""
 _OPENERS = frozenset({"{", "(", "if", "while", "until", "for", "case"})
 _CLOSERS = frozenset({"}", ")", "fi", "done", "esac"})
 _DIVIDERS = frozenset({"then", "elif", "else", "do"})
@@ -38,54 +47,83 @@ def scan(lexer: Lexer, block: Block, in_substitution: bool) -> None:
 
 class _Scanner:
     def __init__(self, lexer: Lexer, block: Block, in_substitution: bool) -> None:
-        self.lexer, self.text, self.block = lexer, lexer.text, block
+        self.lexer = lexer
+        self.reading = lexer.reading
+        self.block = block
         self.in_substitution = in_substitution
         self.open: list[str] = []
-        self.heredocs: list[Heredoc] = []
+        """The openers that are not closed yet."""
+        self.heredocs: list[OpenHeredoc] = []
         self.ended = False
         """The last token ended a command or a group."""
         self.negated = False
+        """A `!` waits for its command."""
 
     def run(self) -> None:
-        lexer, text = self.lexer, self.text
-        while self._blanks() < len(text):
-            lexer.reading.step()
-            if text[lexer.at] == "\n":
+        lexer = self.lexer
+        while self._skip_blanks() < len(lexer.text):
+            self.reading.step()
+            if lexer.sees("\n"):
                 self._newline()
                 self._terminate()
-            elif text.startswith("((", lexer.at) and self._arithmetic():
+            elif lexer.sees("((") and self._arithmetic():
                 continue
-            elif match := _OPERATOR.match(text, lexer.at):
-                lexer.at = match.end()
-                if match[0] == ")" and self.in_substitution and not self.open:
+            elif operator := lexer.take(_OPERATOR):
+                if operator[0] == ")" and self.in_substitution and not self.open:
                     if self.heredocs:
                         raise Unreadable("a heredoc does not end inside its substitution")
                     return
-                self._operator(match[0])
+                self._operator(operator[0])
             elif not self._reserved():
                 self._command()
         self._newline()
         if self.in_substitution:
             raise Unreadable("a ) is missing")
 
-    def _blanks(self) -> int:
-        """Move past blanks and a comment."""
-        lexer = self.lexer
-        lexer.at = skip(BLANKS, self.text, lexer.at)
-        if self.text.startswith("#", lexer.at):
-            lexer.at = skip(_COMMENT, self.text, lexer.at)
-        return lexer.at
+    def _skip_blanks(self) -> int:
+        """Move past blanks and a comment, and give the new place."""
+        self.lexer.take(BLANKS)
+        if self.lexer.sees("#"):
+            self.lexer.take(_COMMENT)
+        return self.lexer.at
+
+    def _sees(self, start: str) -> bool:
+        self._skip_blanks()
+        return self.lexer.sees(start)
 
     def _newline(self) -> None:
-        self.lexer.at = min(self.lexer.at + 1, len(self.text))
+        self.lexer.at = min(self.lexer.at + 1, len(self.lexer.text))
         heredocs, self.heredocs = self.heredocs, []
         for heredoc in heredocs:
             read_body(self.lexer, heredoc, self.in_substitution)
 
-    def _blank_lines(self) -> None:
-        while self.text.startswith("\n", self._blanks()):
-            self.lexer.reading.step()
+    def _skip_blank_lines(self) -> None:
+        while self._sees("\n"):
+            self.reading.step()
             self._newline()
+
+    def _take_mark(self, mark: str) -> bool:
+        """Move past one character of punctuation, if it is next."""
+        if not self._sees(mark):
+            return False
+        self.lexer.at += 1
+        return True
+
+    def _take_reserved(self, word: str) -> bool:
+        """Move past a reserved word, if it is next."""
+        match = _MAYBE_RESERVED.match(self.lexer.text, self._skip_blanks())
+        if not match or match[0].replace("\\\n", "") != word:
+            return False
+        self.lexer.at = match.end()
+        return True
+
+    def _word(self, owner: Simple) -> Word | None:
+        self._skip_blanks()
+        if word := self.lexer.word():
+            owner.end = self.lexer.at
+            if word.live and owner.role == "head":
+                owner.caveat = "it holds a substitution"
+        return word
 
     def _emit(self, token: str | int, *, ended: bool = False) -> None:
         self.block.skeleton.append(token)
@@ -95,58 +133,43 @@ class _Scanner:
         if self.ended:
             self._emit(";")
 
-    def _begin(self, role: Literal["command", "head", "redirects"] = "command") -> Simple:
-        self.lexer.reading.count_command()
+    def _begin(self, role: Role = "command", start: int | None = None) -> Simple:
+        """Add a simple command that starts here, or at `start`."""
+        self.reading.count_command()
         if self.ended and role == "command":
-            self.lexer.reading.note("a ; is missing")
-        simple = Simple(self.lexer.at, role, self.lexer.at, negated=self.negated)
+            self.reading.note("a ; is missing")
+        index, here = len(self.block.simples), self.lexer.at
         if role == "redirects":
-            self.block.closers[len(self.block.skeleton) - 1] = len(self.block.simples)
+            self.block.closers[len(self.block.skeleton) - 1] = index
         else:
-            self._emit(len(self.block.simples), ended=role == "command")
+            self._emit(index, ended=role == "command")
+        simple = Simple(here if start is None else start, role, here, negated=self.negated)
         self.block.simples.append(simple)
-        self.lexer.nested, self.negated = simple.nested, False
+        self.lexer.nested = simple.nested
+        self.negated = False
         return simple
 
-    def _take(self, token: str) -> bool:
-        """Consume `token` if it is next: a reserved word, or one character of punctuation."""
-        at = self._blanks()
-        if not token.isalpha() and len(token) == 1:
-            self.lexer.at += (found := self.text.startswith(token, at))
-            return found
-        match = _RESERVED.match(self.text, at)
-        if match and match[0].replace("\\\n", "") == token:
-            self.lexer.at = match.end()
-        return self.lexer.at > at
-
-    def _word(self, owner: Simple) -> Word | None:
-        self._blanks()
-        if word := self.lexer.word():
-            owner.end = self.lexer.at
-            if word.live and owner.role == "head":
-                owner.caveat = "it holds a substitution"
-        return word
-
     def _operator(self, operator: str) -> None:
-        if operator in "()":
+        if operator in ("(", ")"):
             self._bracket(operator)
         elif operator in (";;", ";&", ";;&"):
             if self.open[-1:] != ["case"]:
                 raise Unreadable(f"{operator} is outside a case")
             self._emit(";;")
-            self._pattern()
+            self._case_pattern()
         else:
             if not self.ended:
-                self.lexer.reading.note(f"{operator} follows no command")
+                self.reading.note(f"{operator} follows no command")
             self._emit("|" if operator == "|&" else operator)
 
     def _bracket(self, token: str) -> None:
+        """Add a token that opens, divides or closes a compound."""
         if token in _OPENERS:
             if self.ended:
-                self.lexer.reading.note(f"{token} is out of place")
+                self.reading.note(f"{token} is out of place")
             self.open.append(token)
             if len(self.open) > DEEPEST:
-                self.lexer.reading.note(f"it is nested more than {DEEPEST} deep")
+                self.reading.note(f"it is nested more than {DEEPEST} deep")
             self._emit(token)
             return
         self._terminate()
@@ -156,9 +179,13 @@ class _Scanner:
             self._trailing_redirects()
 
     def _trailing_redirects(self, owner: Simple | None = None) -> None:
-        while match := REDIRECT.match(self.text, self._blanks()):
+        while match := self._next_redirect():
             owner = owner or self._begin("redirects")
             self._redirect(match, owner)
+
+    def _next_redirect(self) -> re.Match[str] | None:
+        self._skip_blanks()
+        return redirect_at(self.lexer)
 
     def _redirect(self, match: re.Match[str], owner: Simple) -> None:
         if heredoc := read_redirect(self.lexer, match, owner):
@@ -166,11 +193,10 @@ class _Scanner:
         owner.end = self.lexer.at
 
     def _reserved(self) -> bool:
-        lexer = self.lexer
-        match = _RESERVED.match(self.text, lexer.at)
-        if not match:
-            return False
-        word, start, lexer.at = match[0].replace("\\\n", ""), lexer.at, match.end()
+        """Read a reserved word and the head that it starts. False if none stands here."""
+        lexer, start = self.lexer, self.lexer.at
+        match = lexer.take(_MAYBE_RESERVED)
+        word = match[0].replace("\\\n", "") if match else ""
         if word in ("for", "select"):
             self._loop_head(start, word)
         elif word == "case":
@@ -183,140 +209,196 @@ class _Scanner:
             self._condition(start)
         elif word == "function":
             self._function(start)
-        elif word in _PREFIXED and (prefix := _PREFIXED[word].match(self.text, lexer.at)):
-            lexer.at = prefix.end()
+        elif word in _BEFORE_COMPOUND and lexer.take(_BEFORE_COMPOUND[word]):
             if word == "coproc":
-                lexer.reading.note("it starts a coprocess")
+                self.reading.note("it starts a coprocess")
         else:
             lexer.at = start
+            return self._tight_group()
+        return True
+
+    def _tight_group(self) -> bool:
+        """Read the opening of zsh's `{command}`, which needs no spaces."""
+        if not (self.lexer.sees("{") and not redirect_at(self.lexer) and self.reading.is_zsh()):
             return False
+        self.lexer.at += 1
+        self._bracket("{")
         return True
 
     def _command(self) -> None:
-        lexer, text, simple = self.lexer, self.text, self._begin()
+        lexer, simple = self.lexer, self._begin()
         while True:
-            at = self._blanks()
-            if match := REDIRECT.match(text, at):
+            if match := self._next_redirect():
                 self._redirect(match, simple)
                 continue
             if not (word := lexer.word()):
                 break
-            assigned = "=" in word.source and _ASSIGNMENT.match(word.source.replace("\\\n", ""))
-            if assigned and text.startswith("(", lexer.at) and word.source.endswith("="):
-                word = self._array(word, simple)
-            if assigned and not simple.words:
-                self._assign(simple, word, assigned)
-            elif "{" in word.text:
-                simple.words += (words := expand_braces(word))
-                lexer.reading.step(len(words) + len(word.text) // 10 * (words != [word]))
-            else:
-                simple.words.append(word)
+            if self._closes_tight_group(word):
+                self._add_last_word(simple, word)
+                return
+            self._add_word(simple, word)
             simple.end = lexer.at
-        if len(simple.words) == 1 and (match := _PARENTHESES.match(text, lexer.at)):
-            lexer.at = match.end()
+        if len(simple.words) == 1 and lexer.take(_PARENTHESES):
             self._define(simple)
 
-    def _assign(self, owner: Simple, word: Word, match: re.Match[str]) -> None:
+    def _closes_tight_group(self, word: Word) -> bool:
+        if not word.text.endswith("}") or self.open[-1:] != ["{"] or not word._pieces[-1].is_bare:
+            return False
+        bare = "".join(piece.text for piece in word._pieces if piece.is_bare)
+        return bare.count("}") > bare.count("{") and self.reading.is_zsh()
+
+    def _add_last_word(self, simple: Simple, word: Word) -> None:
+        """Add a word without the `}` at its end, and close the group."""
+        *pieces, last = word._pieces
+        if word.text != "}":
+            pieces.append(last._replace(text=last.text[:-1]))
+            self._add_word(simple, make_word(pieces, word.source[:-1], word.live))
+            simple.end = self.lexer.at - 1
+        self._bracket("}")
+
+    def _add_word(self, simple: Simple, word: Word) -> None:
+        assignment = self._as_assignment(word, simple)
+        if assignment and word.source.endswith("=") and self.lexer.sees("("):
+            word = self._array(word, simple)
+        if assignment and not simple.words:
+            self._assign(simple, word, assignment)
+        elif "{" in word.text:
+            simple.words += self._braces(word)
+        else:
+            simple.words.append(word)
+
+    def _braces(self, word: Word) -> list[Word]:
+        words = braces_of(self.lexer, word)
+        self.reading.step(len(words))
+        if words != [word]:
+            self.reading.step(len(word.text) // 10)
+        return words
+
+    def _as_assignment(self, word: Word, simple: Simple) -> re.Match[str] | None:
+        if "=" not in word.source:
+            return None
+        match = _zsh.ASSIGNMENT.match(word.source.replace("\\\n", ""))
+        if match is None or _BASH_NAME.fullmatch(match["name"]):
+            return match
+        return match if not simple.words and self.reading.is_zsh() else None
+
+    def _assign(self, owner: Simple, word: Word, assignment: re.Match[str]) -> None:
         value = tail(word, word.text.index("=") + 1)
-        if match[2]:
+        if assignment["element"]:
             owner.caveat = "it sets an element of an array"
-        if match[2] or match[3]:
-            value = make_word([Piece("", True, True), *value._pieces], value.source, value.live)
-        owner.assignments.append(Assignment(match[1], (value,)))
+        if assignment["element"] or assignment["appends"]:
+            earlier = Piece("", quoted=True, expands=True)
+            value = make_word([earlier, *value._pieces], value.source, value.live)
+        elif _zsh.RUNS_AT_START.match(word.source, assignment.end()) and self.reading.is_zsh():
+            value = blanked(value)
+        owner.assignments.append(Assignment(assignment["name"], (value,)))
 
     def _array(self, name: Word, owner: Simple) -> Word:
+        """`name=` with the `(…)` that follows it."""
         start = self.lexer.at
         self.lexer.at += 1
-        self._blank_lines()
-        while not self._take(")"):
+        self._skip_blank_lines()
+        while not self._take_mark(")"):
             if not self._word(owner):
                 raise Unreadable("an array is not closed")
-            self._blank_lines()
+            self._skip_blank_lines()
         owner.caveat = "it sets an array"
-        items = self.text[start : self.lexer.at]
-        return make_word([*name._pieces, Piece(items, True, True)], name.source + items)
+        items = Piece(self.lexer.text[start : self.lexer.at], quoted=True, expands=True)
+        return make_word([*name._pieces, items], name.source + items.text)
 
     def _function(self, start: int) -> None:
-        head = self._begin("head")
-        head.start = start
+        head = self._begin("head", start)
         if not self._word(head):
             raise Unreadable("a function has no name")
-        self.lexer.at = skip(_PARENTHESES, self.text, self._blanks())
+        self._skip_blanks()
+        self.lexer.take(_PARENTHESES)
         self._define(head)
 
     def _define(self, head: Simple) -> None:
-        head.role, head.words, head.end = "head", [], self.lexer.at
+        """Make a command that holds only a function's name the head of its definition."""
+        head.role = "head"
+        head.words = []
+        head.end = self.lexer.at
         head.caveat = "it defines a function"
         self._emit("()")
 
     def _arithmetic(self) -> bool:
+        """Read `((…))` as a command. False when it is two subshells."""
         start = self.lexer.at
         nested: list[Block] = []
         self.lexer.nested = nested
         if not (expression := self.lexer.arithmetic()):
             return False
-        simple = self._begin()
-        simple.start = start
+        simple = self._begin(start=start)
         simple.nested += nested
         simple.words = [literal("(("), expression, literal("))")]
         self._trailing_redirects(simple)
         return True
 
     def _condition(self, start: int) -> None:
-        simple = self._begin()
-        simple.start, simple.words = start, [literal("[[")]
-        self._blank_lines()
-        while not self._take("]]"):
-            if match := _IN_CONDITION.match(self.text, self.lexer.at):
-                self.lexer.at = match.end()
-                self.lexer.reading.step()
-            if not (word := literal(match[0]) if match else self._word(simple)):
+        """Read the rest of `[[ … ]]` as a command."""
+        simple = self._begin(start=start)
+        simple.words = [literal("[[")]
+        self._skip_blank_lines()
+        while not self._take_reserved("]]"):
+            if operator := self.lexer.take(_CONDITION_OPERATOR):
+                self.reading.step()
+                simple.words.append(literal(operator[0]))
+            elif word := self._word(simple):
+                simple.words.append(word)
+            else:
                 raise Unreadable("a [[ is not closed")
-            simple.words.append(word)
-            self._blank_lines()
+            self._skip_blank_lines()
         simple.words.append(literal("]]"))
         simple.end = self.lexer.at
         self._trailing_redirects(simple)
 
     def _loop_head(self, start: int, keyword: str) -> None:
         self._bracket("for")
-        head = self._begin("head")
-        head.start = start
-        if self.text.startswith("((", self._blanks()):
-            expression = self.lexer.arithmetic()
-            head.end = self.lexer.at
-            if expression and (match := _COUNTING.fullmatch(expression.text.replace(" ", ""))):
-                head.counter = match[1]
-                head.assignments.append(Assignment(match[1], (unknown(f"${match[1]}"),)))
-            else:
-                head.caveat = "it evaluates arithmetic"
+        head = self._begin("head", start)
+        if self._sees("(("):
+            self._counting_head(head)
         elif name := self._word(head):
-            self._blank_lines()
-            values = [] if (listed := self._take("in")) and keyword == "for" else [unknown("$@")]
-            while listed and (word := self._word(head)):
-                values += (words := expand_braces(word))
-                self.lexer.reading.step(len(words))
-            head.assignments.append(Assignment(name.text, tuple(values)))
-        self._take(";")
+            head.assignments.append(Assignment(name.text, self._loop_values(head, keyword)))
+        self._take_mark(";")
+
+    def _counting_head(self, head: Simple) -> None:
+        expression = self.lexer.arithmetic()
+        head.end = self.lexer.at
+        if expression and (match := _COUNTING.fullmatch(expression.text.replace(" ", ""))):
+            head.counter = match[1]
+            head.assignments.append(Assignment(head.counter, (unknown(f"${head.counter}"),)))
+        else:
+            head.caveat = "it evaluates arithmetic"
+
+    def _loop_values(self, head: Simple, keyword: str) -> tuple[Word, ...]:
+        self._skip_blank_lines()
+        if not self._take_reserved("in"):
+            return (unknown("$@"),)
+        # `select` also sets its variable to what is none of the choices.
+        values = [unknown("$@")] if keyword == "select" else []
+        while word := self._word(head):
+            words = braces_of(self.lexer, word)
+            self.reading.step(len(words))
+            values += words
+        return tuple(values)
 
     def _case_head(self, start: int) -> None:
         self._bracket("case")
-        head = self._begin("head")
-        head.start = start
-        subject = self._word(head)
-        self._blank_lines()
-        if not (subject and self._take("in")):
+        subject = self._word(self._begin("head", start))
+        self._skip_blank_lines()
+        if not (subject and self._take_reserved("in")):
             raise Unreadable("a case has no `in`")
-        self._pattern()
+        self._case_pattern()
 
-    def _pattern(self) -> None:
-        self._blank_lines()
-        if self._take("esac"):
+    def _case_pattern(self) -> None:
+        self._skip_blank_lines()
+        if self._take_reserved("esac"):
             self._bracket("esac")
             return
         head = self._begin("head")
-        self._take("(")
-        while self._word(head) and self._take("|"):
+        self._take_mark("(")
+        while self._word(head) and self._take_mark("|"):
             pass
-        if not self._take(")"):
+        if not self._take_mark(")"):
             raise Unreadable("a case pattern is not closed")
