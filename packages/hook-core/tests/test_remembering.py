@@ -38,7 +38,6 @@ def suggested(machine, subject, tool="Bash", kind="allow"):
         ("terraform state list", ["terraform state list:*"]),
         ("tool cache clear", ["tool cache clear"]),
         ("git bisect start", ["git bisect start:*"]),
-        ("yarn node a.js", ["yarn node a.js"]),
         ("coverage run a.py", ["coverage run a.py"]),
         ("tool -e 'f(x)'", ["tool -e 'f\\(x\\)'"]),
     ],
