@@ -16,6 +16,7 @@ from hook_core.permissions._verdict import (
     Verdict,
 )
 from hook_core.permissions.judging import decide, suggest
+from hook_core.permissions.rules import parse_rule
 from hook_core.permissions.store import load_policy, load_scene, save_rules
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "ToolCall",
     "Verdict",
     "judge",
+    "parse_rule",
     "save_rules",
     "suggest_rules",
 ]

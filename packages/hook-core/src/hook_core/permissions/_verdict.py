@@ -105,3 +105,5 @@ class Verdict:
     mode: Mode
     problems: tuple[str, ...] = ()
     """Faulty settings files. While there is one, the hook allows nothing."""
+    needs_person: bool = False
+    """The hook denies only because Claude Code would drop its `ask`. A person may still allow."""

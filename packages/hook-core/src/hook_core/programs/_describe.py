@@ -142,7 +142,7 @@ class Description(Invocation):
             return []
         return list(itertools.takewhile(SUBCOMMAND.fullmatch, self.texts[:6]))
 
-    @functools.cached_property
+    @property
     def hints(self) -> tuple[Hint, ...]:
         """What the names of its options, tasks, script and unlisted subcommands suggest."""
         own = self.arguments if not self.wraps else ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hook_core._script.model import Command, Move
+from hook_core.programs import Argv, ShellText, unwrap
 from hook_core.shell._input import MOST_FEEDERS, Feeders, input_of
 from hook_core.shell._lexer import Lexer
 from hook_core.shell._moves import Moves, moves_of
@@ -12,7 +13,6 @@ from hook_core.shell._positions import Position, locate
 from hook_core.shell._reading import Block, Reading
 from hook_core.shell._scanner import scan
 from hook_core.shell._variables import Variables, Variant
-from hook_core.shell._wrappers import Argv, Text, unwrap
 
 _MOST_NAMES = 16
 _TOP = Command((), "", (0, 0))
@@ -171,7 +171,7 @@ def _holder(owner: Command) -> Command:
     )
 
 
-def _shell_of(wrapper: Command, found: Text) -> Command:
+def _shell_of(wrapper: Command, found: ShellText) -> Command:
     """What shell text takes over from the wrapper that runs it."""
     outputs = tuple(redirect for redirect in wrapper.redirects if redirect.descriptors != (0,))
     return replace(wrapper, via=(*wrapper.via, found.via), redirects=outputs)

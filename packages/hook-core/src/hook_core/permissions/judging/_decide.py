@@ -33,7 +33,7 @@ def decide(call: ToolCall, policy: Policy, scene: Scene) -> Verdict:
     judged, needs_us = _judge(call, context)
     ruling = strictest(ruling for _, ruling in judged)
     part = next(part for part, r in judged if r[:3] == ruling[:3])
-    may_allow = ruling.speak and not (classified or policy.problems)
+    may_allow = ruling.speak and policy.sources_known and not (classified or policy.problems)
     hook = _hook(ruling, may_allow)
     if part.settled and hook is None and needs_us and mode is not Mode.BYPASS:
         part = replace(part, ground=Ground.UNCOVERED, reason=_unaided(policy), rule=None)

@@ -38,6 +38,7 @@ class Scene:
     cdpath: bool
     """`cd name` may look in other folders."""
     disk: Disk
+    settings_files: tuple[str, ...] = ()
 
     def locate(self, path: str, folder: str = "") -> Target:
         joined = posixpath.join(folder or self.cwd, path)

@@ -67,6 +67,10 @@ class Policy:
     default_mode: Mode = Mode.DEFAULT
     auto_during_plan: bool = True
     problems: tuple[str, ...] = ()
+    sources_known: bool = True
+    """Whether we can tell which files the client loaded. If not, the hook says no `allow`."""
+    files: tuple[str, ...] = ()
+    """Every settings file that the client may read, whether or not it exists."""
 
     @functools.cached_property
     def allow(self) -> RuleList:
