@@ -7,7 +7,8 @@ import pytest
 
 import scripted_host
 from hook_core._doctor import settings
-from hook_core._doctor.machine import TESTED_CLIENT
+from hook_core._install.client import TESTED
+from hook_core._runtime.entries import registered_in
 from hook_core.log import log_error
 from support.machine import BIN, wait_for, write_json
 from support.programs import require_client
@@ -49,13 +50,14 @@ def rewrite(machine, old, new):
 
 
 def test_a_sound_install_passes_and_nothing_is_left_behind(machine, programs, github):
-    programs("claude", f"echo '{TESTED_CLIENT} (Claude Code)'")
+    programs("claude", f"echo '{TESTED} (Claude Code)'")
     programs("gh", f'exec {shlex.quote(shutil.which("gh"))} "$@"')
     machine.config(port=47411)
     machine.install()
     done = machine.run("claudenext", "doctor")
     assert done.returncode == 0, done.stdout
-    assert "all 11 hooks answer" in done.stdout
+    count = len(registered_in(json.loads(machine.settings_file.read_text())))
+    assert f"all {count} hooks answer" in done.stdout
     assert "times a bare start" in done.stdout
     assert not list(machine.home.glob("claudenext-doctor-*"))
     assert not (machine.state_dir / "sessions").exists()
@@ -78,12 +80,13 @@ def test_a_moved_interpreter_is_named_and_the_fix_works(machine, doctor):
     assert [f["status"] for f in doctor("hooks")] == ["ok"]
 
 
-def test_a_deleted_entry_is_noticed(machine, doctor):
+def test_a_deleted_entry_is_put_back(machine, doctor):
     machine.install("hook-core")
     content = json.loads(machine.settings_file.read_text())
     del content["hooks"]["PreToolUse"]
     write_json(machine.settings_file, content)
     assert "wrong hooks for hook-core" in doctor("hooks")[0]["detail"]
+    assert machine.hook_argv("PreToolUse")
 
 
 def test_a_package_that_does_not_load_fails_its_test_call(machine, doctor):
@@ -148,7 +151,12 @@ def test_hooks_are_called_disabled_when_the_client_disables_them(machine, client
 
 @pytest.mark.parametrize(
     ("script", "status"),
-    [("echo 2.1.99", "problem"), ("echo 2.10.0", "note"), ("false", "problem")],
+    [
+        ("echo 2.1.99", "problem"),
+        ("echo 2.1.200", "note"),
+        ("echo 2.10.0", "note"),
+        ("false", "problem"),
+    ],
 )
 def test_another_client_version(programs, doctor, script, status):
     programs("claude", script)

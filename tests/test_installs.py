@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from support.machine import Machine, wait_for, write_json
+from support.machine import STAND_INS, Machine, wait_for, write_json
 from support.programs import require
 
 ROOT = Path(__file__).parents[1]
@@ -53,7 +53,7 @@ class User(Machine):
         self.tools, self.bin = self.home / "uv tools", self.home / "uv bin"
         checkout = str(Path(sys.executable).parent)
         path = [folder for folder in os.get_exec_path() if folder != checkout]
-        self.variables["PATH"] = os.pathsep.join([str(self.bin), *path])
+        self.variables["PATH"] = os.pathsep.join([str(self.bin), str(STAND_INS), *path])
         self._for_uv = {name: os.environ[name] for name in filter(_FOR_UV.fullmatch, os.environ)}
         self._for_uv |= {
             "UV_TOOL_DIR": str(self.tools),

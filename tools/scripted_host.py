@@ -35,7 +35,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 Json = dict[str, Any]
-Step = str | Json | list[Json]  # a final text, one tool call, or several calls in one message
+Step = str | Json | list[Json]  # a final text, an API error, one tool call, or several at once
 Decision = Literal["allow", "ask", "deny", "invalid", "unfinished"]
 
 _NPM = Path(__file__).resolve().parent / "client/node_modules/@anthropic-ai"
@@ -46,6 +46,11 @@ API_KEY = "dummy-key-for-the-scripted-model"
 
 def call(tool: str, /, **tool_input: Any) -> Json:
     return {"name": tool, "input": tool_input}
+
+
+def api_error(status: int, message: str, kind: str = "invalid_request_error") -> Json:
+    """A step that the model's API refuses. The client retries a 429 or a 5xx, step by step."""
+    return {"status": status, "error": {"type": kind, "message": message}}
 
 
 def bash(command: str, **extra: Any) -> Json:
@@ -103,6 +108,7 @@ def prepare(
     prompts: Sequence[str] = ("Follow the script.",),  # each is sent when a turn ends
     subagents: Mapping[str, Sequence[Step]] | None = None,  # Agent prompt -> its script
     trusted: bool = True,  # as if the workspace trust dialog had been accepted
+    program: str = CLIENT,  # another version of the client
     args: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
     sidecars: Sequence[Sequence[str]] = (),  # servers to start inside the namespace
@@ -124,7 +130,7 @@ def prepare(
     }
     if not (state_file := home / ".claude/.claude.json").exists():
         state_file.write_text(json.dumps(state))
-    argv = [CLIENT, *args, *(["--permission-mode", mode] if mode else [])]
+    argv = [program, *args, *(["--permission-mode", mode] if mode else [])]
     argv += ["--settings", json.dumps(settings)] if settings else []
     if not interactive:
         argv += ["-p", "--verbose", "--include-hook-events", "--output-format", "stream-json"]
@@ -190,8 +196,8 @@ def _calls(events: list[Json], requests: list[Json]) -> list[Call]:
         by_hook = meta.get("permission_decision", {}).get("source") == "hook"
         asked = not by_hook and (ask or meta.get("non_execution_kind") == "user-rejected")
         refused = key in denied or ("non_execution_kind" in meta and not invalid)
-        verdict: Decision = "invalid" if invalid else "allow" if result else "unfinished"
-        verdict = "ask" if asked else "deny" if refused else verdict
+        fits = {"ask": asked, "deny": refused, "invalid": invalid, "allow": result}
+        verdict = next((decision for decision, holds in fits.items() if holds), "unfinished")
         ran = bool(result) and not invalid and not refused
         name, given = use["name"], use["input"]
         calls.append(Call(key, name, given, verdict, by_hook, ran, failed, output, ask))
@@ -219,6 +225,16 @@ def _sse(model: str, blocks: list[Json]) -> Iterator[Json]:
     yield {"type": "message_stop"}
 
 
+def _blocks(step: Step, ids: Iterator[str]) -> list[Json]:
+    """The content of the model's message. An API error has none."""
+    if isinstance(step, str):
+        return [{"type": "text", "text": step}]
+    if isinstance(step, dict) and "error" in step:
+        return []
+    uses = step if isinstance(step, list) else [step]
+    return [{"type": "tool_use", "id": next(ids), **use} for use in uses]
+
+
 def _serve(scripts: dict[str, list[Step]], log: Path) -> int:
     """Answer each conversation with its next step ("Done." once its script has run out)."""
     lock, ids = threading.Lock(), (f"toolu_{os.getpid()}_{n:04}" for n in itertools.count(1))
@@ -236,18 +252,23 @@ def _serve(scripts: dict[str, list[Step]], log: Path) -> int:
             thread = next((k for k in scripts if k and k in opening), "") if tools else None
             with lock, log.open("a") as out:
                 step = scripts[thread].pop(0) if thread is not None and scripts[thread] else "Done."
-                uses = [] if isinstance(step, str) else step if isinstance(step, list) else [step]
-                blocks = [{"type": "tool_use", "id": next(ids), **use} for use in uses]
-                blocks = blocks or [{"type": "text", "text": step}]
+                blocks = _blocks(step, ids)
                 note = {"tools": tools, "_thread": thread, "_reply": blocks, "_t": time.time()}
                 print(json.dumps(body | note), file=out)
+            if not blocks:
+                refusal = {"type": "error", "error": step["error"]}
+                self._reply(step["status"], "application/json", json.dumps(refusal))
+                return
             events = list(_sse(body["model"], blocks))
             kind = "text/event-stream"
             reply = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
             if not body.get("stream"):
                 whole = events[0]["message"] | events[-2]["delta"] | {"content": blocks}
                 kind, reply = "application/json", json.dumps(whole)
-            self.send_response(200)
+            self._reply(200, kind, reply)
+
+        def _reply(self, status: int, kind: str, reply: str) -> None:
+            self.send_response(status)
             self.send_header("Content-Type", kind)
             self.end_headers()
             self.wfile.write(reply.encode())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from hook_core._install.entries import Place
+from hook_core._runtime.entries import Place
 from support.machine import SESSION, write_json
 
 STORED = Path(__file__).parent / "stored"

@@ -11,11 +11,14 @@ from pathlib import Path
 import psutil
 
 import scripted_host
-from hook_core._install import installer
+from hook_core._install.client import TESTED
+from hook_core._install.installer import Installer
+from hook_core._install.packages import available_packages
 from hook_core.environment import Environment
 from hook_core.ledger import Session
 
 BIN = Path(sys.executable).parent
+STAND_INS = Path(__file__).parent / "bin"
 SESSION = "11111111-2222-3333-4444-555555555555"
 _GIT_CONFIG = """\
 [core]
@@ -49,6 +52,8 @@ def _make_repository(folder):
 
 
 class Machine:
+    """A home folder under `root` with one project in it, and the variables that lead there."""
+
     def __init__(self, root):
         self.home = Path(root).resolve() / "home"
         self.project = self.home / "project"
@@ -59,7 +64,7 @@ class Machine:
             "CLAUDE_CONFIG_DIR": str(self.config_dir),
             "CLAUDENEXT_HOME": str(self.state_dir),
             "CLAUDE_PROJECT_DIR": str(self.project),
-            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([str(BIN), str(STAND_INS), os.environ["PATH"]]),
             "LANG": "C.UTF-8",
         }
         _make_repository(self.project)
@@ -114,8 +119,8 @@ class Machine:
 
     def install(self, command="claudenext"):
         """Write what `COMMAND install` writes, in this process."""
-        names = list(installer.available_packages()) if command == "claudenext" else [command]
-        installer.install(self.env, names, project=False, dry_run=False)
+        names = list(available_packages()) if command == "claudenext" else [command]
+        Installer(self.env).install(names, TESTED)
 
     def hook_argv(self, event, background=False):
         """The one installed command for this event."""
@@ -165,8 +170,7 @@ class Machine:
         return found
 
     def close(self):
-        state_dirs = {self.state_dir, Path(self.variables.get("CLAUDENEXT_HOME", ""))}
-        if not any((folder / "run").is_dir() for folder in state_dirs):
+        if not any((folder / "run").is_dir() for folder in (self.state_dir, self.env.state_dir)):
             return  # No hook has run, so the costly search would find nothing.
         for process in self.residents():
             with contextlib.suppress(psutil.NoSuchProcess):

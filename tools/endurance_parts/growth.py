@@ -9,8 +9,8 @@ import time
 
 from done_gate._replay.rows import Tally
 from done_gate._replay.run import replay_file
-from hook_core._install.entries import registered_in
 from hook_core._runtime.dispatch import prepare
+from hook_core._runtime.entries import registered_in
 from hook_core.overview import Follower
 from support.transcripts import Transcript
 

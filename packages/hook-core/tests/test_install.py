@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hook_core._install.entries import Place
 from hook_core._install.plan import Planner
+from hook_core._runtime.entries import Place
 from hook_core.hooks import Handler, Package
 from support.machine import Machine, write_json
 

@@ -1,5 +1,6 @@
 """The shim and its resident: the same answers warm and cold, and no deny lost."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -13,6 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from hook_core._runtime.dispatch import prepare
+from hook_core._runtime.request import parse_fields
+from hook_core._shim.claudenext_shim import END_OF_FIELDS, TAKEN
 from support.machine import Machine, wait_for
 
 SLOW_PACKAGE = """
@@ -40,11 +44,16 @@ def _installed(machine):
 def warm(machine):
     """The resident, once it answers."""
     machine.decision("ls")
-    [resident] = wait_for(machine.residents)
-    wait_for(lambda: resident.status() == psutil.STATUS_SLEEPING)
-    machine.decision("ls")
+    wait_for(lambda: _is_answering(machine))
     [resident] = wait_for(lambda: len(found := machine.residents()) == 1 and found)
     return resident
+
+
+def _is_answering(machine):
+    """The hook's own process loads the dispatcher only when it has to do the work."""
+    python, *rest = machine.hook_argv("PreToolUse")
+    done = machine.run(python, "-Ximporttime", *rest, input=payload(machine, command="ls"))
+    return "hook_core._runtime.dispatch" not in done.stderr
 
 
 def gone(process):
@@ -157,6 +166,35 @@ def test_a_resident_that_dies_half_way_loses_no_deny(machine, monkeypatch, reply
         assert decision.result() == "deny"
 
 
+@pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse"])
+def test_a_resident_that_dies_between_its_row_and_its_answer_doubles_no_row(machine, event):
+    call = {"tool_name": "Bash", "tool_input": {"command": "rm x"}, "tool_use_id": "toolu_7"}
+    machine.fire("SessionStart")
+    warm(machine).kill()
+    [path] = (machine.state_dir / "run").glob("*.sock")
+    path.unlink()
+    with contextlib.chdir(path.parent), socket.socket(socket.AF_UNIX) as server:
+        server.bind(path.name)
+        server.listen()
+        with ThreadPoolExecutor() as pool:
+            output = pool.submit(machine.fire, event, **call)
+            with server.accept()[0] as link, link.makefile("rb") as stream:
+                fields, _, given = stream.read().partition(END_OF_FIELDS)
+                link.sendall(TAKEN)
+                answer = prepare(*parse_fields(fields), given).run().stdout
+            assert output.result() == (json.loads(answer) if answer else None)
+    assert [row.get("id") for row in machine.session().rows()].count("toolu_7") == 1
+
+
+@pytest.mark.parametrize("chosen", ["~/x", "$HOME/x", "${HOME}/x"])
+def test_a_state_folder_that_no_shell_expanded_is_in_the_home(machine, chosen):
+    machine.state_dir = machine.home / "x"
+    machine.variables["CLAUDENEXT_HOME"] = chosen
+    warm(machine)
+    assert machine.session().rows("call")
+    assert sorted(os.listdir(machine.project)) == [".claude", ".git"]
+
+
 @pytest.mark.parametrize("how", ["socket removed", "switched off", "uninstalled"])
 def test_it_exits(machine, how):
     resident = warm(machine)
@@ -208,8 +246,8 @@ def test_a_held_ledger_lock_loses_neither_the_deny_nor_the_row(machine):
 
 
 def test_a_deleted_install_blocks_nothing(machine):
-    python, flags, option, boot, folder, *rest = machine.hook_argv("PreToolUse")
-    machine.run(python, "-m", "venv", "--without-pip", emptied := machine.home / "emptied")
+    _, flags, option, boot, folder, *rest = machine.hook_argv("PreToolUse")
+    machine.run(sys.executable, "-m", "venv", "--without-pip", emptied := machine.home / "emptied")
     argv = [emptied / "bin/python", flags, option, boot, folder + "-gone", *rest]
     done = machine.run(*argv, input="{}")
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -2,14 +2,13 @@
 
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import orjson
 import typer
-from rich.console import Console
 
-from hook_core._commands.install import add_install_commands
+from hook_core._console import CommandError, console
+from hook_core._install.commands import add_install_commands
 from hook_core.display import visible
 from hook_core.environment import Environment
 from hook_core.files import FileError
@@ -27,15 +26,6 @@ __all__ = [
 ]
 
 _FAILED = 2
-
-
-class CommandError(Exception):
-    """A failure that the user can mend. The message gives the cause and the fix."""
-
-
-def console(*, stderr: bool = False) -> Console:
-    """A console that obeys no markup in what it is given. Style with `rich.text.Text`."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def print_json(value: object) -> None:
@@ -58,6 +48,8 @@ def version_option(name: str) -> typer.models.OptionInfo:
 
     def show(asked: bool) -> None:
         if asked:
+            from importlib.metadata import version
+
             print(name, version(name if name != "claudenext" else "hook-core"))
             raise typer.Exit
 
@@ -81,7 +73,7 @@ def make_app(name: str, summary: str) -> typer.Typer:
     @app.callback()
     def _(_version: Annotated[bool, version_option(name)] = False) -> None: ...
 
-    add_install_commands(app, None if name == "claudenext" else name, console)
+    add_install_commands(app, None if name == "claudenext" else name)
     return app
 
 

@@ -17,7 +17,10 @@ _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
-    """Check that the hooks work here, and say what to mend. Exits 1 on a problem."""
+    """Check that the hooks work here, and say what to mend.
+
+    Entries that are out of date are mended at once. Exits 1 on a problem.
+    """
     env, out, findings = Environment.current(), console(), []
 
     def shown(text: str) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import orjson
 
-from hook_core._install.entries import Entry
-from hook_core._install.plan import CORE
+from hook_core._runtime.entries import Entry
+from hook_core._runtime.request import CORE
 from hook_core.config import load_config
 from hook_core.environment import Environment
 from hook_core.files import edit_json
@@ -26,6 +26,8 @@ _REINSTALL = "Install ClaudeNext again, and then run `claudenext install`."
 
 
 class _Scratch:
+    """A home whose settings deny one made-up command, and a project in it."""
+
     def __init__(self, home: Path, path: str) -> None:
         project = home / "project"
         project.mkdir()
@@ -66,9 +68,9 @@ class _Scratch:
             return done.stderr.decode(errors="replace").strip() or f"exit status {done.returncode}"
         if new := logged_errors(self.env)[known:]:
             return new[-1][1]
-        return "a denied command was not denied" * (
-            _decides(entry) and b'"deny"' not in done.stdout
-        )
+        if _decides(entry) and b'"deny"' not in done.stdout:
+            return "a denied command was not denied"
+        return ""
 
     def seconds(self, argv: Sequence[str]) -> float:
         started = time.perf_counter()
@@ -96,7 +98,7 @@ def diagnose(env: Environment, entries: Sequence[Entry]) -> Iterator[Finding]:
 
 
 def _decides(entry: Entry) -> bool:
-    return entry.route.event == "PreToolUse" and CORE in dict(entry.route.packages)
+    return entry.route.event == "PreToolUse" and CORE in entry.route.names
 
 
 def _speed(env: Environment, scratch: _Scratch, entry: Entry) -> Finding:

@@ -1,15 +1,17 @@
-"""Applying an install or an uninstall to a settings file."""
+"""Applying an install, an uninstall or mending to a settings file."""
 
 import contextlib
 import copy
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from importlib.metadata import entry_points
 from pathlib import Path
 
-from hook_core._install.entries import Entry, Json, Place, registered_in, replace_entries
-from hook_core._install.plan import Available, Planner
-from hook_core._runtime.dispatch import load_package
+from hook_core._install import status_line
+from hook_core._install.client import OLDEST, Version
+from hook_core._install.editing import replace_entries, shape_fault
+from hook_core._install.packages import available_packages
+from hook_core._install.plan import Planner
+from hook_core._runtime.entries import Entry, Json, Place, registered_in
 from hook_core.environment import Environment
 from hook_core.files import FileError, edit_json, keep_out_of_git, read_json, remove_lock
 from hook_core.permissions.store import LOCAL_FILE_PATTERN, local_file
@@ -17,92 +19,126 @@ from hook_core.permissions.store import LOCAL_FILE_PATTERN, local_file
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """The content of a settings file, before and after."""
+
     path: Path
-    before: Sequence[Entry]
-    after: Sequence[Entry]
-    changed: bool
+    before: Json
+    after: Json
 
-
-def available_packages() -> Available:
-    found = sorted(entry_points(group="claudenext.packages"), key=lambda point: point.name)
-    return {point.name: (point.value, load_package(point.value)) for point in found}
+    @property
+    def changed(self) -> bool:
+        return self.before != self.after
 
 
 def settings_path(env: Environment, *, project: bool) -> Path:
     return local_file(env) if project else env.config_dir / "settings.json"
 
 
-def install(env: Environment, names: Collection[str], *, project: bool, dry_run: bool) -> Change:
-    planner = Planner(Place.current(), available_packages(), project, Place.exists)
-    path = settings_path(env, project=project)
-    change = _apply(env, path, lambda present: planner.install(present, names), dry_run)
-    if project and not dry_run:
-        keep_out_of_git(path.parent, LOCAL_FILE_PATTERN)
-    return change
+@dataclass(frozen=True, slots=True)
+class Installer:
+    """Changes our part of the user's settings, or of the project's local ones."""
 
+    env: Environment
+    project: bool = False
+    dry_run: bool = False
 
-def uninstall(env: Environment, names: Collection[str], *, project: bool, dry_run: bool) -> Change:
-    planner = Planner(Place.current(), available_packages(), project, Place.exists)
-    path = settings_path(env, project=project)
-    change = _apply(env, path, lambda present: planner.uninstall(present, names), dry_run)
-    if change.changed and not change.after and not dry_run:
-        for socket in (env.state_dir / "run").glob("*.sock"):
-            socket.unlink(missing_ok=True)  # Its resident exits; one still needed starts again.
-        if not project:  # The user's hooks may still save rules beside a project's file.
-            remove_lock(path)
-    return change
+    @property
+    def path(self) -> Path:
+        return settings_path(self.env, project=self.project)
 
+    def install(
+        self, names: Collection[str], client: Version | None, *, with_status_line: bool = False
+    ) -> Change:
+        """Register `names`, and mend what else is there. For no client, write what all know."""
+        planner = self._planner((client or OLDEST).knows)
 
-def _apply(
-    env: Environment, path: Path, plan: Callable[[Sequence[Entry]], list[Entry]], dry_run: bool
-) -> Change:
-    original = read_json(path)
-    existed = path.exists() or path.is_symlink()
-    found = _recall(env, path)
+        def edit(settings: Json) -> None:
+            present = registered_in(settings)
+            wanted = planner.install(present, names) if names else planner.mend(present)
+            self._set_entries(settings, wanted)
+            if with_status_line or status_line.has_ours(settings):
+                status_line.add_ours(settings, planner.here, self._wider_settings())
 
-    def rewrite(settings: Json) -> None:
-        wanted = plan(registered_in(settings))
-        _check_shape(path, settings, wanted)
+        change = self._apply(edit)
+        if self.project and not self.dry_run:
+            keep_out_of_git(self.path.parent, LOCAL_FILE_PATTERN)
+        return change
+
+    def mend(self, client: Version | None) -> Change:
+        """Bring the entries up to date. For no client, keep the events that are there."""
+        planner = self._planner(client.knows if client else self._knows_present())
+
+        def edit(settings: Json) -> None:
+            self._set_entries(settings, planner.mend(registered_in(settings)))
+
+        return self._apply(edit)
+
+    def uninstall(self, names: Collection[str]) -> Change:
+        planner = self._planner(self._knows_present())
+
+        def edit(settings: Json) -> None:
+            wanted = planner.uninstall(registered_in(settings), names)
+            self._set_entries(settings, wanted)
+            if not wanted:
+                status_line.remove_ours(settings)
+
+        change = self._apply(edit)
+        if change.changed and not registered_in(change.after) and not self.dry_run:
+            for socket in (self.env.state_dir / "run").glob("*.sock"):
+                socket.unlink(missing_ok=True)  # Its resident exits; one still needed starts again.
+            if not self.project:  # The user's hooks may still save rules beside a project's file.
+                remove_lock(self.path)
+        return change
+
+    def _planner(self, client_knows: Callable[[str], bool]) -> Planner:
+        here = Place.current()
+        return Planner(here, available_packages(), self.project, Place.exists, client_knows)
+
+    def _knows_present(self) -> Callable[[str], bool]:
+        present = {entry.route.event for entry in registered_in(read_json(self.path))}
+        return lambda event: event in present or OLDEST.knows(event)
+
+    def _wider_settings(self) -> list[Json]:
+        if not self.project:
+            return []
+        shared = self.env.project_dir / ".claude/settings.json"
+        return [read_json(shared), read_json(settings_path(self.env, project=False))]
+
+    def _set_entries(self, settings: Json, wanted: Sequence[Entry]) -> None:
+        if fault := shape_fault(settings, wanted):
+            raise FileError(self.path, fault)
         removes_all = not wanted and registered_in(settings)
         replace_entries(settings, wanted)
-        if removes_all and "hooks" in found:
+        if removes_all and "hooks" in (found := self._recall()):
             settings["hooks"] = found["hooks"] | settings.get("hooks", {})
 
-    result = copy.deepcopy(original)
-    rewrite(result)
-    change = Change(path, registered_in(original), registered_in(result), result != original)
-    if change.changed and not dry_run:
-        if not change.before:
-            _remember(env, path, original, existed)
-        edit_json(path, rewrite)
-        if found.get("missing") and not read_json(path):
+    def _apply(self, edit: Callable[[Json], None]) -> Change:
+        path = self.path
+        change = Change(path, before := read_json(path), copy.deepcopy(before))
+        edit(change.after)
+        if self.dry_run or not change.changed:
+            return change
+        if not registered_in(before) and not status_line.has_ours(before):
+            self._remember(before)
+        edit_json(path, edit)
+        if self._recall().get("missing") and not read_json(path):
             path.unlink()
-    return change
+        return change
 
+    @property
+    def _notes(self) -> Path:
+        return self.env.state_dir / "installs.json"
 
-def _check_shape(path: Path, settings: Json, wanted: Sequence[Entry]) -> None:
-    events = settings.get("hooks", {})
-    if wanted and not isinstance(events, dict):
-        raise FileError(path, '"hooks" must be an object')
-    for event in (entry.route.event for entry in wanted):
-        if not isinstance(events.get(event, []), list):
-            raise FileError(path, f'"hooks.{event}" must be a list')
+    def _remember(self, settings: Json) -> None:
+        """Note what is empty or missing, which an uninstall could not tell from its leavings."""
+        path = self.path
+        found: Json = {"missing": not (path.exists() or path.is_symlink())}
+        if isinstance(events := settings.get("hooks"), dict):
+            found["hooks"] = {event: [] for event, groups in events.items() if groups == []}
+        with contextlib.suppress(FileError):
+            edit_json(self._notes, lambda notes: notes.update({str(path): found}), private=True)
 
-
-def _remember(env: Environment, path: Path, settings: Json, existed: bool) -> None:
-    """Note what is empty or missing, which an uninstall could not tell from its own leavings."""
-    found: Json = {"missing": not existed}
-    if "hooks" in settings:
-        found["hooks"] = {event: [] for event, groups in settings["hooks"].items() if groups == []}
-    with contextlib.suppress(FileError):
-        edit_json(_notes(env), lambda notes: notes.update({str(path): found}), private=True)
-
-
-def _recall(env: Environment, path: Path) -> Json:
-    with contextlib.suppress(FileError):
-        return dict(read_json(_notes(env)).get(str(path), {}))
-    return {}
-
-
-def _notes(env: Environment) -> Path:
-    return env.state_dir / "installs.json"
+    def _recall(self) -> Json:
+        with contextlib.suppress(FileError):
+            return dict(read_json(self._notes).get(str(self.path), {}))
+        return {}

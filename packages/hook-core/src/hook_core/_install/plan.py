@@ -1,20 +1,19 @@
-"""Which entries a settings file should hold after an install or an uninstall. Pure."""
+"""Which entries a settings file should hold after an install, an uninstall or mending. Pure."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hook_core._install.entries import Entry, Place
-from hook_core._runtime.request import Route
+from hook_core._install.client import TESTED
+from hook_core._runtime.entries import Entry, Place
+from hook_core._runtime.request import CORE, Route
 from hook_core.hooks import Package
-
-CORE = "hook-core"
 
 Available = Mapping[str, tuple[str, Package]]
 """This environment's packages by name, each with its reference."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Hook:
+class _Share:
     """One package's share of an entry."""
 
     place: Place
@@ -28,65 +27,95 @@ class _Hook:
 
 @dataclass(frozen=True, slots=True)
 class Planner:
+    """Plans for one settings file, as seen from the environment `here`."""
+
     here: Place
     available: Available
     project: bool
     works: Callable[[Place], bool]
+    client_knows: Callable[[str], bool] = TESTED.knows
+    """Whether an event may be written. Entries for any other are removed."""
 
     def install(self, present: Sequence[Entry], names: Collection[str]) -> list[Entry]:
         """A package that another environment registered moves here, so it never runs twice."""
-        hooks = [hook for hook in _split(present) if hook.name not in names]
-        hooks += [hook for name in names for hook in self._declared(name, self.here)]
-        core = [hook for hook in hooks if hook.name == CORE]
-        if CORE not in names and not any(self._is_foreign(hook.place) for hook in core):
-            implied = all(hook.implied for hook in core)
-            hooks = [hook for hook in hooks if hook.name != CORE]
-            hooks += self._declared(CORE, self.here, implied=implied)
-        return self._merge(hooks)
+        shares = [share for share in self._mended(present) if share.name not in names]
+        shares += [share for name in names for share in self._declared(name, self.here)]
+        core = [share for share in shares if share.name == CORE]
+        if CORE not in names and not any(self._is_foreign(share.place) for share in core):
+            implied = all(share.implied for share in core)
+            shares = [share for share in shares if share.name != CORE]
+            shares += self._declared(CORE, self.here, implied=implied)
+        return self._merge(shares)
 
     def uninstall(self, present: Sequence[Entry], names: Collection[str]) -> list[Entry]:
         """hook-core stays while any package needs it, in the environment of one that does."""
-        hooks = _split(present)
-        others = [hook for hook in hooks if hook.name != CORE and hook.name not in names]
-        core = [hook for hook in hooks if hook.name == CORE]
+        shares = _split(present)
+        others = [share for share in shares if share.name != CORE and share.name not in names]
+        core = [share for share in shares if share.name == CORE]
         if CORE in names:
-            core = [replace(hook, implied=True) for hook in core]
-        places = [hook.place for hook in others]
-        if all(hook.implied and hook.place not in places for hook in core):
+            core = [replace(share, implied=True) for share in core]
+        places = [share.place for share in others]
+        if all(share.implied and share.place not in places for share in core):
             heir = next(filter(self.works, places), None)
             core = self._declared(CORE, heir, implied=True) if heir else []
         return self._merge(core + others)
 
+    def mend(self, present: Sequence[Entry]) -> list[Entry]:
+        """The same packages in the same places, with the entries that they now need."""
+        return self._merge(self._mended(present))
+
+    def _mended(self, present: Sequence[Entry]) -> list[_Share]:
+        shares = _split(present)
+        own = {share.name: share.implied for share in shares if self._is_own(share)}
+        kept = [share for share in shares if not self._is_own(share)]
+        for name, implied in own.items():
+            kept += self._declared(name, self.here, implied=implied)
+        return kept
+
+    def _is_own(self, share: _Share) -> bool:
+        """Whether it runs a package of this environment, whose handlers we can therefore list."""
+        reference, _ = self.available.get(share.name, (None, None))
+        return share.place == self.here and share.reference == reference
+
     def _is_foreign(self, place: Place) -> bool:
         return place != self.here and self.works(place)
 
-    def _declared(self, name: str, place: Place, *, implied: bool = False) -> list[_Hook]:
+    def _declared(self, name: str, place: Place, *, implied: bool = False) -> list[_Share]:
         reference, package = self.available[name]
         return [
-            _Hook(place, name, reference, h.event, h.background, h.timeout, implied)
+            _Share(place, name, reference, h.event, h.background, h.timeout, implied)
             for h in package.handlers
         ]
 
-    def _merge(self, hooks: Sequence[_Hook]) -> list[Entry]:
-        """One entry for each environment and event, and one for each background handler."""
-        shares: dict[tuple[Place, str, str], list[_Hook]] = {}
-        for hook in sorted(hooks, key=lambda hook: (hook.name != CORE, hook.name)):
-            key = (hook.place, hook.event, hook.name if hook.background else "")
-            shares.setdefault(key, []).append(hook)
-        entries = []
-        for (place, event, alone), group in shares.items():
-            packages = tuple(dict.fromkeys((hook.name, hook.reference) for hook in group))
-            route = Route(event, packages, bool(alone), self.project, any(h.implied for h in group))
-            entries.append(Entry(place, route, max(hook.timeout or 0 for hook in group) or None))
-        return entries
+    def _merge(self, shares: Sequence[_Share]) -> list[Entry]:
+        """One entry for each environment and event, and one for each package in the background."""
+        groups: dict[tuple[Place, str, str], list[_Share]] = {}
+        for share in sorted(shares, key=lambda share: (share.name != CORE, share.name)):
+            if self.client_knows(share.event):
+                apart = share.name if share.background else ""
+                groups.setdefault((share.place, share.event, apart), []).append(share)
+        return [self._entry(group) for group in groups.values()]
 
-
-def _split(entries: Sequence[Entry]) -> list[_Hook]:
-    return [
-        _Hook(
-            e.place, name, reference, r.event, r.background, e.timeout, r.implied and name == CORE
+    def _entry(self, group: Sequence[_Share]) -> Entry:
+        first = group[0]
+        route = Route(
+            first.event,
+            tuple(dict.fromkeys((share.name, share.reference) for share in group)),
+            background=first.background,
+            project=self.project,
+            implied=any(share.implied for share in group),
         )
-        for e in entries
-        for r in (e.route,)
-        for name, reference in r.packages
-    ]
+        timeouts = [share.timeout for share in group if share.timeout]
+        return Entry(first.place, route, max(timeouts, default=None))
+
+
+def _split(entries: Sequence[Entry]) -> list[_Share]:
+    shares = []
+    for entry in entries:
+        place, route, timeout = entry.place, entry.route, entry.timeout
+        for name, reference in route.packages:
+            implied = route.implied and name == CORE
+            shares.append(
+                _Share(place, name, reference, route.event, route.background, timeout, implied)
+            )
+    return shares

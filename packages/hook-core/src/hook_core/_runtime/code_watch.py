@@ -7,6 +7,8 @@ from pathlib import Path
 
 
 class CodeWatch:
+    """The state of our source files, and of the folder that packages are installed in."""
+
     def __init__(self) -> None:
         self._packages: set[str] = set()
         libraries = sysconfig.get_path("purelib")

@@ -6,10 +6,12 @@ import socket
 import stat
 import subprocess
 import sys
+from dataclasses import dataclass, replace
 
 from filelock import FileLock
 
 from hook_core._runtime.dispatch import Output, prepare
+from hook_core._runtime.redo import RedoneSession
 from hook_core._runtime.request import parse_fields
 from hook_core._shim.claudenext_shim import TAKEN, socket_name
 from hook_core.config import load_config
@@ -21,17 +23,42 @@ _WAKE_THE_SESSION = 2
 _SECONDS_TO_LOAD_WHEN_BUSY = 2
 
 
-def run(fields: bytes, payload: bytes, failure: OSError | None, loading: float) -> int:
-    """Print the answer and return the exit status.
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """How the shim's attempt to have the resident answer went."""
 
-    `failure` is why the resident gave none, and `loading` is the seconds that our imports took.
-    """
+    asked_at: float
+    failure: OSError | None
+    """None when the resident declined, or was not asked."""
+    loading: float
+    """The seconds that our imports then took, which tell how busy the machine is."""
+
+    @property
+    def got_stuck(self) -> bool:
+        return isinstance(self.failure, ChildProcessError)
+
+    @property
+    def was_late(self) -> bool:
+        return self.got_stuck or isinstance(self.failure, TimeoutError | BlockingIOError)
+
+    @property
+    def may_have_written(self) -> bool:
+        return self.got_stuck or isinstance(
+            self.failure, ConnectionAbortedError | ConnectionResetError
+        )
+
+
+def run(fields: bytes, payload: bytes, attempt: Attempt) -> int:
+    """Print the answer and return the exit status."""
     env, route = parse_fields(fields)
     try:
-        if failure and load_config(env).resident:
+        if attempt.failure and load_config(env).resident:
             with contextlib.suppress(OSError):
-                _start_resident(env, failure, loading)
+                _start_resident(env, attempt)
         job = prepare(env, route, payload)
+        if job and attempt.may_have_written:
+            session = RedoneSession.since(job.event.session, attempt.asked_at)
+            job = replace(job, event=replace(job.event, session=session))
         output = job.run() if job else Output()
     except Exception as error:
         log_error(env, f"dispatch failed on {route.event}", error)
@@ -45,7 +72,7 @@ def run(fields: bytes, payload: bytes, failure: OSError | None, loading: float) 
     return 0
 
 
-def _start_resident(env: Environment, failure: OSError, loading: float) -> None:
+def _start_resident(env: Environment, attempt: Attempt) -> None:
     """Bind the socket here and hand it over, so that the next call can already queue on it."""
     folder = make_private_dir(env.state_dir / "run")
     if stat.S_IMODE(folder.stat().st_mode) != 0o700:
@@ -56,7 +83,7 @@ def _start_resident(env: Environment, failure: OSError, loading: float) -> None:
         contextlib.chdir(folder),
         socket.socket(socket.AF_UNIX) as listener,
     ):
-        if _is_working(name, failure, loading):
+        if _is_working(name, attempt):
             return
         with contextlib.suppress(FileNotFoundError):
             os.unlink(name)  # A resident that has lost its socket exits.
@@ -75,16 +102,19 @@ def _start_resident(env: Environment, failure: OSError, loading: float) -> None:
         )
 
 
-def _is_working(name: str, failure: OSError, loading: float) -> bool:
-    """A resident that is late on a busy machine must be kept. Its successor would be later still,
-    among hooks that all do their own work, and be replaced in its turn without end. So it gets
-    a second chance, in proportion to how slow this process has found the machine."""
-    if isinstance(failure, ChildProcessError) and loading < _SECONDS_TO_LOAD_WHEN_BUSY:
+def _is_working(name: str, attempt: Attempt) -> bool:
+    """Whether a resident listens on the socket `name` and should be kept.
+
+    One that is late on a busy machine must be. Its successor would be later still, among hooks
+    that all do their own work, and be replaced in its turn without end. So it gets a second
+    chance, in proportion to how slow this process has found the machine.
+    """
+    if attempt.got_stuck and attempt.loading < _SECONDS_TO_LOAD_WHEN_BUSY:
         return False
     with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as probe:
-        probe.settimeout(max(0.2, 3 * loading))
+        probe.settimeout(max(0.2, 3 * attempt.loading))
         probe.connect(name)
-        if not isinstance(failure, TimeoutError | BlockingIOError | ChildProcessError):
+        if not attempt.was_late:
             return True  # Another hook has just started it.
         probe.shutdown(socket.SHUT_WR)
         return probe.recv(1) == TAKEN

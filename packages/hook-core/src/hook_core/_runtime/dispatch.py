@@ -4,36 +4,50 @@ import contextlib
 import pkgutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import orjson
 
-from hook_core._install.entries import registered_in
+from hook_core._handlers import arranged
+from hook_core._runtime.entries import packages_in, registered_in
 from hook_core._runtime.protocol import parse_event, render
 from hook_core._runtime.request import Route
 from hook_core.environment import Environment
 from hook_core.files import FileError, read_json
 from hook_core.hooks import Event, Handler, Package, Reply
 from hook_core.log import log_error
+from hook_core.permissions.store import local_file
 
 _loaded: dict[str, Package] = {}
 
 
 @dataclass(frozen=True, slots=True)
 class Output:
+    """What the hook's process prints, and the text with which it wakes the session."""
+
     stdout: bytes = b""
     wake: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One event, with the handlers to run for it and the name of each one's package."""
+
     event: Event
     handlers: tuple[tuple[str, Handler], ...]
+    notice: str = ""
 
     def waits(self) -> bool:
         return any(handler.waits and handler.waits(self.event) for _, handler in self.handlers)
 
+    def run_meanwhile(self) -> None:
+        for name, handler in self.handlers:
+            if handler.meanwhile:
+                with _logged(self.event.env, f"{name} failed ahead of {self.event.name}"):
+                    handler.meanwhile(self.event)
+
     def run(self) -> Output:
-        replies: list[Reply] = []
+        replies = [Reply(notice=self.notice)] if self.notice else []
         for name, handler in self.handlers:
             with _logged(self.event.env, f"{name} failed on {self.event.name}"):
                 if reply := handler.run(self.event):
@@ -52,29 +66,45 @@ def load_package(reference: str) -> Package:
 
 
 def prepare(env: Environment, route: Route, payload: bytes) -> Job | None:
+    """None when `payload` is not one of the route's event."""
     event = parse_event(payload, env, route.event)
     if event is None:
         return None
-    elsewhere = _registered_for_user(env) if route.project else set()
+    elsewhere = _run_elsewhere(event.env, route)
     handlers: list[tuple[str, Handler]] = []
     for name, reference in route.packages:
         if name not in elsewhere:
             with _logged(env, f"{name} could not be loaded"):
-                handlers += [
-                    (name, handler)
-                    for handler in load_package(reference).handlers
-                    if (handler.event, handler.background) == (route.event, route.background)
-                ]
-    return Job(event, tuple(handlers))
+                handlers += [(name, h) for h in load_package(reference).handlers if _fits(h, route)]
+    if handlers and not route.background:
+        handlers = [(n, h) for n, h in arranged(route.event, handlers) if n not in elsewhere]
+    return Job(event, tuple(handlers), route.notice)
 
 
-def _registered_for_user(env: Environment) -> set[str]:
-    """Claude Code runs the user's entry as well as the project's, so the project's stands back."""
+def _fits(handler: Handler, route: Route) -> bool:
+    return (handler.event, handler.background) == (route.event, route.background)
+
+
+def _run_elsewhere(env: Environment, route: Route) -> set[str]:
+    """The packages that this entry leaves to another.
+
+    Claude Code runs the entries of every source. So a project's stands back for the user's, and
+    the plugin's for both.
+    """
+    names: set[str] = set()
+    if route.project or route.plugin:
+        names.update(_registered(env.config_dir / "settings.json"))
+    if route.plugin:
+        names.update(_registered(local_file(env)))
+    return names
+
+
+def _registered(settings_file: Path) -> list[str]:
     try:
-        entries = registered_in(read_json(env.config_dir / "settings.json"))
+        entries = registered_in(read_json(settings_file))
     except FileError:
-        return set()
-    return {name for entry in entries if entry.place.exists() for name, _ in entry.route.packages}
+        return []
+    return packages_in(entry for entry in entries if entry.place.exists())
 
 
 @contextlib.contextmanager

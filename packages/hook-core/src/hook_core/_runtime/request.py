@@ -8,8 +8,17 @@ from pathlib import Path
 from hook_core._shim.claudenext_shim import BACKGROUND, VARIABLES
 from hook_core.environment import Environment
 
-_PROJECT = "--project"
-_IMPLIED = "--implied"
+CORE = "hook-core"
+STATUS_LINE = "StatusLine"
+"""Stands for the event in the status line's command, which is no hook but takes the same path."""
+
+_FLAGS = {
+    "background": BACKGROUND,
+    "project": "--project",
+    "implied": "--implied",
+    "plugin": "--plugin",
+}
+_NOTICE = "--notice="
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +33,28 @@ class Route:
     """The entry is in a project's settings and not the user's."""
     implied: bool = False
     """hook-core is here only because another package needs it."""
+    plugin: bool = False
+    """The entry is the plugin's."""
+    notice: str = ""
+    """What the plugin's launcher has to tell the person at this call. It is never stored."""
 
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> "Route":
-        pairs = (a.partition("=") for a in arguments[1:] if not a.startswith("-"))
+        event, *words = arguments
+        pairs = (word.partition("=") for word in words if not word.startswith("-"))
         packages = tuple((name, reference) for name, _, reference in pairs)
-        flags = (flag in arguments for flag in (BACKGROUND, _PROJECT, _IMPLIED))
-        return cls(arguments[0], packages, *flags)
+        flags = {field: flag in words for field, flag in _FLAGS.items()}
+        notices = (word.removeprefix(_NOTICE) for word in words if word.startswith(_NOTICE))
+        return cls(event, packages, notice="\n".join(notices), **flags)
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self.packages]
 
     def arguments(self) -> list[str]:
-        flags = {BACKGROUND: self.background, _PROJECT: self.project, _IMPLIED: self.implied}
+        flags = [flag for field, flag in _FLAGS.items() if getattr(self, field)]
         packages = [f"{name}={reference}" for name, reference in self.packages]
-        return [self.event, *(flag for flag, on in flags.items() if on), *packages]
+        return [self.event, *flags, *packages]
 
 
 def parse_fields(fields: bytes) -> tuple[Environment, Route]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from hook_core._runtime.code_watch import CodeWatch
 from hook_core._runtime.dispatch import prepare
 from hook_core._runtime.request import parse_fields
-from hook_core._shim.claudenext_shim import DONE, END_OF_FIELDS, TAKEN
+from hook_core._shim.claudenext_shim import DECLINED, DONE, END_OF_FIELDS, TAKEN
 from hook_core.config import load_config
 
 _IDLE_SECONDS = 600.0
@@ -24,10 +24,15 @@ _HUNG_SECONDS = 60
 
 
 class Resident:
+    """Answers on `listener` for as long as `path` is that socket, which `inode` tells."""
+
     def __init__(
         self, listener: socket.socket, path: Path, inode: int, idle: float = _IDLE_SECONDS
     ) -> None:
-        self._listener, self._path, self._inode, self._idle = listener, path, inode, idle
+        self._listener = listener
+        self._path = path
+        self._inode = inode
+        self._idle = idle
         self._code = CodeWatch()
         self._code.add(__package__)
 
@@ -56,13 +61,17 @@ class Resident:
             env, route = parse_fields(fields)
             if self._code.changed() or not load_config(env).resident:
                 self._retire()
+                link.sendall(DECLINED)
                 return
             for _, reference in route.packages:
                 self._code.add(reference)
             job = prepare(env, route, payload)
             if job is None:
                 link.sendall(DONE)
-            elif not job.waits():
+            elif job.waits():
+                link.sendall(DECLINED)
+                job.run_meanwhile()
+            else:
                 link.sendall(job.run().stdout + DONE)
 
     def _owns_socket(self) -> bool:
