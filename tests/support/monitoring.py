@@ -7,9 +7,9 @@ import time
 import scripted_host
 from gh_monitor._settings import Settings
 from gh_monitor._watching.feed import Feed
-from gh_monitor._watching.pace import may_claim
 from gh_monitor._watching.watcher import Watcher
 from hook_core.ledger import sessions
+from hook_core.monitoring import ask_for_fresh_pulls
 from support.github_data import URL
 from support.machine import SESSION, wait_for
 
@@ -51,12 +51,19 @@ class Simulation:
         fields = fields if "repo" in fields else {"url": URL, **fields}
         self.machine.session(session).append("pr-noticed", action=action, **fields)
 
-    def stop(self, session=SESSION, ending="CI is running.", **settings):
-        """End a turn, with a new watcher as after a wake. Returns the text that it wakes with."""
+    def stop(self, session=SESSION, claimed=True, **settings):
+        """End a turn, with a new watcher as after a wake. Returns the text that it wakes with.
+
+        With `claimed`, the agent has just had a tool's result, and the gate asks for a fresh read.
+        """
+        if claimed:
+            self.now += 0.01
+            self.machine.session(session).append("result", id="last")
+            ask_for_fresh_pulls(self.machine.session(session))
         feed = Feed(self.machine.env, self.machine.variables, self.clock)
         watcher = Watcher(self.machine.session(session), feed, Settings(**settings))
         self.watchers[session] = watcher
-        return self._look(watcher, stopped=True, claimed=may_claim(ending))
+        return self._look(watcher, stopped=True)
 
     def run(self, seconds):
         """Let time pass. Returns the wakes in it."""

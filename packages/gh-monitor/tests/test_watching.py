@@ -5,9 +5,7 @@ import time
 
 import pytest
 
-from done_gate._claims.message import claims_in
-from gh_monitor._settings import load_settings
-from gh_monitor._watching.pace import may_claim
+from hook_core.monitoring import ask_for_fresh_pulls
 from support.github_data import (
     HEAD,
     MERGE,
@@ -28,7 +26,6 @@ from support.github_data import (
     thread,
     user,
 )  # fmt: skip
-from support.machine import write_json
 from support.monitoring import Simulation
 
 LOG = actions_log("E   assert 2 == 3", "FAILED tests/test_sum.py::test_sum")
@@ -264,17 +261,16 @@ def test_every_target_gets_a_row_at_every_stop(watched, github):
     assert sorted(row["url"] for row in watched.rows()[1:]) == [URL, URL, other, other]
 
 
-def test_a_stop_reads_early_only_when_something_needs_it(watched, github):
-    def reads(ending="I renamed it.", **settings):
+def test_a_stop_reads_early_only_when_it_is_cheap_or_something_needs_it(watched, github):
+    def reads(claimed=False):
         watched.now += 1
         asked, rows = len(github.requests), len(watched.rows())
-        watched.stop(ending=ending, **settings)
+        watched.stop(claimed=claimed)
         assert len(watched.rows()) == rows + 1
         return len(github.requests) - asked
 
-    assert reads("CI is green.") == 1
-    assert reads() == 0
-    assert reads(ci_required=True) == 1
+    assert [reads() for _ in range(7)] == [1, 1, 1, 1, 1, 0, 0]
+    assert reads(claimed=True) == 1
     watched.now += 1
     watched.notice("merge")
     assert (reads(), reads()) == (1, 0)
@@ -285,28 +281,22 @@ def test_a_stop_reads_early_only_when_something_needs_it(watched, github):
     assert reads() == 1
 
 
-@pytest.mark.parametrize(
-    "ending",
-    [
-        "**CI** is green.",
-        "GitHub Actions passed.",
-        "The workflow run passed.",
-        "All checks pass on the PR.",
-        "Squash-merged #7.",
-    ],
-)
-def test_each_claim_that_the_gate_checks_gets_a_fresh_read(ending):
-    assert {claim.about for claim in claims_in(ending)} & {"ci", "merge"}
-    assert may_claim(ending)
+def test_a_request_for_a_fresh_read_is_answered_between_polls(watched, github):
+    watched.run(100)
+    session, rows = watched.machine.session(), len(watched.rows())
+    session.append("result", id="checks")
+    ask_for_fresh_pulls(session)
+    watched.run(0.1)
+    [answer] = watched.rows()[rows:]
+    assert answer["read_at"] == pytest.approx(watched.now - 0.1, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    ("gate", "required"),
-    [({"require": ["ci"]}, True), ({"require": "ci"}, True), ({}, False), ("warn", False)],
-)
-def test_a_project_that_requires_ci_is_known(machine, gate, required):
-    write_json(machine.project / ".claude/claudenext.json", {"gate": gate})
-    assert load_settings(machine.env, machine.project).ci_required is required
+def test_the_gates_reads_never_stretch_the_wait_for_a_failure_to_30_s(watched, github):
+    for _ in range(15):
+        watched.stop()
+        watched.run(60)
+    times = [request.at for request in github.requests]
+    assert max(later - earlier for earlier, later in itertools.pairwise(times)) < 30
 
 
 def test_the_watch_ends_when_the_merge_is_proven(watched, github):

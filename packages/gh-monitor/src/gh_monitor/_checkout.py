@@ -1,42 +1,67 @@
 """What a local checkout says about its remotes and pushes. No network, and none of git's locks."""
 
-import contextlib
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from gh_monitor._target import GITHUB, Push, Repo
+from hook_core.repository import GitError, find_repository, run_git
 
 _BASE_REMOTES = ("upstream", "github", "origin")
+"""Where gh looks for a pull request, in this order."""
+_SECONDS = 3
+
+_REMOTE_URL_KEY = re.compile(r"remote\.(.+)\.url")
+_REFLOG_LINE = re.compile(r"(?m)^(\w+) \S*@\{(\d+)\} ?(.*)$")  # 1a95 HEAD@{1767607200} commit: Fix
+_SWITCH = re.compile(r"checkout: moving from (\S+) to ")
+_SSH_HOST_NAME = re.compile(r"(?m)^hostname (?:ssh\.)?(\S+)$")  # hostname ssh.github.com
+_LOGIN_HOST = re.compile(r"(?m)^[\"']?([\w.-]+)[\"']?:")  # A top-level key of gh's hosts.yml.
+
+
+class _Move(NamedTuple):
+    """One entry of a reflog."""
+
+    sha: str
+    at: float
+    subject: str
 
 
 @dataclass(frozen=True)
 class Checkout:
+    """The checkout that a command ran in. What cannot be found out is empty."""
+
     folder: Path | None
     """None when it cannot be known, and then nothing else is."""
     variables: Mapping[str, str]
 
     def git(self, *arguments: str) -> str:
         """What git prints; empty when it fails."""
-        return self._output("git", "-C", str(self.folder), *arguments) if self.folder else ""
+        if self.folder is None:
+            return ""
+        try:
+            output = run_git(self.folder, *arguments, variables=self.variables, seconds=_SECONDS)
+        except GitError:
+            return ""
+        return output.decode(errors="replace").strip()
 
     @cached_property
     def config(self) -> dict[str, str]:
-        entries = self.git("config", "-z", "--get-regexp", r"^(remote|branch|push)\.")
-        return {key: value for key, _, value in (e.partition("\n") for e in entries.split("\0"))}
+        listing = self.git("config", "-z", "--get-regexp", r"^(remote|branch|push)\.")
+        entries = (entry.partition("\n") for entry in listing.split("\0"))
+        return {key: value for key, _, value in entries}
 
     @cached_property
     def branch(self) -> str:
-        return self.git("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/")
+        repository = find_repository(self.folder.resolve()) if self.folder else None
+        return repository.branch() if repository else ""
 
     @property
     def remotes(self) -> list[str]:
-        return [
-            found[1] for key in self.config if (found := re.fullmatch(r"remote\.(.+)\.url", key))
-        ]
+        return [found[1] for key in self.config if (found := _REMOTE_URL_KEY.fullmatch(key))]
 
     @property
     def default_host(self) -> str:
@@ -61,28 +86,29 @@ class Checkout:
 
     def last_push(self, remote: str, branch: str) -> Push | None:
         """The newest move of the remote-tracking branch, if a push made it."""
-        entries = self._reflog(f"refs/remotes/{remote}/{branch}", 2)
-        if not entries or entries[0][2] != "update by push":
+        moves = self._reflog(f"refs/remotes/{remote}/{branch}", 2)
+        if not moves or moves[0].subject != "update by push":
             return None
-        return Push(entries[0][0], entries[0][1], entries[1][0] if entries[1:] else "")
+        replaced = moves[1].sha if len(moves) > 1 else ""
+        return Push(moves[0].sha, moves[0].at, replaced)
 
     def branch_left_since(self, since: float) -> str:
         """The branch that was checked out before the latest switch, if that came after `since`."""
-        for _, at, subject in self._reflog("HEAD", 10):
-            if at >= since and (moved := re.match(r"checkout: moving from (\S+) to ", subject)):
-                return moved[1]
+        for move in self._reflog("HEAD", 10):
+            if move.at >= since and (switch := _SWITCH.match(move.subject)):
+                return switch[1]
         return ""
 
     def repo_of(self, remote: str) -> Repo | None:
         """The GitHub repository that a remote, by name or URL, pushes to."""
-        written = self.config.get(f"remote.{remote}.pushurl") or self.config.get(
-            f"remote.{remote}.url"
-        )
+        fetch_url = self.config.get(f"remote.{remote}.url")
+        written = self.config.get(f"remote.{remote}.pushurl") or fetch_url
         if not written:
             return self.repo_at(remote)
-        return self.repo_at(written) or self.repo_at(
-            self.git("remote", "get-url", "--push", "--", remote)
-        )
+        if repo := self.repo_at(written):
+            return repo
+        rewritten = self.git("remote", "get-url", "--push", "--", remote)
+        return self.repo_at(rewritten)
 
     def base_repo(self) -> Repo | None:
         """The repository that gh would take a bare number to be in."""
@@ -96,41 +122,48 @@ class Checkout:
         return next(filter(None, map(self._fetched, ranked)), None)
 
     def repo_at(self, url: str) -> Repo | None:
-        """None unless gh knows the host: a login must never be tried on some other server."""
+        """The repository at a URL, if gh knows its host: no login is tried on another server."""
         repo = Repo.from_remote(url)
-        if repo and not self.knows(repo.host) and not url.startswith(("http:", "https:")):
-            alias = re.search(
-                r"(?m)^hostname (?:ssh\.)?(\S+)$", self._output("ssh", "-G", repo.host)
-            )
-            repo = replace(repo, host=alias[1].lower()) if alias else None
-        return repo if repo and self.knows(repo.host) else None
+        if repo is None:
+            return None
+        may_be_an_alias = not url.startswith(("http:", "https:"))
+        if may_be_an_alias and not self.knows(repo.host):
+            repo = replace(repo, host=self._behind_ssh_alias(repo.host))
+        return repo if self.knows(repo.host) else None
 
     def knows(self, host: str) -> bool:
+        """Whether gh may be sent to this host."""
         return host.endswith(".ghe.com") or host in self._hosts
 
     @cached_property
     def _hosts(self) -> set[str]:
-        given = self.variables
-        config = given.get("XDG_CONFIG_HOME") or f"{given.get('HOME')}/.config"
-        logins: Iterable[str] = ()
-        with contextlib.suppress(OSError, ValueError):
-            text = Path(given.get("GH_CONFIG_DIR") or f"{config}/gh", "hosts.yml").read_text()
-            logins = re.findall(r"(?m)^[\"']?([\w.-]+)[\"']?:", text)
+        configs = self.variables.get("XDG_CONFIG_HOME") or f"{self.variables.get('HOME')}/.config"
+        folder = Path(self.variables.get("GH_CONFIG_DIR") or f"{configs}/gh")
+        try:
+            logins = _LOGIN_HOST.findall((folder / "hosts.yml").read_text("utf-8-sig"))
+        except (OSError, ValueError):
+            logins = []
         return {host.lower() for host in (GITHUB, self.default_host, *logins)}
 
     def _fetched(self, remote: str) -> Repo | None:
         return self.repo_at(self.config[f"remote.{remote}.url"]) or self.repo_of(remote)
 
-    def _reflog(self, ref: str, most: int) -> list[tuple[str, float, str]]:
+    def _reflog(self, ref: str, most: int) -> list[_Move]:
         shape = ("--date=unix", "--no-show-signature", "--format=%H %gd %gs")
         lines = self.git("reflog", "show", f"-{most}", *shape, ref, "--")
-        entries = re.findall(r"(?m)^(\w+) \S*@\{(\d+)\} ?(.*)$", lines)
-        return [(sha, float(at), subject) for sha, at, subject in entries]
+        return [_Move(sha, float(at), subject) for sha, at, subject in _REFLOG_LINE.findall(lines)]
 
-    def _output(self, *argv: str) -> str:
-        with contextlib.suppress(OSError, ValueError, subprocess.TimeoutExpired):
+    def _behind_ssh_alias(self, host: str) -> str:
+        """The host that ssh would really connect to. `-G` only prints its configuration."""
+        try:
             done = subprocess.run(
-                argv, stdin=subprocess.DEVNULL, capture_output=True, env=self.variables, timeout=3
+                ("ssh", "-G", host),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env=self.variables,
+                timeout=_SECONDS,
             )
-            return "" if done.returncode else done.stdout.decode(errors="replace").strip()
-        return ""
+        except (OSError, ValueError, subprocess.TimeoutExpired):
+            return host
+        found = _SSH_HOST_NAME.search(done.stdout.decode(errors="replace"))
+        return found[1].lower() if found else host

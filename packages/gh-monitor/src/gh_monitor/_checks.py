@@ -9,11 +9,11 @@ from typing import Literal, get_args
 from gh_monitor._facts import Commit, Facts, Requirement, Run, Suite
 from gh_monitor._target import Push
 
-Outcome = Literal["failed", "cancelled", "held", "missing", "running", "passed", "skipped"]
+CheckOutcome = Literal["failed", "cancelled", "held", "missing", "running", "passed", "skipped"]
 
-_WORST_FIRST = get_args(Outcome)
+_WORST_FIRST = get_args(CheckOutcome)
 # Any other state, one that GitHub adds later included, counts as running.
-_OUTCOMES: dict[str, Outcome] = {
+_OUTCOMES: dict[str, CheckOutcome] = {
     "SUCCESS": "passed",
     "SKIPPED": "skipped",
     "NEUTRAL": "skipped",
@@ -31,7 +31,7 @@ _UNRELATED_EVENTS = ("schedule", "issues", "issue_comment")
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    outcome: Outcome
+    outcome: CheckOutcome
     run: Run
     required: bool = False
 
@@ -50,11 +50,11 @@ class Tally:
     early: bool = False
     """Inside the grace period, when more checks may yet appear."""
 
-    def having(self, *outcomes: Outcome) -> list[Check]:
+    def having(self, *outcomes: CheckOutcome) -> list[Check]:
         return [check for check in self.checks if check.outcome in outcomes]
 
     @property
-    def counts(self) -> Counter[Outcome]:
+    def counts(self) -> Counter[CheckOutcome]:
         return Counter(check.outcome for check in self.checks)
 
     @property
@@ -125,7 +125,7 @@ def _grace_start(facts: Facts, push: Push | None) -> float:
     return max(start, pushed or pull.updated_at)
 
 
-def _outcome(state: str) -> Outcome:
+def _outcome(state: str) -> CheckOutcome:
     return _OUTCOMES.get(state, "running")
 
 

@@ -7,18 +7,17 @@ from collections.abc import Iterator, Mapping
 
 from gh_monitor._checkout import Checkout
 from gh_monitor._github.gh import NO_GH, no_login
-from gh_monitor._settings import load_settings
+from gh_monitor._settings import SECTION
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
 
 
 def diagnose(env: Environment, variables: Mapping[str, str]) -> Iterator[Finding]:
     """Asks gh whether it has a login, and sends nothing to GitHub."""
-    settings = load_settings(env, env.project_dir)
-    for problem in settings.problems:
-        if '"monitor' in problem:
-            yield Finding("gh-monitor settings", "problem", problem, "Correct or remove it.")
-    if not settings.enabled:
+    loaded = SECTION.load(env, env.project_dir)
+    for problem in (*loaded.unknown, *loaded.refused):
+        yield Finding("gh-monitor settings", "problem", problem, "Correct or remove it.")
+    if not loaded.values.enabled:
         yield Finding("gh-monitor", "note", 'It is switched off by "monitor.enabled".')
     elif not (program := shutil.which("gh", path=variables.get("PATH"))):
         yield Finding("gh", "problem", NO_GH.cause, NO_GH.fix)

@@ -17,6 +17,11 @@ class Problem:
     wait: float = 0
     """Seconds for which GitHub wants no request."""
 
+    @property
+    def is_lasting(self) -> bool:
+        """Waiting will not mend it: the user must."""
+        return self.kind in ("setup", "refused")
+
 
 class UnreadableError(Exception):
     def __init__(self, problem: Problem) -> None:
@@ -26,6 +31,8 @@ class UnreadableError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Suite:
+    """One run of a workflow on a commit, or all that another app reports on it."""
+
     id: str = ""
     state: str = ""
     """The conclusion once there is one, else the status."""
@@ -56,6 +63,8 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class Commit:
+    """A commit with every run on it, superseded ones included."""
+
     sha: str = ""
     committed_at: float = 0
     runs: tuple[Run, ...] = ()
@@ -64,12 +73,14 @@ class Commit:
 
 @dataclass(frozen=True, slots=True)
 class Requirement:
+    """A check that the base branch demands, and the app that must report it, if one must."""
+
     name: str
     app: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Happening:
+class MergeEvent:
     """An event of the merge queue or of auto-merge."""
 
     id: str
@@ -81,6 +92,8 @@ class Happening:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """A person's approval or objection."""
+
     id: str
     author: str
     state: str
@@ -90,6 +103,8 @@ class Review:
 
 @dataclass(frozen=True, slots=True)
 class Pull:
+    """A pull request. States are in GitHub's own words, such as `OPEN`."""
+
     state: str
     title: str
     head_repo: Repo | None
@@ -114,13 +129,15 @@ class Pull:
     """The latest approval or objection of each person with write access."""
     discussion: str
     """Changes whenever a review or a review comment is added; empty when there is none."""
-    happenings: tuple[Happening, ...]
+    merge_events: tuple[MergeEvent, ...]
     trial: Commit
     """GitHub's test merge, which some CI systems report on instead of the head."""
 
 
 @dataclass(frozen=True, slots=True)
 class Facts:
+    """All that one read found about a target."""
+
     now: float
     skew: float
     """Add it to a time on this machine's clock to get GitHub's."""
@@ -135,6 +152,8 @@ class Facts:
 
 @dataclass(frozen=True, slots=True)
 class Comment:
+    """Something that was said on a pull request."""
+
     id: str
     author: str
     can_write: bool

@@ -4,36 +4,45 @@ This module is loaded for every tool call, so the work is imported only when the
 work runs in the hook's own process, where `os.environ` is the client's and holds gh's settings.
 """
 
-import contextlib
 import os
 import re
 from collections.abc import Iterable
 
+from gh_monitor._notes import take_notes
+from hook_core.calls import Mcp, Shell
 from hook_core.environment import Environment
 from hook_core.hooks import Event, Finding, Handler, Package, Reply
+from hook_core.records import read
+from hook_core.records.monitor import PullNoticedRow
 
 WATCHER_TIMEOUT = 86400
-NOTE_FILE = "monitor.note"
-"""In a session's folder: what the watcher, which has no screen, wants the user to read."""
 
+# A quick first look, which spares parsing most lines: `push`, `pr … create`, or `…/merge`.
 _SHIPPING_WORD = re.compile(r"\bpush\b|\bpr\b.{0,200}?\b(?:create|new|merge)\b|/merge\b", re.DOTALL)
-_SHIPPING_TOOL = re.compile(
-    r"mcp__.+__(?:(?:create|merge)_pull_request|push_files|create_or_update_file|delete_file)"
+_SHIPPING_TOOLS = frozenset(
+    {
+        "create_pull_request",
+        "merge_pull_request",
+        "push_files",
+        "create_or_update_file",
+        "delete_file",
+    }
 )
 
 
 def _may_ship(event: Event) -> bool:
-    if event.tool_name != "Bash":
-        return event.name == "PostToolUse" and bool(_SHIPPING_TOOL.fullmatch(event.tool_name))
-    line = event.tool_input.get("command")
-    if not isinstance(line, str) or not _SHIPPING_WORD.search(line):
+    """Whether a finished call may have pushed, or opened or merged a pull request."""
+    call = event.call
+    if isinstance(call, Mcp):
+        return call.name in _SHIPPING_TOOLS and event.result.ok
+    if not isinstance(call, Shell) or not _SHIPPING_WORD.search(call.command):
         return False
     from hook_core.shell import parse
 
     return any(
         (command.name == "git" and "push" in command.argv)
         or (command.name == "gh" and {"pr", "api"}.intersection(command.argv))
-        for command in parse(line).walk()
+        for command in parse(call.command).walk()
     )
 
 
@@ -45,7 +54,7 @@ def _notice(event: Event) -> None:
 
 
 def _watch(event: Event) -> Reply | None:
-    if not event.session.rows("pr-noticed"):
+    if not read(event.session, PullNoticedRow):
         return None
     from gh_monitor._watching.process import watch
 
@@ -53,12 +62,8 @@ def _watch(event: Event) -> Reply | None:
 
 
 def _pass_on_note(event: Event) -> Reply | None:
-    with contextlib.suppress(OSError):
-        note = event.session.folder / NOTE_FILE
-        text = note.read_text("utf-8")
-        note.unlink()
-        return Reply(notice=text.strip())
-    return None
+    notes = take_notes(event.session)
+    return Reply(notice=notes) if notes else None
 
 
 def _diagnose(env: Environment) -> Iterable[Finding]:

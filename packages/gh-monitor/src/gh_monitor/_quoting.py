@@ -2,15 +2,22 @@
 
 import re
 
-from hook_core.display import visible
+from hook_core.display import shorten, visible
 from hook_core.masking import mask
+
+LONGEST_SENTENCE = 600
 
 _LONGEST_LINE = 240
 _MOST_LOG_LINES = 40
 _MOST_SEARCHED = 50_000
 _ENDING = 15
+"""How many of a step's last lines are worth showing whatever they say."""
+_OVERHANG = 4000
+"""Text is masked this far past its cut, which could leave half a secret that no pattern knows."""
 
+# The runner's time stamp before each line, and colours.
 _NOISE = re.compile(r"^\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ?|\x1b\[[0-9;?]*[A-Za-z]", re.MULTILINE)
+# Lines that name an error, such as `E   assert 2 == 3`, `--- FAIL: TestSum` or `app.py:12: …`.
 _TELLING = re.compile(
     r"##\[error\]|^E {2,}|^\s*(?:not ok|[✕✗✖×●] )|\bFAIL(?:ED|URE)?\b|\bERR(?:OR\b|!)|Traceback"
     r"|\b[Ee]rror(?:\[\w+\]| \w+\d)?:|(?:Error|Exception)\b:|\bpanic(?::|ked)|^\S+:\d+(?::\d+)?: "
@@ -22,13 +29,13 @@ _TAG = re.compile(r"<(?=/?[A-Za-z]+[-_:][A-Za-z])")
 
 def inline(text: str, most: int = _LONGEST_LINE) -> str:
     """`text` on one line."""
-    return _cut(" ".join(mask(text[: most + 4000]).split()), most)
+    return _cut(" ".join(mask(text[: most + _OVERHANG]).split()), most)
 
 
 def quote(text: str, most: int) -> str:
     """`text` with a bar before every line, in about `most` characters."""
     lines: list[str] = []
-    for line in mask(text[: most + 4000]).strip("\r\n").splitlines():
+    for line in mask(text[: most + _OVERHANG]).strip("\r\n").splitlines():
         if most <= 0:
             lines.append("…")
             break
@@ -44,29 +51,36 @@ def telling_lines(log: str, most: int) -> str:
     if any("PRIVATE KEY" in line for line in lines):
         # The one secret that spans lines, and is known only by its first.
         lines = mask("\n".join(lines)).split("\n")
-    ending = range(max(len(lines) - _ENDING, 0), len(lines))
-    errors = [n for n, line in enumerate(lines[: ending.start]) if _TELLING.search(line)]
-    last_errors = [n for n in ending if _TELLING.search(lines[n])]
-    # In order of worth, since the room may run out. What follows an error often explains it.
-    wanted = [*errors[:5], *last_errors, *reversed(ending), *errors[5:20], *(n + 1 for n in errors)]
     picked: dict[int, str] = {}
-    for n in list(dict.fromkeys(wanted))[:_MOST_LOG_LINES]:
-        line = _cut(mask(lines[n]).replace("##[error]", "Error: "), _LONGEST_LINE)
-        if (most := most - len(line) - 7) < 0:
+    for number in _by_worth(lines)[:_MOST_LOG_LINES]:
+        line = _cut(mask(lines[number]).replace("##[error]", "Error: "), _LONGEST_LINE)
+        most -= len(line) + 7  # With room for its bar, and for the mark of a gap before it.
+        if most < 0:
             break
-        picked[n] = line
-    gapped = (("…\n" if n and n - 1 not in picked else "") + picked[n] for n in sorted(picked))
-    return "\n".join(gapped)
+        picked[number] = line
+    shown = []
+    for number in sorted(picked):
+        if number > 0 and number - 1 not in picked:
+            shown.append("…")
+        shown.append(picked[number])
+    return "\n".join(shown)
+
+
+def _by_worth(lines: list[str]) -> list[int]:
+    """The numbers of the lines that are worth showing, the best first, since room may run out."""
+    ending = range(max(len(lines) - _ENDING, 0), len(lines))
+    errors = [n for n in range(ending.start) if _TELLING.search(lines[n])]
+    last_errors = [n for n in ending if _TELLING.search(lines[n])]
+    explanations = [n + 1 for n in errors]
+    ranked = [*errors[:5], *last_errors, *reversed(ending), *errors[5:20], *explanations]
+    return list(dict.fromkeys(ranked))
 
 
 def _failed_step(lines: list[str]) -> list[str]:
     """The output of the step that ended the job, without the clean-up after it."""
-    errors = [n for n, line in enumerate(lines) if line.startswith("##[error]")]
-    exits = [n for n in errors if "Process completed with exit code" in lines[n]]
-    cleanup = (n for n, line in enumerate(lines) if line.startswith("Post job cleanup"))
-    end = exits[0] + 1 if exits else errors[-1] + 1 if errors else next(cleanup, len(lines))
+    end = _end_of_failure(lines)
     steps = [n for n in range(end) if lines[n].startswith("##[group]Run ")]
-    step = lines[steps[-1] if steps else 0 : end]
+    step = lines[max(steps, default=0) : end]
     if steps and "##[endgroup]" in step:
         # The group repeats the script and lists the step's environment.
         step = [step[0], *step[step.index("##[endgroup]") :]]
@@ -74,6 +88,17 @@ def _failed_step(lines: list[str]) -> list[str]:
     return [line for line in step if line.strip()]
 
 
+def _end_of_failure(lines: list[str]) -> int:
+    """The number of the first line after the failed step."""
+    errors = [n for n, line in enumerate(lines) if line.startswith("##[error]")]
+    exits = [n for n in errors if "Process completed with exit code" in lines[n]]
+    if exits:
+        return exits[0] + 1
+    if errors:
+        return errors[-1] + 1
+    cleanups = [n for n, line in enumerate(lines) if line.startswith("Post job cleanup")]
+    return min(cleanups, default=len(lines))
+
+
 def _cut(line: str, most: int) -> str:
-    line = _TAG.sub("‹", visible(line))
-    return line if len(line) <= most else line[:most] + "…"
+    return shorten(_TAG.sub("‹", visible(line)), most)

@@ -1,17 +1,20 @@
 """What can be followed: a pull request, or a commit that was pushed to a branch."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 GITHUB = "github.com"
 
 _HOST = r"[A-Za-z0-9][\w.-]*"
 _NAME = r"(?!\.\.?(?:/|$))[\w.-]+"
+# acme/app, or git.example.test/acme/app
 _REPO = re.compile(rf"(?:({_HOST}(?::\d+)?)/)?({_NAME})/({_NAME})", re.ASCII)
+# https://github.com/acme/app.git, git@github.com:acme/app, or ssh://git@host:22/acme/app
 _REMOTE = re.compile(
     rf"(?:[\w+]+://)?(?:[^/]*@)?({_HOST})(?::\d+(?=/[^/]+/[^/]))?[:/]/?({_NAME})/({_NAME})/?",
     re.ASCII,
 )
+# https://github.com/acme/app/pull/7, with or without /files or #comment after it
 _PULL = re.compile(
     rf"(?:https?://)?({_HOST}(?::\d+)?)/({_NAME})/({_NAME})/pull/(\d{{1,9}})(?:[/?#]\S*)?",
     re.ASCII | re.IGNORECASE,
@@ -20,6 +23,8 @@ _PULL = re.compile(
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Repo:
+    """A repository on a GitHub host. As there, the case of its name does not matter."""
+
     host: str
     owner: str
     name: str
@@ -57,6 +62,8 @@ class Repo:
 
 @dataclass(frozen=True, slots=True)
 class Push:
+    """A commit that the session pushed, and when, on this machine's clock."""
+
     sha: str
     """Abbreviated when only git's output told it."""
     at: float
@@ -68,6 +75,8 @@ class Push:
 
 @dataclass(frozen=True, slots=True)
 class Target:
+    """A pull request if it has a number, and else a branch."""
+
     repo: Repo
     number: int | None = None
     branch: str = ""
@@ -79,6 +88,12 @@ class Target:
         if not found or not int(found[4]):
             return None
         return cls(Repo(_plain_host(found[1]), found[2], found[3]), int(found[4]))
+
+    def seen_at(self, head: str) -> "Target":
+        """This target, once GitHub has shown `head` as its head."""
+        if self.push and same_commit(self.push.sha, head):
+            return replace(self, push=replace(self.push, arrived=True))
+        return self
 
     @property
     def url(self) -> str | None:
@@ -94,7 +109,7 @@ class Target:
 
 
 def same_commit(one: str, other: str) -> bool:
-    """Either may be abbreviated."""
+    """Whether two hashes name one commit. Either may be abbreviated."""
     return bool(one and other) and (one.startswith(other) or other.startswith(one))
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from gh_monitor._checks import Check, Tally, arrived_at, tally
-from gh_monitor._facts import Facts, Happening, Problem, Pull
+from gh_monitor._facts import Facts, MergeEvent, Problem, Pull
 from gh_monitor._target import Target, same_commit
+from hook_core.display import shorten
 
 Verdict = Literal[
     "ready", "pending", "failing", "blocked", "conflict", "behind", "changes-requested",
@@ -17,13 +18,17 @@ Verdict = Literal[
 PATIENCE = 600
 """Seconds after which something that GitHub should have done at once counts as unknown."""
 
+# Reasons for leaving the merge queue that are no refusal: "merged", and "manual" or "manually".
 _LEFT_TO_MERGE = re.compile(r"(?i)(already.)?merged?")
 _LEFT_BY_CHOICE = re.compile(r"(?i).*manual.*")
 _WAIT = "Wait."
+_MOST_NAMES = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
+    """A verdict with its reason, the next step, and the facts that it rests on."""
+
     target: Target
     verdict: Verdict
     why: str
@@ -62,6 +67,8 @@ class _Ruling(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Case:
+    """What every rule looks at."""
+
     target: Target
     facts: Facts
     tally: Tally
@@ -70,7 +77,10 @@ class _Case:
 
 
 def judge(target: Target, read: Facts | Problem, grace: float, undecided_for: float = 0) -> Status:
-    """`undecided_for` is how long a watcher has seen GitHub not know whether it can merge."""
+    """The status of a target, from what was read or from why nothing could be.
+
+    `undecided_for` is how long a watcher has seen GitHub not know whether it can merge.
+    """
     if isinstance(read, Problem):
         return Status(target, "unknown", read.cause, read.fix, problem=read)
     stale = _is_stale(target, read, grace)
@@ -80,21 +90,23 @@ def judge(target: Target, read: Facts | Problem, grace: float, undecided_for: fl
         ruling = next(filter(None, (rule(case, pull) for rule in _RULES)))
     else:
         ruling = _plain_branch(case)
-    green = checks.clean and not checks.early and not read.gap and ruling.verdict != "unknown"
+    is_all_known = not read.gap and ruling.verdict != "unknown"
+    green = checks.clean and not checks.early and is_all_known
     return Status(target, *ruling, green, checks, read, read.gap, stale)
 
 
-def ejection(facts: Facts) -> Happening | None:
+def ejection(facts: Facts) -> MergeEvent | None:
     """The merge queue's refusal of the present head, unless something has been done since."""
     left = _left_queue(facts)
-    if left and not _LEFT_TO_MERGE.fullmatch(left.reason):
-        return None if _LEFT_BY_CHOICE.fullmatch(left.reason) else left
-    return None
+    if not left or _LEFT_TO_MERGE.fullmatch(left.reason) or _LEFT_BY_CHOICE.fullmatch(left.reason):
+        return None
+    return left
 
 
 def undecided(pull: Pull) -> bool:
-    waiting = pull.state == "OPEN" and not pull.queue_state
-    return waiting and bool({pull.mergeable, pull.merge_state} & {"UNKNOWN", ""})
+    """Whether GitHub has yet to work out if it can be merged."""
+    is_waiting = pull.state == "OPEN" and not pull.queue_state
+    return is_waiting and bool({pull.mergeable, pull.merge_state} & {"UNKNOWN", ""})
 
 
 def conflicts(pull: Pull) -> bool:
@@ -102,38 +114,51 @@ def conflicts(pull: Pull) -> bool:
 
 
 def names(checks: Sequence[Check]) -> str:
-    listed = list(dict.fromkeys(check.name for check in checks))
-    more = f" and {len(listed) - 3} more" if len(listed) > 3 else ""
-    return ", ".join(name[:100] for name in listed[:3]) + more
+    """The first few names, as in `CI / test, CI / lint, Docs and 2 more`."""
+    distinct = list(dict.fromkeys(check.name for check in checks))
+    listed = ", ".join(shorten(name, 100) for name in distinct[:_MOST_NAMES])
+    if more := distinct[_MOST_NAMES:]:
+        return f"{listed} and {len(more)} more"
+    return listed
 
 
-def _left_queue(facts: Facts) -> Happening | None:
+def words(name: str) -> str:
+    """One of GitHub's constants in plain words: `TIMED_OUT` is `timed out`."""
+    return shorten(name, 200).replace("_", " ").lower()
+
+
+def _left_queue(facts: Facts) -> MergeEvent | None:
     pull = facts.pull
     if not pull or pull.state != "OPEN" or pull.queue_state:
         return None
-    moves = [event for event in pull.happenings if "MergeQueue" in event.kind]
+    moves = [event for event in pull.merge_events if "MergeQueue" in event.kind]
     if not moves or not moves[-1].kind.startswith("Removed"):
         return None
-    return moves[-1] if moves[-1].at >= max(arrived_at(facts), pull.armed_at or 0) else None
+    last_try = max(arrived_at(facts), pull.armed_at or 0)
+    return moves[-1] if moves[-1].at >= last_try else None
 
 
 def _is_stale(target: Target, facts: Facts, grace: float) -> bool:
+    """Whether the checks that were read belong to an earlier commit than the one that matters."""
     pull, push = facts.pull, target.push
     if pull is None:
-        return not same_commit(facts.commit.sha, push.sha if push else facts.commit.sha)
+        wanted = push.sha if push else facts.commit.sha
+        return not same_commit(facts.commit.sha, wanted)
     if pull.state == "MERGED":
         return False
-    if facts.commit.sha != pull.head and (facts.commit.sha or not facts.gap):
+    commit_is_unread = bool(facts.gap) and not facts.commit.sha
+    if facts.commit.sha != pull.head and not commit_is_unread:
         return True
     if push is None or same_commit(pull.head, push.sha):
         return False
     # Another head is either the one before ours, or someone has pushed since.
     pushed_at = push.at + facts.skew
-    made_later = pushed_at < facts.commit.committed_at <= facts.now
-    replaced = same_commit(pull.head, push.replaced)
+    just_pushed = facts.now - pushed_at < grace
+    is_the_one_before = same_commit(pull.head, push.replaced)
     if push.arrived:
-        return replaced and facts.now - pushed_at < grace
-    return replaced or not made_later or facts.now - pushed_at < grace
+        return is_the_one_before and just_pushed
+    made_later = pushed_at < facts.commit.committed_at <= facts.now
+    return is_the_one_before or just_pushed or not made_later
 
 
 def _ended(case: _Case, pull: Pull) -> _Ruling | None:
@@ -169,26 +194,32 @@ def _queued(case: _Case, pull: Pull) -> _Ruling | None:
 def _lagging(case: _Case) -> _Ruling | None:
     if not case.stale:
         return None
-    push = case.target.push
-    why = f"GitHub does not show the {f'pushed commit {push.sha[:7]}' if push else 'head commit'}"
-    head = case.facts.pull.head if case.facts.pull else ""
-    if push and head != push.sha and case.facts.now - case.facts.skew - push.at > PATIENCE:
+    push, facts = case.target.push, case.facts
+    if push is None:
+        return _Ruling("pending", "GitHub does not show the head commit yet.", _WAIT)
+    why = f"GitHub does not show the pushed commit {push.sha[:7]}"
+    is_head = facts.pull is not None and facts.pull.head == push.sha
+    waited = facts.now - facts.skew - push.at
+    if waited > PATIENCE and not is_head:
         return _Ruling("unknown", f"{why}.", "Check that the push arrived, and push again.")
     return _Ruling("pending", f"{why} yet.", _WAIT)
 
 
 def _conflict(case: _Case, pull: Pull) -> _Ruling | None:
+    if not conflicts(pull):
+        return None
     step = f"Merge or rebase on {pull.base}, resolve the conflicts, and push."
-    return _Ruling("conflict", f"It conflicts with {pull.base}.", step) if conflicts(pull) else None
+    return _Ruling("conflict", f"It conflicts with {pull.base}.", step)
 
 
 def _failing(case: _Case) -> _Ruling | None:
     if failing := case.tally.failing:
         why, pull = _failures(case.tally), case.facts.pull
-        if pull and pull.merge_state == "UNSTABLE" and not any(c.required for c in failing):
+        all_optional = not any(check.required for check in failing)
+        if pull and pull.merge_state == "UNSTABLE" and all_optional:
             why += " GitHub would still allow the merge."
-        broken = failing[0].outcome == "failed"
-        return _Ruling("failing", why, "Fix the failure and push." if broken else "Run it again.")
+        step = "Fix the failure and push." if failing[0].outcome == "failed" else "Run it again."
+        return _Ruling("failing", why, step)
     if left := ejection(case.facts):
         why = f"The merge queue removed it ({words(left.reason) or 'no reason given'})."
         return _Ruling("failing", why, "Fix what failed in the queue, then queue it again.")
@@ -277,16 +308,12 @@ def _plain_branch(case: _Case) -> _Ruling:
 def _proof(checks: Tally) -> str:
     if checks.clean:
         return "The checks passed."
-    return (
-        f"{'Every check was skipped' if checks.checks else 'No check ran'}, so nothing is proven."
-    )
+    if checks.checks:
+        return "Every check was skipped, so nothing is proven."
+    return "No check ran, so nothing is proven."
 
 
 def _failures(checks: Tally) -> str:
     if failed := checks.having("failed"):
         return f"{names(failed)} failed."
     return f"{names(checks.failing)} did not finish and was not run again."
-
-
-def words(name: str) -> str:
-    return name[:200].replace("_", " ").lower()

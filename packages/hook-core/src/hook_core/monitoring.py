@@ -23,10 +23,8 @@ _TICK = 0.05
 def await_fresh_pulls(session: Session, seconds: float = 5) -> bool:
     """From a Stop handler: wait until the ledger says what GitHub does now. False on a timeout."""
     asked_at = time.time()
-    learnt_at = _last_learnt(session)
-    wanted = PullWantedRow(since=round(max(asked_at - FRESH_FOR, learnt_at), 3))
-    write(session, wanted)
-    answers = _Answers(wanted.since, written_after=max(asked_at - _HEAD_START, learnt_at))
+    since = ask_for_fresh_pulls(session)
+    answers = _Answers(since, written_after=max(asked_at - _HEAD_START, since))
     offset = 0
     while True:
         rows, offset = read_since(session, offset, PullRow, PullNoticedRow)
@@ -37,6 +35,13 @@ def await_fresh_pulls(session: Session, seconds: float = 5) -> bool:
         if time.time() + 2 * _TICK >= asked_at + seconds:
             return False
         time.sleep(_TICK)
+
+
+def ask_for_fresh_pulls(session: Session) -> float:
+    """Ask without waiting. Returns the time from which a read will do."""
+    since = round(max(time.time() - FRESH_FOR, _last_learnt(session)), 3)
+    write(session, PullWantedRow(since=since))
+    return since
 
 
 def _last_learnt(session: Session) -> float:

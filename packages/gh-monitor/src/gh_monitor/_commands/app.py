@@ -2,10 +2,9 @@
 
 import contextlib
 import os
-import re
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, NoReturn
 
 import typer
@@ -21,18 +20,18 @@ from gh_monitor._commands.waiting import Exit, Goal, wait_until
 from gh_monitor._facts import Problem, UnreadableError
 from gh_monitor._github.gh import Gh
 from gh_monitor._github.reader import read
-from gh_monitor._quoting import inline
+from gh_monitor._quoting import LONGEST_SENTENCE, inline
 from gh_monitor._report import detail
-from gh_monitor._settings import load_settings
+from gh_monitor._settings import SECTION
 from gh_monitor._target import Target
 from gh_monitor._verdict import Status, judge
 from gh_monitor._watching.feed import SECONDS_WHEN_ASKED, Feed
 from hook_core.cli import console, make_app, print_json, run
+from hook_core.display import parse_duration
 from hook_core.environment import Environment
 
 app = make_app("gh-monitor", "Follow a pull request until the merge is proven.")
 
-_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 _ENDINGS = {
     Exit.REACHED: "Reached: it is {}.",
     Exit.FAILED: "Failed: it will not be {} as it stands.",
@@ -80,12 +79,14 @@ def watch(
     as_json: _Json = False,
 ) -> None:
     """Wait with a live view. Exits 0 when reached, 1 failed, 3 timed out, 4 unreadable."""
-    if not (span := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smh]?)", timeout)):
-        raise typer.BadParameter(
-            "give seconds, or a time such as 30m or 2h", param_hint="--timeout"
-        )
-    env, seconds = Environment.current(), float(span[1]) * _UNITS[span[2]]
-    target, grace, feed = _target(pull, repo, env, as_json), _grace(env), Feed(env, os.environ)
+    seconds = parse_duration(timeout, bare_seconds=True)
+    if seconds is None:
+        advice = "give seconds, or a time such as 30m or 2h"
+        raise typer.BadParameter(advice, param_hint="--timeout")
+    env = Environment.current()
+    target = _target(pull, repo, env, as_json)
+    grace = _grace(env)
+    feed = Feed(env, os.environ)
     with _progress(until, as_json) as show:
         code, last = wait_until(until, target, feed, grace=grace, seconds=seconds, show=show)
     if as_json:
@@ -105,7 +106,7 @@ def list_followed(
     """List what your sessions follow, as last recorded. Asks GitHub nothing."""
     entries = list(listing.listed(Environment.current(), ended_too=ended_too))
     if as_json:
-        print_json(entries)
+        print_json([asdict(entry) for entry in entries])
     elif entries:
         console().print(listing.as_table(entries), soft_wrap=False)
     else:
@@ -120,7 +121,7 @@ def _target(pull: str, repo: str | None, env: Environment, as_json: bool) -> Tar
 
 
 def _nothing_to_read(problem: Problem, as_json: bool) -> NoReturn:
-    why = inline(problem.cause, 600)
+    why = inline(problem.cause, LONGEST_SENTENCE)
     if as_json:
         print_json({"verdict": "unknown", "green": False, "why": why, "next": problem.fix})
     else:
@@ -129,10 +130,10 @@ def _nothing_to_read(problem: Problem, as_json: bool) -> NoReturn:
 
 
 def _grace(env: Environment) -> int:
-    settings = load_settings(env, env.project_dir)
-    for problem in settings.problems:
-        console(stderr=True).print(f"Warning: {inline(problem, 600)}", style="yellow")
-    return settings.grace_seconds
+    loaded = SECTION.load(env, env.project_dir)
+    for problem in loaded.problems:
+        console(stderr=True).print(f"Warning: {inline(problem, LONGEST_SENTENCE)}", style="yellow")
+    return loaded.values.grace_seconds
 
 
 def _read_once(target: Target, grace: float) -> Status:
@@ -150,11 +151,14 @@ def _read_once(target: Target, grace: float) -> Status:
 @contextlib.contextmanager
 def _progress(goal: Goal, as_json: bool) -> Iterator[Callable[[Status], None]]:
     """A view that is redrawn on a terminal, and a line for each change anywhere else."""
-    out, shown = console(stderr=as_json), [Text()]
+    out = console(stderr=as_json)
+    shown = Text()
 
     def log(found: Status) -> None:
-        if (line := view.headline(found)) != shown[0]:
-            shown[0] = line
+        nonlocal shown
+        line = view.headline(found)
+        if line != shown:
+            shown = line
             out.print(Text.assemble(time.strftime("%H:%M:%S "), line))
 
     if not out.is_terminal or out.is_dumb_terminal:

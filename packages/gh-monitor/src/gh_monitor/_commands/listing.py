@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from rich.table import Column, Table
 from rich.text import Text
 
 from gh_monitor._commands import view
-from gh_monitor._quoting import inline
+from gh_monitor._quoting import LONGEST_SENTENCE, inline
 from gh_monitor._settings import load_settings
 from gh_monitor._watching.history import History
 from gh_monitor._watching.process import is_watching
@@ -17,46 +17,69 @@ from hook_core.display import age
 from hook_core.environment import Environment
 from hook_core.ledger import sessions
 
+_RECENT = 3600
 
-def listed(env: Environment, *, ended_too: bool) -> Iterator[dict[str, Any]]:
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """One target of one session. The field names are those of `--json`."""
+
+    session: str
+    project: str | None
+    target: str
+    url: str | None
+    verdict: str
+    green: bool
+    why: str
+    at: float
+    watching: bool
+    wakes: int
+    max_wakes: int
+
+
+def listed(env: Environment, *, ended_too: bool) -> Iterator[Listed]:
     for session in sessions(env):
-        watching = is_watching(session)
         history = History(session)
         history.catch_up()
-        recent = time.time() - session.last_active() < 3600 and not history.ended_at
-        if not history.followed or not (ended_too or watching or recent or session.is_live()):
+        if not history.followed:
             continue
-        starts = [row.get("project") for row in session.rows("session")]
-        project = next((folder for folder in reversed(starts) if isinstance(folder, str)), None)
+        watching = is_watching(session)
+        is_recent = time.time() - session.last_active() < _RECENT and not history.ended_at
+        is_open = watching or is_recent or session.is_live()
+        if not (is_open or ended_too):
+            continue
+        settings = load_settings(env, Path(history.project or env.project_dir))
         for followed in history.followed:
-            target, row = followed.target, followed.row
-            yield {
-                "session": session.id,
-                "project": project,
-                "target": str(target),
-                "url": target.url,
-                "verdict": str(row.get("verdict", "unknown")),
-                "green": row.get("green") is True,
-                "why": str(row.get("why", "It has not been read yet.")),
-                "at": row.get("at", followed.touched_at),
-                "watching": watching,
-                "wakes": followed.wakes,
-                "max_wakes": load_settings(env, Path(project or env.project_dir)).max_wakes,
-            }
+            yield Listed(
+                session=session.id,
+                project=history.project or None,
+                target=str(followed.target),
+                url=followed.target.url,
+                verdict=followed.row.verdict or "unknown",
+                green=followed.row.green,
+                why=followed.row.why,
+                at=followed.row.at or followed.touched_at,
+                watching=watching,
+                wakes=followed.wakes,
+                max_wakes=settings.max_wakes,
+            )
 
 
-def as_table(entries: list[dict[str, Any]]) -> Table:
+def as_table(entries: list[Listed]) -> Table:
     headings = ("Target", "Verdict", "Green", "Age", "Wakes", "Session", "Why")
     columns = (Column(heading, overflow="fold") for heading in headings)
     table = Table(*columns, box=None, pad_edge=False, header_style="bold")
     for entry in entries:
+        session = Text(entry.session[:8])
+        if entry.watching:
+            session.append(" (watching)")
         table.add_row(
-            Text(inline(entry["target"])),
-            view.verdict_text(inline(entry["verdict"]), entry["green"]),
-            "yes" if entry["green"] else "no",
-            age(time.time() - entry["at"]),
-            f"{entry['wakes']}/{entry['max_wakes']}",
-            Text(entry["session"][:8] + (" (watching)" if entry["watching"] else "")),
-            Text(inline(entry["why"], 600)),
+            Text(inline(entry.target)),
+            view.verdict_text(inline(entry.verdict), entry.green),
+            "yes" if entry.green else "no",
+            age(time.time() - entry.at),
+            f"{entry.wakes}/{entry.max_wakes}",
+            session,
+            Text(inline(entry.why, LONGEST_SENTENCE)),
         )
     return table

@@ -5,14 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum, StrEnum
 
-from gh_monitor._facts import Facts
-from gh_monitor._target import Target, same_commit
+from gh_monitor._facts import Facts, Problem
+from gh_monitor._target import Target
 from gh_monitor._verdict import Status, judge
 from gh_monitor._watching import pace
 from gh_monitor._watching.feed import Feed
 
 _TRIES_AT_FIRST = 3
+_SECONDS_AT_FIRST = 10
 _TRIES_LATER = 6
+_NEVER_MERGED = ("merged-failing", "closed", "conflict", "changes-requested", "failing")
+"""Verdicts after which a proven merge needs someone's work."""
 
 
 class Goal(StrEnum):
@@ -21,7 +24,7 @@ class Goal(StrEnum):
 
 
 class Exit(IntEnum):
-    """2 is a mistake on the command line."""
+    """The command's exit status. 2 is a mistake on the command line."""
 
     REACHED = 0
     FAILED = 1
@@ -30,27 +33,39 @@ class Exit(IntEnum):
 
 
 def ending(status: Status, goal: Goal) -> Exit | None:
-    """None while it is worth waiting. Pure."""
-    checks, pull = status.tally, status.pull
-    nothing_to_come = checks.settled and not checks.having("held") and not status.problem
-    if goal is Goal.GREEN:
-        if status.green:
-            return Exit.REACHED
-        lost = checks.failing or status.verdict in ("closed", "conflict") or nothing_to_come
-        return Exit.FAILED if lost else None
+    """How the wait ends on this status; None while it is worth waiting. Pure."""
+    return _green_ending(status) if goal is Goal.GREEN else _merged_ending(status)
+
+
+def _green_ending(status: Status) -> Exit | None:
+    if status.green:
+        return Exit.REACHED
+    is_stuck = bool(status.tally.failing) or status.verdict in ("closed", "conflict")
+    return Exit.FAILED if is_stuck or _no_check_to_come(status) else None
+
+
+def _merged_ending(status: Status) -> Exit | None:
     if status.verdict == "merged":
-        return Exit.REACHED if nothing_to_come else None
-    if status.verdict == "failing" and pull and pull.armed_at is not None and checks.failing:
+        return Exit.REACHED if _no_check_to_come(status) else None
+    failing = status.tally.failing
+    is_armed = status.pull is not None and status.pull.armed_at is not None
+    if status.verdict == "failing" and failing and is_armed:
         # Auto-merge does not wait for an optional check.
-        return Exit.FAILED if any(check.required for check in checks.failing) else None
-    lost = status.verdict in (
-        "merged-failing",
-        "closed",
-        "conflict",
-        "changes-requested",
-        "failing",
-    )
-    return Exit.FAILED if lost or (status.landed and not status.problem) else None
+        return Exit.FAILED if any(check.required for check in failing) else None
+    is_plain_branch = status.landed and not status.problem
+    return Exit.FAILED if status.verdict in _NEVER_MERGED or is_plain_branch else None
+
+
+def _no_check_to_come(status: Status) -> bool:
+    return status.tally.settled and not status.tally.having("held") and not status.problem
+
+
+def _gives_up(problem: Problem, failures: int, *, has_read: bool, waited: float) -> bool:
+    """A target that was never read gets a few quick tries. One that was gets more patience."""
+    if has_read:
+        return problem.is_lasting or failures >= _TRIES_LATER
+    has_tried_enough = failures >= _TRIES_AT_FIRST or waited > _SECONDS_AT_FIRST
+    return problem.kind != "passing" or has_tried_enough
 
 
 def wait_until(
@@ -63,35 +78,36 @@ def wait_until(
     show: Callable[[Status], None],
     sleep: Callable[[float], None] = time.sleep,
 ) -> tuple[Exit, Status]:
-    started, failures, has_read = feed.clock(), 0, False
+    """Poll for at most `seconds`, and `show` each status. Returns how it ended, and the last."""
+    started = feed.clock()
     deadline = started + seconds
-    entry = feed.fresh(target, asked=True)
+    failures = 0
+    has_read = False
+    read = feed.fresh(target, asked=True)
     while True:
-        facts = entry.facts(target)
+        facts = read.facts(target)
         if isinstance(facts, Facts) and facts.belongs_to:
             target = replace(facts.belongs_to, push=target.push)
-            entry = feed.fresh(target, asked=True)
+            read = feed.fresh(target, asked=True)
             continue
-        show(status := judge(target, facts, grace, entry.undecided_for))
-        if status.pull and target.push and same_commit(status.pull.head, target.push.sha):
-            target = replace(target, push=replace(target.push, arrived=True))
+        status = judge(target, facts, grace, read.undecided_for)
+        show(status)
+        if status.pull:
+            target = target.seen_at(status.pull.head)
         if (code := ending(status, goal)) is not None:
             return code, status
+
         now, problem = feed.clock(), status.problem
-        failures, has_read = failures + 1 if problem else 0, has_read or not problem
-        wait = pace.interval(status, now - started, failures, entry.spare(now))
-        due = max(entry.read_at + wait, entry.affordable_at)
-        if problem and not has_read:
-            due = now + failures
-            if problem.kind != "passing" or failures >= _TRIES_AT_FIRST or now - started > 10:
-                return Exit.UNREADABLE, status
-        elif problem and (problem.kind in ("setup", "refused") or failures >= _TRIES_LATER):
+        failures = failures + 1 if problem else 0
+        has_read = has_read or not problem
+        if problem and _gives_up(problem, failures, has_read=has_read, waited=now - started):
             return Exit.UNREADABLE, status
         if now >= deadline:
-            return (
-                Exit.UNREADABLE if status.verdict == "unknown" or problem else Exit.TIMED_OUT,
-                status,
-            )
+            is_unknown = problem or status.verdict == "unknown"
+            return Exit.UNREADABLE if is_unknown else Exit.TIMED_OUT, status
+
+        wait = pace.interval(status, now - started, failures, read.spare(now))
+        due = max(read.read_at + wait, read.affordable_at) if has_read else now + failures
         sleep(max(min(due, deadline) - now, 0.1))
-        last = feed.clock() >= deadline or not has_read
-        entry = feed.fresh(target) if last else feed.newer(target, entry.read_at)
+        must_read = feed.clock() >= deadline or not has_read
+        read = feed.fresh(target) if must_read else feed.newer(target, read.read_at)

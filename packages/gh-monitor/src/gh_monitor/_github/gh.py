@@ -16,6 +16,7 @@ from typing import Any
 import orjson
 
 from gh_monitor._facts import Problem, UnreadableError
+from hook_core.display import shorten
 
 Json = dict[str, Any]
 
@@ -30,11 +31,15 @@ _UNWANTED = ("GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_DEBUG", "DEBUG")
 _QUIET = {"NO_COLOR": "1", "GH_NO_UPDATE_NOTIFIER": "1", "GH_PROMPT_DISABLED": "1"}
 _LARGEST = 16 << 20
 _LOGIN_NEEDED = 4
+_STATUS_LINE = re.compile(rb"HTTP/[\d.]+ (\d{3})")
+_ABOUT_A_LIMIT = re.compile(r"(?i)\brate[ _]limit|abuse detection")
 _AGAIN = "Try again later; https://www.githubstatus.com reports outages."
 
 
 @dataclass(frozen=True, slots=True)
 class Response:
+    """One HTTP answer. Header names are in lower case."""
+
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -63,14 +68,21 @@ class Response:
         if (asked := self.number("retry-after")) is not None:
             return asked
         reset = self.number("x-ratelimit-reset")
-        spent = self.number("x-ratelimit-remaining") == 0
-        return min(max(reset - self.now + 1, 0), 3660) if spent and reset else 0
+        if not (self.is_spent and reset):
+            return 0
+        return min(max(reset - self.now + 1, 0), 3660)
+
+    @property
+    def is_spent(self) -> bool:
+        return self.number("x-ratelimit-remaining") == 0
 
     def limit(self) -> Problem:
-        spent = self.number("x-ratelimit-remaining") == 0
+        """The rate limit that this answer reports."""
         wait = self.wait or 60
         until = time.strftime("%H:%M:%S", time.localtime(self.received + wait))
-        cause = "GitHub's hourly rate limit is spent." if spent else "GitHub's rate limit was hit."
+        cause = "GitHub's rate limit was hit."
+        if self.is_spent:
+            cause = "GitHub's hourly rate limit is spent."
         return Problem(cause, f"Wait until {until}, then try again.", "limit", wait)
 
 
@@ -117,7 +129,7 @@ class Gh:
         with tempfile.TemporaryFile() as output:
             done = self._run(arguments, body, output.fileno())
             output.seek(0)
-            if not (status := re.match(rb"HTTP/[\d.]+ (\d{3})", output.readline())):
+            if not (status := _STATUS_LINE.match(output.readline())):
                 raise UnreadableError(self._no_answer(done))
             lines = itertools.takewhile(bytes.strip, output)
             parsed = BytesHeaderParser().parsebytes(b"".join(lines))
@@ -157,16 +169,19 @@ class Gh:
         said = done.stderr.decode(errors="replace").strip()
         if done.returncode == _LOGIN_NEEDED or "gh auth login" in said:
             return no_login(self.host)
-        detail = said.partition("\n")[0][:300] or f"exit status {done.returncode}"
+        detail = shorten(said.partition("\n")[0], 300) or f"exit status {done.returncode}"
         fix = "Check your network and proxy, then run: gh auth status"
         return Problem(f"gh could not reach {self.host} ({detail}).", fix)
 
     def _refusal(self, response: Response) -> Problem:
-        status, said = response.status, str(response.json().get("message", ""))[:300]
-        cause = f"{self.host} answered {status}{f' ({said})' if said else ''}."
+        status = response.status
+        said = shorten(str(response.json().get("message", "")), 300)
+        answer = f"{status} ({said})" if said else status
+        cause = f"{self.host} answered {answer}."
         if status == 401:
             return replace(no_login(self.host), cause=f"The login is not valid: {cause}")
-        if status == 429 or (status == 403 and (response.wait or _is_limit({"message": said}))):
+        speaks_of_limit = response.wait or _ABOUT_A_LIMIT.search(said)
+        if status == 429 or (status == 403 and speaks_of_limit):
             return response.limit()
         if status >= 500:
             return Problem(cause, _AGAIN)
@@ -186,4 +201,4 @@ def errors_in(answer: Json) -> list[Json]:
 
 def _is_limit(error: Json) -> bool:
     text = f"{error.get('type')} {error.get('message')}"
-    return bool(re.search(r"(?i)\brate[ _]limit|abuse detection", text))
+    return bool(_ABOUT_A_LIMIT.search(text))

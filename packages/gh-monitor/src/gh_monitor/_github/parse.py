@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from gh_monitor._facts import Comment, Commit, Happening, Pull, Requirement, Review, Run, Suite
+from gh_monitor._facts import Comment, Commit, MergeEvent, Pull, Requirement, Review, Run, Suite
 from gh_monitor._github.gh import Json
 from gh_monitor._target import Repo, Target, same_commit
+
+_JOB_URL = re.compile(r"/actions/runs/\d+/job/(\d{1,18})")
 
 
 def dig(value: Any, path: str) -> Any:
@@ -19,6 +21,7 @@ def dig(value: Any, path: str) -> Any:
 
 
 def nodes(value: Any, path: str) -> list[Json]:
+    """The entries of the connection at a dotted path."""
     return [node for node in dig(value, f"{path}.nodes") or () if isinstance(node, dict)]
 
 
@@ -47,6 +50,8 @@ def pull(repository: Json, repo: Repo) -> Pull:
     fork = Repo.named(_text(node, "headRepository.nameWithOwner"), repo.host)
     said = (*nodes(node, "reviews"), *reviews, *threads[-1:])
     trial = commit(node.get("potentialMergeCommit"))
+    armed = node.get("autoMergeRequest")
+    events = sorted(map(_merge_event, nodes(node, "timelineItems")), key=lambda event: event.at)
     return Pull(
         state=_text(node, "state"),
         title=_text(node, "title"),
@@ -62,14 +67,14 @@ def pull(repository: Json, repo: Repo) -> Pull:
         created_at=_time(node, "createdAt"),
         updated_at=_time(node, "updatedAt"),
         merged_at=_time(node, "mergedAt"),
-        armed_at=_time(armed, "enabledAt") if (armed := node.get("autoMergeRequest")) else None,
+        armed_at=_time(armed, "enabledAt") if armed else None,
         queue_state=_text(node, "mergeQueueEntry.state"),
         queue_position=dig(node, "mergeQueueEntry.position") or 0,
         required=tuple(dict.fromkeys(_requirements(node.get("baseRef")))),
         open_threads=sum(not thread.get("isResolved") for thread in threads),
         reviews=tuple(_review(review) for review in reviews),
         discussion=" ".join(_text(each, "id") for each in said),
-        happenings=tuple(sorted(map(_happening, nodes(node, "timelineItems")), key=lambda e: e.at)),
+        merge_events=tuple(events),
         trial=Commit() if trial.sha == node.get("headRefOid") else trial,
     )
 
@@ -136,20 +141,10 @@ def _comment(node: Json, review: Any, place: str) -> Comment:
 
 def _run(node: Json) -> Run:
     if node.get("__typename") == "StatusContext":
-        name, url, at = _text(node, "context"), _text(node, "targetUrl"), _time(node, "createdAt")
-        return Run(
-            id=f"{name} {url}",
-            name=name,
-            state=_text(node, "state"),
-            is_status=True,
-            required=bool(node.get("isRequired")),
-            started_at=at,
-            ended_at=at,
-            url=url,
-            summary=_text(node, "description"),
-        )
+        return _status(node)
     url = _text(node, "detailsUrl")
-    job = re.search(r"/actions/runs/\d+/job/(\d{1,18})", url)
+    job = _JOB_URL.search(url)
+    known_id = node.get("databaseId") or 0
     return Run(
         id=_text(node, "id"),
         name=_text(node, "name"),
@@ -159,9 +154,25 @@ def _run(node: Json) -> Run:
         ended_at=_time(node, "completedAt"),
         url=url,
         summary=_text(node, "title"),
-        number=int(job[1] if job else node.get("databaseId") or 0),
+        number=int(job[1]) if job else known_id,
         app=dig(node, "checkSuite.app.databaseId") or 0,
         suite=_suite(node.get("checkSuite")),
+    )
+
+
+def _status(node: Json) -> Run:
+    name, url = _text(node, "context"), _text(node, "targetUrl")
+    at = _time(node, "createdAt")
+    return Run(
+        id=f"{name} {url}",
+        name=name,
+        state=_text(node, "state"),
+        is_status=True,
+        required=bool(node.get("isRequired")),
+        started_at=at,
+        ended_at=at,
+        url=url,
+        summary=_text(node, "description"),
     )
 
 
@@ -179,7 +190,9 @@ def _suite(node: Any) -> Suite:
 
 def _state(node: Any) -> str:
     status = _text(node, "status")
-    return (_text(node, "conclusion") if status == "COMPLETED" else "") or status
+    if status == "COMPLETED":
+        return _text(node, "conclusion") or status
+    return status
 
 
 def _review(node: Json) -> Review:
@@ -188,10 +201,10 @@ def _review(node: Json) -> Review:
     return Review(_text(node, "id"), author, _text(node, "state"), sha, at)
 
 
-def _happening(node: Json) -> Happening:
+def _merge_event(node: Json) -> MergeEvent:
     kind, at = _text(node, "__typename"), _time(node, "createdAt")
     reason, sha = _text(node, "reason"), _text(node, "beforeCommit.oid")
-    return Happening(_text(node, "id"), kind, at, reason, sha)
+    return MergeEvent(_text(node, "id"), kind, at, reason, sha)
 
 
 def _requirements(base: Any) -> Iterator[Requirement]:

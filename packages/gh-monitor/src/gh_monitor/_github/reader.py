@@ -12,10 +12,12 @@ from gh_monitor._github.gh import Gh, Json, errors_in
 from gh_monitor._github.parse import dig, nodes
 from gh_monitor._target import Target
 from gh_monitor._verdict import ejection
+from hook_core.display import shorten
 
 _MOST_PAGES = 30
 _MOST_AHEAD = 4
 _SECONDS_BEFORE_SECOND_READ = 1
+# How servers of several ages say that a query names something which they do not have.
 _NOT_IN_SCHEMA = re.compile(
     r"(?i)undefined(Field|Type)|argumentLiteralsIncompatible|doesn't exist on type|no such type"
     r"|cannot query field|unknown type|does not exist in"
@@ -48,7 +50,7 @@ class Answer:
 
 
 def read(gh: Gh, target: Target, previous: Answer | None = None) -> Answer:
-    """Raises `UnreadableError` when not even the target itself could be read."""
+    """All about a target. Raises `UnreadableError` when not even the target itself was read."""
     answer = _Reading(gh, target, previous).read()
     left = ejection(answer.facts(target))
     known = ejection(previous.facts(target)) if previous else None
@@ -64,11 +66,14 @@ def read_comments(gh: Gh, target: Target) -> list[Comment]:
 
 
 class _Reading:
+    """The requests of one read, and what they have shown of the server so far."""
+
     def __init__(self, gh: Gh, target: Target, previous: Answer | None) -> None:
         self.gh, self.target, self.previous = gh, target, previous
         self.without = list(previous.without) if previous else []
         self.gap: Problem | None = None
         self.ahead: dict[tuple[str, str], Any] = {}
+        """Later pages that came with the first, by commit and cursor."""
 
     def read(self) -> Answer:
         repository = self._first_page()
@@ -84,10 +89,9 @@ class _Reading:
         except UnreadableError as error:
             cause = f"A page could not be read. {error.problem.cause}"
             self.gap = replace(error.problem, cause=cause)
-        # The header is in whole seconds, so a small difference says nothing about the clocks.
-        return Answer(
-            repository, now, skew if abs(skew) > 2 else 0, self.gap, self.without, cursors
-        )
+        if abs(skew) <= 2:
+            skew = 0  # The header is in whole seconds, so this says nothing about the clocks.
+        return Answer(repository, now, skew, self.gap, self.without, cursors)
 
     def ask(self, selection: str, **given: str) -> Json:
         """The repository's part of the answer. Errors beside it are kept in `gap`."""
@@ -102,7 +106,7 @@ class _Reading:
             return self.ask(selection, **given)
         if not repository or ("pullRequest" in repository and not repository["pullRequest"]):
             raise UnreadableError(self._explain(errors))
-        if harmful := [e for e in errors if not _DECORATION & {*map(str, e.get("path") or ())}]:
+        if harmful := [error for error in errors if not _is_about_decoration(error)]:
             self.gap = self._explain(harmful, "Part of the answer is missing")
         return dict(repository)
 
@@ -131,7 +135,7 @@ class _Reading:
         return repository
 
     def _finish_commit(self, commit: Any) -> list[str]:
-        """Pages go by commit, so that a push meanwhile cannot mix two heads."""
+        """Add a commit's later pages. They go by its hash, so a push cannot mix two heads."""
         if not (oid := dig(commit, "oid")):
             return []
         cursors = self._finish(commit, "statusCheckRollup.contexts", queries.CONTEXTS_PAGE, oid)
@@ -150,11 +154,12 @@ class _Reading:
             self._finish(pull, "reviewThreads", queries.THREADS_PAGE)
 
     def _add_held_runs(self, repository: Json) -> None:
-        """A fork's run that awaits approval has no checks, so the rollup leaves it out."""
+        """Add a fork's runs that await approval. They have no checks, so the rollup lacks them."""
         head = parse.deciding_commit(repository)
         if self.gap or not head or not dig(repository, "pullRequest.isCrossRepository"):
             return
-        seen = tally(Facts(0, 0, commit := parse.commit(head)), None, 0)
+        commit = parse.commit(head)
+        seen = tally(Facts(0, 0, commit), None, 0)
         if seen.counts.keys() - {"passed", "skipped"}:
             return
         path = f"{self.target.repo.rest_path}/actions/runs?head_sha={commit.sha}&per_page=100"
@@ -178,7 +183,8 @@ class _Reading:
             page = dig(self.ahead.get((oid, after)), path)
             if not page and after and after not in cursors:
                 repository = self.ask(selection, oid=oid, after=after)
-                page = dig(repository, f"{'object' if oid else 'pullRequest'}.{path}")
+                holder = repository.get("object" if oid else "pullRequest")
+                page = dig(holder, path)
             if not isinstance(dig(page, "nodes"), list):
                 raise UnreadableError(self.gap or Problem("GitHub left it out.", "Try again."))
             whole["nodes"] = [*(whole.get("nodes") or ()), *page["nodes"]]
@@ -201,11 +207,16 @@ class _Reading:
 
     def _explain(self, errors: list[Json], what: str = "") -> Problem:
         error = errors[0] if errors else {"type": "NOT_FOUND"}
-        said = str(error.get("message") or "not found")[:300].rstrip(".")
-        cause = f"{what or f'{self.target} could not be read'} ({said})."
+        said = shorten(str(error.get("message") or "not found"), 300).rstrip(".")
+        what = what or f"{self.target} could not be read"
+        cause = f"{what} ({said})."
         if "personal access token" in said:
             fix = "A fine-grained token cannot read checks. Log in with: gh auth login"
             return Problem(cause, fix, "refused")
         if error.get("type") in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"):
             return Problem(cause, _ACCESS, "refused")
         return Problem(cause, "Try again; if it lasts, check your access: gh auth status")
+
+
+def _is_about_decoration(error: Json) -> bool:
+    return any(str(step) in _DECORATION for step in error.get("path") or ())

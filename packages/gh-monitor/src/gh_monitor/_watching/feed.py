@@ -16,7 +16,7 @@ from gh_monitor._github.gh import Gh
 from gh_monitor._github.reader import Answer, read
 from gh_monitor._target import Target
 from gh_monitor._verdict import undecided
-from gh_monitor._watching.pace import BURST, REFILL
+from gh_monitor._watching.pace import BURST, IN_DEBT, REFILL
 from hook_core.environment import Environment
 from hook_core.files import FileError, make_private_dir, read_json
 
@@ -26,10 +26,12 @@ _SECONDS_TO_READ = 20
 _KEPT_FOR = 2 * 86400
 _RESERVE = 100
 """With fewer points left this hour, polls thin out, and leave the rest to the user's own gh."""
+_THRIFT = 5
+"""What a request then costs."""
 
 
 @dataclass(slots=True)
-class Entry:
+class SharedRead:
     """The latest read of a target, and its allowance."""
 
     read_at: float = 0
@@ -39,6 +41,9 @@ class Entry:
     sha: str = ""
     """The commit that was asked about, for a plain branch."""
     failures: int = 0
+    """How many reads in a row were not whole."""
+    cost: int = 1
+    """What the latest read took from the allowance."""
     undecided_since: float = 0
     paid_until: float = 0
     """When the allowance will be full again."""
@@ -50,11 +55,14 @@ class Entry:
         return self.answer.facts(target)
 
     def spare(self, now: float) -> float:
+        """How many requests are left of the allowance."""
         return BURST - max(self.paid_until - now, 0) / REFILL
 
     @property
     def affordable_at(self) -> float:
-        return self.paid_until - (BURST - 1) * REFILL
+        """When the next poll may come. A debt slows polling, but only so far."""
+        in_credit_at = self.paid_until - (BURST - 1) * REFILL
+        return min(in_credit_at, self.read_at + self.cost * IN_DEBT)
 
     @property
     def undecided_for(self) -> float:
@@ -63,28 +71,34 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Feed:
+    """The way to GitHub for all that polls. Each target's latest read is kept in a file."""
+
     env: Environment
     variables: Mapping[str, str]
     clock: Callable[[], float] = time.time
 
-    def fresh(self, target: Target, *, asked: bool = False) -> Entry:
+    def fresh(self, target: Target, *, asked: bool = False) -> SharedRead:
         """Read now, on credit if need be. A person who `asked` gets one try despite a limit."""
-        with self._entry(target) as entry:
-            self._read(target, entry, asked=asked)
-            return entry
+        with self._shared(target) as shared:
+            self._read(target, shared, asked=asked)
+            return shared
 
-    def newer(self, target: Target, than: float) -> Entry:
+    def newer(self, target: Target, than: float) -> SharedRead:
         """A read after `than`: another session's if there is one, and ours if we can afford it."""
-        with self._entry(target) as entry:
-            usable = entry.read_at and entry.sha == _sha(target)
-            mine = entry.problem and entry.problem.kind == "setup"
-            if (
-                not usable
-                or mine
-                or (entry.read_at <= than and entry.affordable_at <= self.clock())
-            ):
-                self._read(target, entry, asked=False)
-            return entry
+        with self._shared(target) as shared:
+            is_other_commit = shared.sha != _sha(target)
+            # Another session's missing gh or login says nothing of ours.
+            was_setup_fault = shared.problem is not None and shared.problem.kind == "setup"
+            is_usable = bool(shared.read_at) and not is_other_commit and not was_setup_fault
+            is_due = shared.read_at <= than and shared.affordable_at <= self.clock()
+            if is_due or not is_usable:
+                self._read(target, shared, asked=False)
+            return shared
+
+    def spare(self, target: Target) -> float:
+        """How many requests are left of the target's allowance."""
+        with self._shared(target) as shared:
+            return shared.spare(self.clock())
 
     @contextlib.contextmanager
     def requests(self, target: Target, seconds: float) -> Iterator[Gh]:
@@ -94,50 +108,54 @@ class Feed:
             with self._limits(gh, asked=False):
                 yield gh
         finally:
-            with self._entry(target) as entry:
-                self._charge(entry, gh)
+            with self._shared(target) as shared:
+                self._charge(shared, _cost(gh))
 
     def prune(self) -> None:
+        """Remove the files of targets that nobody has read for days."""
         for path in self._folder.glob("*.json"):
             with contextlib.suppress(OSError):
                 if path.stat().st_mtime < time.time() - _KEPT_FOR:
                     path.unlink()
                     path.with_suffix(".lock").unlink()
 
-    def _read(self, target: Target, entry: Entry, *, asked: bool) -> None:
-        gh = Gh(target.repo.host, self.variables, SECONDS_WHEN_ASKED if asked else _SECONDS_TO_READ)
-        entry.read_at, entry.sha = self.clock(), _sha(target)
+    def _read(self, target: Target, shared: SharedRead, *, asked: bool) -> None:
+        seconds = SECONDS_WHEN_ASKED if asked else _SECONDS_TO_READ
+        gh = Gh(target.repo.host, self.variables, seconds)
+        shared.read_at, shared.sha = self.clock(), _sha(target)
         try:
             with self._limits(gh, asked=asked):
-                entry.answer, entry.problem = read(gh, target, entry.answer), None
-                if gap := entry.answer.gap:
+                shared.answer = read(gh, target, shared.answer)
+                shared.problem = None
+                if gap := shared.answer.gap:
                     self._hold(gh.host, gap)
-                self._nudge(gh, target, entry)
+                self._nudge(gh, target, shared)
         except UnreadableError as error:
-            entry.problem = error.problem
-        whole = not entry.problem and entry.answer and not entry.answer.gap
-        entry.failures = 0 if whole else entry.failures + 1
-        self._charge(entry, gh)
+            shared.problem = error.problem
+        whole = not shared.problem and shared.answer and not shared.answer.gap
+        shared.failures = 0 if whole else shared.failures + 1
+        shared.cost = max(_cost(gh), 1)
+        self._charge(shared, _cost(gh))
 
-    def _nudge(self, gh: Gh, target: Target, entry: Entry) -> None:
+    def _nudge(self, gh: Gh, target: Target, shared: SharedRead) -> None:
         """A REST read is the documented way to make GitHub work out whether it can merge."""
-        facts = entry.facts(target)
+        facts = shared.facts(target)
         if not (isinstance(facts, Facts) and facts.pull and undecided(facts.pull)):
-            entry.undecided_since = 0
-        elif not entry.undecided_since:
-            entry.undecided_since = entry.read_at
+            shared.undecided_since = 0
+        elif not shared.undecided_since:
+            shared.undecided_since = shared.read_at
             with contextlib.suppress(UnreadableError):
                 gh.get(f"{target.repo.rest_path}/pulls/{target.number}")
 
-    def _charge(self, entry: Entry, gh: Gh) -> None:
+    def _charge(self, shared: SharedRead, cost: int) -> None:
         now = self.clock()
-        left = gh.last.number("x-ratelimit-remaining") if gh.last else None
-        cost = gh.requests * (5 if left is not None and left < _RESERVE else 1)
+        paid_until = max(shared.paid_until, now) + cost * REFILL
         # Debt is bounded, or a run of quick turns would blind the watcher long after it.
-        entry.paid_until = min(max(entry.paid_until, now) + cost * REFILL, now + 2 * BURST * REFILL)
+        shared.paid_until = min(paid_until, now + 2 * BURST * REFILL)
 
     @contextlib.contextmanager
     def _limits(self, gh: Gh, *, asked: bool) -> Iterator[None]:
+        """Refuse requests while a rate limit holds, and tell every session of one that is hit."""
         held = _load(self._file(gh.host))
         with contextlib.suppress(KeyError, TypeError):
             if not asked and (wait := held["until"] - self.clock()) > 0:
@@ -156,19 +174,19 @@ class Feed:
             _store(self._file(host), {"until": until, "cause": problem.cause, "fix": problem.fix})
 
     @contextlib.contextmanager
-    def _entry(self, target: Target) -> Iterator[Entry]:
-        """Without a usable folder nothing is shared, and reading goes on."""
+    def _shared(self, target: Target) -> Iterator[SharedRead]:
+        """The target's file, locked. With no usable folder nothing is shared, and we go on."""
         path = self._file(target.key)
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(OSError):
                 make_private_dir(self._folder)
                 lock = FileLock(path.with_suffix(".lock"), mode=0o600)
                 stack.enter_context(lock.acquire(_SECONDS_TO_READ + 5))
-            entry = _restore(_load(path))
-            if entry.read_at > self.clock() + 1:  # The clock was set back.
-                entry = Entry()
-            yield entry
-            _store(path, entry)
+            shared = _restore(_load(path))
+            if shared.read_at > self.clock() + 1:  # The clock was set back.
+                shared = SharedRead()
+            yield shared
+            _store(path, shared)
 
     @property
     def _folder(self) -> Path:
@@ -178,19 +196,30 @@ class Feed:
         return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
 
 
+def _cost(gh: Gh) -> int:
+    left = gh.last.number("x-ratelimit-remaining") if gh.last else None
+    is_scarce = left is not None and left < _RESERVE
+    return gh.requests * _THRIFT if is_scarce else gh.requests
+
+
 def _sha(target: Target) -> str:
     return target.push.sha if target.push and not target.number else ""
 
 
-def _restore(stored: Any) -> Entry:
+def _restore(stored: Any) -> SharedRead:
     """What another version stored in another shape is simply read again."""
     try:
-        if answer := stored["answer"]:
-            answer = Answer(**answer | {"gap": answer["gap"] and Problem(**answer["gap"])})
-        problem = stored["problem"] and Problem(**stored["problem"])
-        return Entry(**stored | {"answer": answer, "problem": problem})
+        answer = stored["answer"]
+        if answer:
+            answer = Answer(**answer | {"gap": _restore_problem(answer["gap"])})
+        problem = _restore_problem(stored["problem"])
+        return SharedRead(**stored | {"answer": answer, "problem": problem})
     except (KeyError, TypeError):
-        return Entry()
+        return SharedRead()
+
+
+def _restore_problem(stored: Any) -> Problem | None:
+    return Problem(**stored) if stored else None
 
 
 def _load(path: Path) -> Any:

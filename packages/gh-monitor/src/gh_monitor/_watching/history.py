@@ -1,17 +1,33 @@
 """What a session follows and what it has been told, folded from its ledger."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from gh_monitor._target import Push, Repo, Target, same_commit
-from hook_core.ledger import Row, Session
+from hook_core.ledger import Session
+from hook_core.records import Record, read_since
+from hook_core.records.core import CallRow, ResultRow, SessionRow
+from hook_core.records.monitor import (
+    PullHeardRow,
+    PullLinkedRow,
+    PullNoticedRow,
+    PullRow,
+    PullWakeRow,
+    PullWantedRow,
+    TargetRow,
+)
 
-_KINDS = ("pr-noticed", "pr-linked", "pr", "pr-wake", "pr-heard", "session", "call", "result")
+_ROWS: tuple[type[Record], ...] = (
+    *(SessionRow, CallRow, ResultRow),
+    *(PullNoticedRow, PullLinkedRow, PullRow, PullWakeRow, PullHeardRow, PullWantedRow),
+)
 _MOST_TARGETS = 20
+_UNREAD = PullRow(verdict="unknown", why="It has not been read yet.")
 
 
 @dataclass(slots=True)
 class Followed:
+    """One target of a session, and all that the session knows of it."""
+
     target: Target
     since: float
     """When the session first touched it. What happened before is no news."""
@@ -19,11 +35,14 @@ class Followed:
     """When the session last pushed, opened or merged it."""
     head_repo: Repo | None = None
     disarmed_at: float = 0
-    row: Row = field(default_factory=dict)
-    """The latest `pr` row."""
+    """When the session itself last switched auto-merge off."""
+    row: PullRow = _UNREAD
+    """The latest one."""
     changed_at: float = 0
+    """When its verdict or its commit last changed."""
     was_armed: bool = False
     told: set[str] = field(default_factory=set)
+    """The keys of the news that the session has had."""
     wakes: int = 0
     heard: str = ""
     """The state of the discussion when its comments were last read."""
@@ -31,115 +50,124 @@ class Followed:
     @property
     def is_waiting(self) -> bool:
         """It was read after the session last touched it, and was not green."""
-        read_at: float = _field(self.row, "read_at", float)
-        known = self.row.get("verdict") != "unknown" and read_at >= self.touched_at
-        return known and not self.row.get("green")
+        is_known = self.row.verdict != "unknown" and self.row.read_at >= self.touched_at
+        return is_known and not self.row.green
 
     def takes_pushes_to(self, branch: Target) -> bool:
-        ended = self.row.get("verdict") in ("merged", "merged-failing", "closed")
-        return not ended and (self.head_repo, self.target.branch) == (branch.repo, branch.branch)
+        """Whether this is an open pull request from that branch."""
+        has_ended = self.row.verdict in ("merged", "merged-failing", "closed")
+        is_its_head = self.head_repo == branch.repo and self.target.branch == branch.branch
+        return is_its_head and not has_ended
+
+    def touch(self, row: PullNoticedRow) -> None:
+        """Take in a push, an opening or a merge by the session."""
+        self.touched_at = row.at
+        if row.action == "disarm":
+            self.disarmed_at = row.at
+        earlier = self.target.push.sha if self.target.push else ""
+        if row.sha and not same_commit(earlier, row.sha):
+            push = Push(row.sha, row.pushed_at or row.at, replaced=row.replaced or earlier)
+            self.target = replace(self.target, push=push)
+
+    def observe(self, row: PullRow) -> None:
+        """Take in what GitHub said."""
+        if (row.verdict, row.sha) != (self.row.verdict, self.row.sha):
+            self.changed_at = row.at
+        self.row = row
+        self.was_armed |= row.auto_merge is True
+        if self.target.number:
+            self.target = replace(self.target, branch=row.branch or self.target.branch)
+            self.target = self.target.seen_at(row.head)
+            self.head_repo = Repo.named(row.head_repo) or self.head_repo
+
+    def absorb(self, other: "Followed") -> None:
+        """Take over the past of the plain branch that this pull request turned out to be from."""
+        self.since = min(self.since, other.since)
+        self.told |= other.told
+        self.wakes += other.wakes
+        self.touched_at = max(self.touched_at, other.touched_at)
+        self.disarmed_at = max(self.disarmed_at, other.disarmed_at)
 
 
 class History:
+    """A session's ledger as far as it has been read. `catch_up` reads on."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.project = ""
+        """The folder that the session was last started in."""
         self.ended_at = 0.0
         """When the session ended, unless it has started again."""
         self.worked_at = 0.0
         """When a tool call last began or ended."""
+        self.wanted_since = 0.0
+        """Another package has asked for reads that are no older than this."""
         self._followed: dict[str, Followed] = {}
         self._offset = 0
 
     @property
     def followed(self) -> list[Followed]:
         """The latest that the session touched comes first."""
-        return sorted(self._followed.values(), key=lambda f: -f.touched_at)[:_MOST_TARGETS]
+        latest_first = sorted(self._followed.values(), key=lambda each: -each.touched_at)
+        return latest_first[:_MOST_TARGETS]
 
     def catch_up(self) -> None:
-        rows, self._offset = self.session.rows_since(self._offset, *_KINDS)
+        rows, self._offset = read_since(self.session, self._offset, *_ROWS)
         for row in rows:
-            if row["kind"] == "session":
-                self.ended_at = row["at"] if row.get("state") == "end" else 0
-            elif row["kind"] in ("call", "result"):
-                self.worked_at = row["at"]
-            elif target := _target(row):
-                self._take(row, target)
+            match row:
+                case SessionRow():
+                    self.project = row.project or self.project
+                    self.ended_at = row.at if row.state == "end" else 0
+                case CallRow() | ResultRow():
+                    self.worked_at = row.at
+                case PullWantedRow():
+                    self.wanted_since = min(row.since, row.at)
+                case TargetRow() if target := _target_of(row):
+                    self._take(row, target)
 
-    def _take(self, row: Row, target: Target) -> None:
+    def _take(self, row: TargetRow, target: Target) -> None:
         known = self._followed.get(target.key)
-        if row["kind"] == "pr-noticed":
-            self._notice(row, target)
-        elif row["kind"] == "pr-linked" and (head_repo := _repo(row, "head_repo")):
-            self._link(target, head_repo)
-        elif known and row["kind"] == "pr":
-            _observe(known, row)
-        elif known and row["kind"] == "pr-wake":
-            known.wakes += 1
-            known.told.update(map(str, _field(row, "keys", list) or ()))
-        elif known and row["kind"] == "pr-heard":
-            known.heard = _field(row, "discussion", str)
+        match row:
+            case PullNoticedRow():
+                self._concerned_by(row, target).touch(row)
+            case PullLinkedRow() if head_repo := Repo.named(row.head_repo):
+                self._link(target, head_repo)
+            case PullRow() if known:
+                known.observe(row)
+            case PullWakeRow() if known:
+                known.wakes += 1
+                known.told.update(row.keys)
+            case PullHeardRow() if known:
+                known.heard = row.discussion
 
-    def _notice(self, row: Row, target: Target) -> None:
-        at, push = row["at"], None
-        if sha := _field(row, "sha", str):
-            push = Push(sha, _field(row, "pushed_at", float) or at, _field(row, "replaced", str))
-        if target.number and (head_repo := _repo(row, "head_repo")):
-            self._followed.setdefault(target.key, Followed(target, at, at))
+    def _concerned_by(self, row: PullNoticedRow, target: Target) -> Followed:
+        """What the row is about, which is followed from now on if it was not before."""
+        if not target.number:
+            for pull in self._followed.values():
+                if pull.takes_pushes_to(target):
+                    return pull
+        followed = self._followed.setdefault(target.key, Followed(target, row.at, row.at))
+        if target.number and (head_repo := Repo.named(row.head_repo)):
             self._link(target, head_repo)
-        pulls = () if target.number else self._followed.values()
-        followed = next((pull for pull in pulls if pull.takes_pushes_to(target)), None)
-        followed = followed or self._followed.setdefault(target.key, Followed(target, at, at))
-        before = followed.target.push
-        if push and not (before and same_commit(before.sha, push.sha)):
-            replaced = push.replaced or (before.sha if before else "")
-            followed.target = replace(followed.target, push=replace(push, replaced=replaced))
-        followed.touched_at = at
-        if row.get("action") == "disarm":
-            followed.disarmed_at = at
+        return followed
 
     def _link(self, pull: Target, head_repo: Repo) -> None:
         """What was followed as a plain branch has a pull request, which takes its place."""
         plain = self._followed.pop(Target(head_repo, branch=pull.branch).key, None)
-        known = self._followed.get(pull.key)
-        if plain and known:
-            known.since = min(known.since, plain.since)
-            known.told |= plain.told
-            known.wakes += plain.wakes
-            known.touched_at = max(known.touched_at, plain.touched_at)
-            known.disarmed_at = max(known.disarmed_at, plain.disarmed_at)
-        if followed := known or plain:
-            push = (plain.target.push if plain else None) or followed.target.push
-            followed.target, followed.head_repo = replace(pull, push=push), head_repo
-            self._followed[pull.key] = followed
+        followed = self._followed.get(pull.key) or plain
+        if followed is None:
+            return
+        push = followed.target.push
+        if plain and plain is not followed:
+            followed.absorb(plain)
+            push = plain.target.push or push
+        followed.target = replace(pull, push=push)
+        followed.head_repo = head_repo
+        self._followed[pull.key] = followed
 
 
-def _observe(followed: Followed, row: Row) -> None:
-    if any(row.get(key) != followed.row.get(key) for key in ("verdict", "sha")):
-        followed.changed_at = row["at"]
-    followed.row = row
-    followed.was_armed |= row.get("auto_merge") is True
-    target, push = followed.target, followed.target.push
-    if target.number:
-        if push and same_commit(push.sha, _field(row, "head", str)):
-            push = replace(push, arrived=True)
-        followed.target = replace(
-            target, branch=_field(row, "branch", str) or target.branch, push=push
-        )
-        followed.head_repo = _repo(row, "head_repo") or followed.head_repo
-
-
-def _target(row: Row) -> Target | None:
-    branch = _field(row, "branch", str)
-    if pull := Target.from_url(_field(row, "url", str)):
-        return replace(pull, branch=branch)
-    repo = _repo(row, "repo")
-    return Target(repo, branch=branch) if repo and branch else None
-
-
-def _repo(row: Row, key: str) -> Repo | None:
-    return Repo.named(_field(row, key, str))
-
-
-def _field(row: Row, key: str, kind: type) -> Any:
-    value = row.get(key)
-    return value if isinstance(value, kind) else kind()
+def _target_of(row: TargetRow) -> Target | None:
+    if pull := Target.from_url(row.url):
+        return replace(pull, branch=row.branch)
+    repo = Repo.named(row.repo)
+    return Target(repo, branch=row.branch) if repo and row.branch else None

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gh_monitor._checks import Check, tally
-from gh_monitor._facts import Comment, Happening, UnreadableError
+from gh_monitor._facts import Comment, MergeEvent, UnreadableError
 from gh_monitor._github.parse import dig
 from gh_monitor._github.reader import read
-from gh_monitor._quoting import inline, quote, telling_lines
+from gh_monitor._quoting import LONGEST_SENTENCE, inline, quote, telling_lines
 from gh_monitor._target import Push, Target
 from gh_monitor._verdict import Status, names, words
 from gh_monitor._watching.feed import Feed
@@ -27,6 +27,8 @@ _MOST_COMMENTS = 6
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """The part of a wake that is about one target."""
+
     feed: Feed
     status: Status
 
@@ -57,15 +59,15 @@ class Message:
                 yield f"{inline(news.author)} requested changes."
             case News(kind="comments"):
                 yield from _comments(news.comments)
-            case News(kind="ejected", happening=Happening() as left):
+            case News(kind="ejected", event=MergeEvent() as left):
                 yield f"The merge queue removed it, and it is not merged. {_reason(left)}"
                 yield from self._queue_failure(left)
                 yield "Fix the cause before you queue it again."
-            case News(kind="disarmed", happening=Happening() as event):
+            case News(kind="disarmed", event=MergeEvent() as event):
                 yield f"Auto-merge is off now, so it will not merge by itself. {_reason(event)}"
                 yield "If a person did that, ask the user before you arm it again."
             case News(kind="good"):
-                yield f"The checks are green. {inline(self.status.why, 600)}"
+                yield f"The checks are green. {inline(self.status.why, LONGEST_SENTENCE)}"
 
     def _failure(self, failing: Sequence[Check]) -> Iterator[str]:
         first, run = failing[0], failing[0].run
@@ -79,7 +81,7 @@ class Message:
             yield f"Also failing: {inline(names(failing[1:]), 400)}"
 
     def _evidence(self, check: Check) -> str:
-        """An Actions job has a log. Another app's check run may have a summary."""
+        """Why it failed: from an Actions job's log, or from another app's summary."""
         target, run = self.status.target, check.run
         if not run.number or check.outcome != "failed":
             return ""
@@ -89,16 +91,15 @@ class Message:
             self.feed.requests(target, _SECONDS_FOR_EVIDENCE) as gh,
         ):
             if run.suite.workflow_id:
-                return telling_lines(
-                    gh.download(f"{repo}/actions/jobs/{run.number}/logs"), _LOG_ROOM
-                )
+                log = gh.download(f"{repo}/actions/jobs/{run.number}/logs")
+                return telling_lines(log, _LOG_ROOM)
             found = gh.get(f"{repo}/check-runs/{run.number}").json()
             parts = (dig(found, f"output.{key}") for key in ("title", "summary", "text"))
             return "\n".join(str(part) for part in parts if part)
         return ""
 
-    def _queue_failure(self, left: Happening) -> Iterator[str]:
-        """The queue runs its checks on a commit of its own."""
+    def _queue_failure(self, left: MergeEvent) -> Iterator[str]:
+        """What failed in the merge queue, which runs its checks on a commit of its own."""
         target, failed = self.status.target, []
         tried = Target(target.repo, branch="gh-readonly-queue", push=Push(left.sha, 0))
         if left.sha and left.sha != self.status.sha:
@@ -123,5 +124,5 @@ def _comments(comments: Sequence[Comment]) -> Iterator[str]:
         yield f"New review comments not shown here: {more}."
 
 
-def _reason(happening: Happening) -> str:
-    return f"Reason: {inline(happening.reason) or 'none given'}"
+def _reason(event: MergeEvent) -> str:
+    return f"Reason: {inline(event.reason) or 'none given'}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gh_monitor._checks import Check
-from gh_monitor._facts import Comment, Facts, Happening, Pull
+from gh_monitor._facts import Comment, Facts, MergeEvent, Pull
 from gh_monitor._verdict import Status, conflicts, ejection
 from gh_monitor._watching.history import Followed
 
@@ -16,21 +16,26 @@ _SLACK = 5
 
 @dataclass(frozen=True, slots=True)
 class News:
+    """One thing to wake a session for."""
+
     kind: Literal["checks", "conflict", "review", "comments", "ejected", "disarmed", "good"]
     keys: tuple[str, ...]
     """It is old news when any of these has been told."""
     checks: Sequence[Check] = ()
     comments: Sequence[Comment] = ()
-    happening: Happening | None = None
+    event: MergeEvent | None = None
     author: str = ""
 
 
 def digest(*parts: object) -> str:
+    """A short key, which is stored: the same parts must give the same key in every version."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
 def news_in(status: Status, followed: Followed, *, good_too: bool) -> list[News]:
-    facts, found = status.facts, []
+    """What the checks and the state of a target hold that the session has not been told."""
+    facts = status.facts
+    found = []
     if not facts or status.stale or status.verdict == "closed":
         return []
     if failing := _worth_fixing(status):
@@ -39,7 +44,8 @@ def news_in(status: Status, followed: Followed, *, good_too: bool) -> list[News]
         found.append(News("checks", keys, checks=failing))
     if facts.pull and facts.pull.state == "OPEN" and not facts.pull.queue_state:
         found += _setbacks(facts, facts.pull, followed)
-    if good_too and status.green and not found and status.verdict != "changes-requested":
+    is_all_well = status.green and not found and status.verdict != "changes-requested"
+    if good_too and is_all_well:
         found.append(News("good", (digest("good", status.sha, status.verdict == "merged"),)))
     return [news for news in found if followed.told.isdisjoint(news.keys)]
 
@@ -74,10 +80,19 @@ def _setbacks(facts: Facts, pull: Pull, followed: Followed) -> Iterator[News]:
         if review.state == "CHANGES_REQUESTED" and current:
             yield News("review", (digest("review", review.id),), author=review.author)
     if left := ejection(facts):
-        yield News("ejected", (digest(left.id),), happening=left)
-    elif pull.armed_at is None and pull.happenings:
-        last = pull.happenings[-1]
-        at = last.at - facts.skew
-        recent = followed.was_armed or at > followed.since - _SLACK
-        if last.kind == "AutoMergeDisabledEvent" and recent and at > followed.disarmed_at + _SLACK:
-            yield News("disarmed", (digest(last.id),), happening=last)
+        yield News("ejected", (digest(left.id),), event=left)
+    elif disarming := _disarming(facts, pull, followed):
+        yield News("disarmed", (digest(disarming.id),), event=disarming)
+
+
+def _disarming(facts: Facts, pull: Pull, followed: Followed) -> MergeEvent | None:
+    """The event that switched auto-merge off under the session, unless the session did it."""
+    if pull.armed_at is not None or not pull.merge_events:
+        return None
+    last = pull.merge_events[-1]
+    at = last.at - facts.skew
+    is_recent = followed.was_armed or at > followed.since - _SLACK
+    is_own = at <= followed.disarmed_at + _SLACK
+    if last.kind == "AutoMergeDisabledEvent" and is_recent and not is_own:
+        return last
+    return None

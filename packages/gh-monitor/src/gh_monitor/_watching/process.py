@@ -11,30 +11,30 @@ from pathlib import Path
 from filelock import BaseFileLock, Timeout
 
 from gh_monitor._handlers import WATCHER_TIMEOUT
-from gh_monitor._settings import load_settings
+from gh_monitor._notes import leave_note_once
+from gh_monitor._settings import SECTION, load_settings
 from gh_monitor._watching.feed import Feed
-from gh_monitor._watching.pace import may_claim
 from gh_monitor._watching.watcher import Watcher
 from hook_core.hooks import Event
 from hook_core.ledger import Session
 
 _LOCK = "monitor"
-_CLAIM = "monitor.claim"
-"""Left before a knock, when the turn's ending may claim something about GitHub."""
+_KNOCK = "monitor.knock"
+"""The file with which a later Stop asks the running watcher for fresh rows."""
 _TICK = 0.25
 _SECONDS_TO_BE_HEARD = 60
+_LIFETIME = WATCHER_TIMEOUT - 120
 
 
 class _TerminatedError(BaseException):
-    """Unwinding, unlike the default for SIGTERM, also ends a `gh` that is running."""
+    """SIGTERM. Unwinding, unlike the default, also ends a `gh` that is running."""
 
 
 def watch(event: Event, variables: Mapping[str, str]) -> str:
     """Follow the session's targets. Returns the text to wake it with, or nothing."""
     signal.signal(signal.SIGTERM, _terminate)
-    lock, knock = event.session.lock(_LOCK), event.session.folder / "monitor.knock"
-    if may_claim(event.text("last_assistant_message")):
-        knock.with_name(_CLAIM).touch(0o600)
+    lock = event.session.lock(_LOCK)
+    knock = event.session.folder / _KNOCK
     try:
         return _follow(event, variables, knock) if _take_over(lock, knock) else ""
     except _TerminatedError:
@@ -77,27 +77,31 @@ def _follow(event: Event, variables: Mapping[str, str], knock: Path) -> str:
     feed = Feed(env, variables)
     feed.prune()
     watcher = Watcher(event.session, feed, load_settings(env, env.project_dir))
-    while time.time() - started < WATCHER_TIMEOUT - 120 and _client_runs(variables, parent):
+    # At SessionStart the ledger may still end with the last run's end.
+    ends_after = started if event.name == "SessionStart" else 0
+    while time.time() - started < _LIFETIME and _client_runs(variables, parent):
         stopped = _take(knock)
-        claimed = stopped and _take(knock.with_name(_CLAIM))
         if stopped:
-            watcher.settings = load_settings(env, env.project_dir)
-            for problem in watcher.settings.problems:
-                if '"monitor' in problem:
-                    watcher.note(problem)
+            _reload_settings(watcher, event)
         watcher.history.catch_up()
-        # At SessionStart the ledger may still end with the last run's end.
-        ended = watcher.history.ended_at > (started if event.name == "SessionStart" else 0)
-        if ended or not watcher.settings.enabled or not event.session.ledger.exists():
+        has_ended = watcher.history.ended_at > ends_after or not event.session.ledger.exists()
+        if has_ended or not watcher.settings.enabled:
             break
         if stopped or watcher.due <= time.time():
-            watcher.look(stopped=stopped, claimed=claimed)
+            watcher.look(stopped=stopped)
             if text := watcher.wake():
                 return text
         if watcher.due == math.inf:
             break
         time.sleep(_TICK)
     return ""
+
+
+def _reload_settings(watcher: Watcher, event: Event) -> None:
+    loaded = SECTION.load(event.env, event.env.project_dir)
+    watcher.settings = loaded.values
+    for problem in (*loaded.unknown, *loaded.refused):
+        leave_note_once(event.session, problem)
 
 
 def _take(marker: Path) -> bool:

@@ -1,41 +1,50 @@
 """One session's watch: which target to read when, what to record, and when to wake."""
 
-import contextlib
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gh_monitor._facts import Facts, UnreadableError
 from gh_monitor._github.reader import read_comments
-from gh_monitor._handlers import NOTE_FILE
-from gh_monitor._report import summary
+from gh_monitor._notes import leave_note_once
+from gh_monitor._report import as_row
 from gh_monitor._settings import Settings
 from gh_monitor._target import Target
 from gh_monitor._verdict import Status, judge
 from gh_monitor._watching import pace
-from gh_monitor._watching.feed import Entry, Feed
+from gh_monitor._watching.feed import Feed, SharedRead
 from gh_monitor._watching.history import Followed, History
 from gh_monitor._watching.message import PREFACE, Message
 from gh_monitor._watching.news import News, digest, news_in, news_in_comments
 from hook_core.ledger import Session
+from hook_core.records import write
+from hook_core.records.monitor import PullHeardRow, PullLinkedRow, PullRow, PullWakeRow
 
-_STATE = ("url", "verdict", "green", "sha", "head", "why", "auto_merge")
 _ALWAYS_READ = 3
 _RECENT = 600
 """At a Stop, a finished target beyond the latest few makes do with a read this many seconds old."""
+_AFTER_A_PUSH = 5
+"""Seconds from a push in the middle of a turn to the next read."""
 _ROOM = 4000
 """A wake takes in no further target once it has this many characters; the next Stop brings it."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Plan:
+    """When a target is to be read again, as decided at its last read."""
+
     read_at: float
     due: float
     touched_at: float
 
 
 class Watcher:
+    """Call `look` and then `wake` at each Stop, and whenever `due` has come."""
+
     def __init__(self, session: Session, feed: Feed, settings: Settings) -> None:
-        self.session, self.feed, self.settings = session, feed, settings
+        self.session = session
+        self.feed = feed
+        self.settings = settings
         self.history = History(session)
         self._plans: dict[str, _Plan] = {}
         self._stopped_at = 0.0
@@ -46,104 +55,122 @@ class Watcher:
         """When there is next something to read; infinite when nothing is left to wait for."""
         return min(map(self._due, self.history.followed), default=math.inf)
 
-    def look(self, *, stopped: bool = False, claimed: bool = False) -> None:
-        """Read what is due and record each change. After a Stop, every target gets a row.
-
-        `claimed` says that the turn's ending may need the very latest facts.
-        """
-        urgent = claimed or self.settings.ci_required
-        self.history.catch_up()
-        self._stopped_at = self.feed.clock() if stopped else self._stopped_at
-        done: set[str] = set()
-        # One at a time, because a branch may turn into a pull request on the way.
-        while followed := next(
-            (f for f in self.history.followed if f.target.key not in done), None
-        ):
-            done.add(followed.target.key)
+    def look(self, *, stopped: bool = False) -> None:
+        """Read what is due and record each change. After a Stop, every target gets a row."""
+        if stopped:
+            self._stopped_at = self.feed.clock()
+        for followed in self._each_followed():
             if stopped or self._due(followed) <= self.feed.clock():
-                old = len(done) > _ALWAYS_READ
-                entry = self._read(followed, stopped=stopped, urgent=urgent, old=old)
-                self._record(followed, entry, stopped=stopped)
-                self.history.catch_up()
+                is_asked = stopped or self._is_wanted(followed)
+                self._record(followed, self._read(followed, stopped=stopped), always=is_asked)
 
     def wake(self) -> str:
         """What the session should be woken with, if anything. It then counts as told."""
         texts: list[str] = []
         for followed in self.history.followed:
             status = self._untold.pop(followed.target.key, None)
-            room = followed.wakes < self.settings.max_wakes and sum(map(len, texts)) < _ROOM
-            if status and room and (text := self._wake_for(followed, status)):
-                texts.append(text)
+            has_wakes_left = followed.wakes < self.settings.max_wakes
+            has_room = sum(map(len, texts)) < _ROOM
+            if status and has_wakes_left and has_room:
+                texts += filter(None, [self._wake_for(followed, status)])
         self.history.catch_up()
         return "\n\n".join([PREFACE, *texts]) if texts else ""
 
-    def note(self, text: str) -> None:
-        """Leave the user a line, once, for the next Stop to show."""
-        if self.session.first_time(f"gh-monitor {text}"):
-            path = self.session.folder / NOTE_FILE
-            with contextlib.suppress(OSError):
-                path.touch(0o600)
-                with path.open("a", encoding="utf-8", errors="replace") as file:
-                    file.write(f"gh-monitor: {text}\n")
+    def _each_followed(self) -> Iterator[Followed]:
+        """Each target once. The list is asked for afresh, since a branch may turn into a pull."""
+        done: set[str] = set()
+        while True:
+            self.history.catch_up()
+            left = [each for each in self.history.followed if each.target.key not in done]
+            if not left:
+                return
+            done.add(left[0].target.key)
+            yield left[0]
 
     def _due(self, followed: Followed) -> float:
         plan = self._plans.get(followed.target.key)
-        if plan and plan.touched_at != followed.touched_at:
-            return min(plan.due, followed.touched_at + 5)
-        return plan.due if plan else 0
+        if plan is None or self._is_wanted(followed):
+            return 0
+        if plan.touched_at != followed.touched_at:
+            return min(plan.due, followed.touched_at + _AFTER_A_PUSH)
+        return plan.due
 
-    def _read(self, followed: Followed, *, stopped: bool, urgent: bool, old: bool) -> Entry:
-        target, plan = followed.target, self._plans.get(followed.target.key)
-        if stopped and old and followed.row.get("verdict") in ("merged", "closed"):
-            return self.feed.newer(target, self.feed.clock() - _RECENT)
-        if stopped and not urgent and followed.is_waiting:
-            # An early read would be paid for by a longer wait between the next ones.
-            return self.feed.newer(target, self.feed.clock() - pace.RUNNING)
-        if stopped or not plan:
+    def _is_wanted(self, followed: Followed) -> bool:
+        """Whether another package waits for a later read than the last."""
+        plan = self._plans.get(followed.target.key)
+        read_at = plan.read_at if plan else followed.row.read_at
+        return read_at < self.history.wanted_since and not self._is_long_finished(followed)
+
+    def _is_long_finished(self, followed: Followed) -> bool:
+        latest = self.history.followed[:_ALWAYS_READ]
+        return followed.row.is_finished and followed not in latest
+
+    def _read(self, followed: Followed, *, stopped: bool) -> SharedRead:
+        target, now = followed.target, self.feed.clock()
+        plan = self._plans.get(target.key)
+        if self._is_wanted(followed):
             return self.feed.fresh(target)
-        return self.feed.newer(target, plan.read_at)
+        if not stopped:
+            return self.feed.newer(target, plan.read_at) if plan else self.feed.fresh(target)
+        if self._is_long_finished(followed):
+            return self.feed.newer(target, now - _RECENT)
+        if followed.is_waiting and self.feed.spare(target) <= pace.PLENTY:
+            # An early read would be paid for by a longer wait between the next ones.
+            return self.feed.newer(target, now - pace.RUNNING)
+        return self.feed.fresh(target)
 
-    def _record(self, followed: Followed, entry: Entry, *, stopped: bool) -> None:
+    def _record(self, followed: Followed, read: SharedRead, *, always: bool) -> None:
         target = followed.target
-        facts = entry.facts(target)
-        if isinstance(facts, Facts) and (pull := facts.belongs_to):
-            link = {"url": pull.url, "branch": target.branch, "head_repo": str(target.repo)}
-            self._plans[target.key] = _Plan(entry.read_at, math.inf, followed.touched_at)
-            self._plans.pop(pull.key, None)
-            self.session.append("pr-linked", **link)
+        facts = read.facts(target)
+        if isinstance(facts, Facts) and facts.belongs_to:
+            self._link(followed, facts.belongs_to, read)
             return
-        status = judge(target, facts, self.settings.grace_seconds, entry.undecided_for)
-        fields = summary(status)
-        if stopped or any(fields[key] != followed.row.get(key) for key in _STATE):
-            self.session.append("pr", **fields, read_at=round(entry.read_at, 3))
+        status = judge(target, facts, self.settings.grace_seconds, read.undecided_for)
+        row = as_row(status, read.read_at)
+        if always or _state(row) != _state(followed.row):
+            write(self.session, row)
             self.history.catch_up()
-        if status.problem and status.problem.kind in ("setup", "refused"):
-            self.note(f"{target} cannot be followed. {fields['why']} {fields['next']}")
+        if status.problem and status.problem.is_lasting:
+            leave_note_once(self.session, f"{target} cannot be followed. {row.why} {row.next}")
         self._untold[target.key] = status
-        due = self._next_read(followed, status, entry)
-        self._plans[target.key] = _Plan(entry.read_at, due, followed.touched_at)
+        due = self._next_read(followed, status, read)
+        self._plans[target.key] = _Plan(read.read_at, due, followed.touched_at)
 
-    def _next_read(self, followed: Followed, status: Status, entry: Entry) -> float:
+    def _link(self, branch: Followed, pull: Target, read: SharedRead) -> None:
+        """Stop reading a branch, and read its pull request next."""
+        target = branch.target
+        self._plans[target.key] = _Plan(read.read_at, math.inf, branch.touched_at)
+        self._plans.pop(pull.key, None)
+        row = PullLinkedRow(url=pull.url or "", branch=target.branch, head_repo=str(target.repo))
+        write(self.session, row)
+
+    def _next_read(self, followed: Followed, status: Status, read: SharedRead) -> float:
         now = self.feed.clock()
         quiet_for = now - max(followed.touched_at, followed.changed_at)
-        if pace.is_over(status, quiet_for, entry.failures, self.settings.grace_seconds):
+        if pace.is_over(status, quiet_for, read.failures, self.settings.grace_seconds):
             return math.inf
-        wait = pace.interval(status, quiet_for, entry.failures, entry.spare(now))
-        return max(entry.read_at + wait, entry.affordable_at, now + 1)
+        wait = pace.interval(status, quiet_for, read.failures, read.spare(now))
+        return max(read.read_at + wait, read.affordable_at, now + 1)
 
     def _wake_for(self, followed: Followed, status: Status) -> str:
-        news = news_in(status, followed, good_too=self.settings.wake_on_good_news)
+        target = status.target
+        url, repo = target.url or "", str(target.repo)
         talk, heard = self._listen(followed, status)
+        good_too = self.settings.wake_on_good_news and not talk
+        news = news_in(status, followed, good_too=good_too) + talk
         text = ""
-        if news := [each for each in news if not (talk and each.kind == "good")] + talk:
-            last = followed.wakes + 1 == self.settings.max_wakes
-            text = Message(self.feed, status).text(news, last=last)
-            keys, about = [key for each in news for key in each.keys], [each.kind for each in news]
+        if news:
+            is_last = followed.wakes + 1 == self.settings.max_wakes
+            text = Message(self.feed, status).text(news, last=is_last)
+            keys = tuple(key for each in news for key in each.keys)
+            about = tuple(each.kind for each in news)
+            row = PullWakeRow(url=url, repo=repo, branch=target.branch, about=about, keys=keys)
             # A wake that is not on record would come again after every Stop.
-            if not self.session.append("pr-wake", **_name(status.target), about=about, keys=keys):
+            if not write(self.session, row):
                 return ""
         if heard:
-            self.session.append("pr-heard", **_name(status.target), discussion=heard)
+            mark = PullHeardRow(url=url, repo=repo, branch=target.branch, discussion=heard)
+            write(self.session, mark)
         return text
 
     def _listen(self, followed: Followed, status: Status) -> tuple[list[News], str]:
@@ -162,5 +189,6 @@ class Watcher:
         return news_in_comments(comments, facts, followed, idle_since), state
 
 
-def _name(target: Target) -> dict[str, object]:
-    return {"url": target.url, "repo": str(target.repo), "branch": target.branch or None}
+def _state(row: PullRow) -> tuple[object, ...]:
+    """The fields whose change is worth a new row."""
+    return row.url, row.verdict, row.green, row.sha, row.head, row.why, row.auto_merge
