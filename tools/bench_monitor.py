@@ -23,17 +23,20 @@ from support.monitoring import Simulation, start_watcher
 
 MOST_SECONDS, MOST_REQUESTS = 30, 150
 MINUTES = 90
+MARKS = {False: "", True: "  MISS"}
 LOG = actions_log("E   assert 2 == 3")
-ABOUT_CI = "CI is still running."
 SITUATIONS = {
     "one session": {},
     "three sessions": {"sessions": 3},
     "250 checks": {"others": 249},
     "a push every 10 minutes": {"turn_minutes": 10, "pushes": True},
-    "CI spoken of every 5 minutes": {"turn_minutes": 5, "ending": ABOUT_CI},
     "a turn ends every minute": {"turn_minutes": 1},
-    "CI spoken of every minute": {"turn_minutes": 1, "ending": ABOUT_CI},
+    "the gate asks every 5 minutes": {"turn_minutes": 5, "claimed": True, "worked": True},
+    "the gate asks every minute": {"turn_minutes": 1, "claimed": True},
+    "the same, just after a call": {"turn_minutes": 1, "claimed": True, "worked": True},
 }
+ON_TOP = {"the same, just after a call": 60}
+"""Reads an hour that nothing can spare: the agent may have just seen what the last poll did not."""
 
 
 @contextlib.contextmanager
@@ -51,7 +54,9 @@ def with_check(state, oid, others=0):
     return pull(commit(check(state=state, log=LOG), *rest, oid=oid))
 
 
-def simulated(sessions=1, others=0, turn_minutes=MINUTES, pushes=False, ending="I renamed it."):
+def simulated(
+    sessions=1, others=0, turn_minutes=MINUTES, pushes=False, claimed=False, worked=False
+):
     """The most requests in any hour, and the longest that a failure could go unreported."""
     with scratch() as (machine, github):
         world, names = Simulation(machine, github), [f"session-{n}" for n in range(sessions)]
@@ -62,7 +67,7 @@ def simulated(sessions=1, others=0, turn_minutes=MINUTES, pushes=False, ending="
                     for name in names:
                         world.notice("push", name, sha=oid)
                 for name in names:
-                    world.stop(name, ending)
+                    world.stop(name, claimed=claimed, worked=worked)
                 world.run(turn_minutes * 60)
             asked = len(github.requests)
             while len(github.requests) == asked:
@@ -99,15 +104,16 @@ def on_the_real_clock():
 
 
 def main():
-    missed = False
+    misses = []
     print(f"{'':30}{'requests/hour':>14}{'longest wait':>14}")
     for name, situation in SITUATIONS.items():
         hourly, seconds = simulated(**situation)
-        missed |= (miss := hourly > MOST_REQUESTS or seconds > MOST_SECONDS)
-        print(f"{name:30}{hourly:14}{seconds:12.1f} s{'  MISS' * miss}", flush=True)
+        misses.append(hourly > MOST_REQUESTS + ON_TOP.get(name, 0) or seconds > MOST_SECONDS)
+        print(f"{name:30}{hourly:14}{seconds:12.1f} s{MARKS[misses[-1]]}", flush=True)
     seconds = on_the_real_clock()
-    print(f"{'on the real clock':44}{seconds:12.1f} s{'  MISS' * (seconds > MOST_SECONDS)}")
-    return int(missed or seconds > MOST_SECONDS)
+    misses.append(seconds > MOST_SECONDS)
+    print(f"{'on the real clock':44}{seconds:12.1f} s{MARKS[misses[-1]]}")
+    return int(any(misses))
 
 
 if __name__ == "__main__":

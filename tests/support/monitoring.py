@@ -51,14 +51,15 @@ class Simulation:
         fields = fields if "repo" in fields else {"url": URL, **fields}
         self.machine.session(session).append("pr-noticed", action=action, **fields)
 
-    def stop(self, session=SESSION, claimed=True, **settings):
+    def stop(self, session=SESSION, claimed=True, worked=True, **settings):
         """End a turn, with a new watcher as after a wake. Returns the text that it wakes with.
 
-        With `claimed`, the agent has just had a tool's result, and the gate asks for a fresh read.
+        With `claimed`, the gate asks for a fresh read. With `worked`, a tool call has just ended.
         """
-        if claimed:
+        if claimed and worked:
             self.now += 0.01
             self.machine.session(session).append("result", id="last")
+        if claimed:
             ask_for_fresh_pulls(self.machine.session(session))
         feed = Feed(self.machine.env, self.machine.variables, self.clock)
         watcher = Watcher(self.machine.session(session), feed, Settings(**settings))
@@ -68,6 +69,8 @@ class Simulation:
     def run(self, seconds):
         """Let time pass. Returns the wakes in it."""
         before, end = len(self.wakes), self.now + seconds
+        for watcher in self.watchers.values():
+            watcher.history.catch_up()
         while (watcher := min(self.watchers.values(), key=lambda w: w.due)).due <= end:
             self.now = max(self.now, watcher.due)
             self._look(watcher)

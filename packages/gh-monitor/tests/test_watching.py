@@ -275,7 +275,7 @@ def test_a_stop_reads_early_only_when_it_is_cheap_or_something_needs_it(watched,
     watched.notice("merge")
     assert (reads(), reads()) == (1, 0)
     github.put(pull())
-    watched.now += 26
+    watched.now += 29
     assert reads() == 1
     assert watched.rows()[-1]["green"]
     assert reads() == 1

@@ -9,13 +9,12 @@ import re
 from collections.abc import Iterable
 
 from gh_monitor._notes import take_notes
+from gh_monitor._watching import WATCHER_TIMEOUT
 from hook_core.calls import Mcp, Shell
 from hook_core.environment import Environment
 from hook_core.hooks import Event, Finding, Handler, Package, Reply
 from hook_core.records import read
 from hook_core.records.monitor import PullNoticedRow
-
-WATCHER_TIMEOUT = 86400
 
 # A quick first look, which spares parsing most lines: `push`, `pr … create`, or `…/merge`.
 _SHIPPING_WORD = re.compile(r"\bpush\b|\bpr\b.{0,200}?\b(?:create|new|merge)\b|/merge\b", re.DOTALL)

@@ -2,7 +2,9 @@
 
 import contextlib
 
+from hook_core.display import visible
 from hook_core.ledger import Session
+from hook_core.masking import mask
 
 _FILE = "monitor.note"
 
@@ -12,7 +14,7 @@ def leave_note(session: Session, text: str) -> None:
     with contextlib.suppress(OSError):
         path.touch(0o600)
         with path.open("a", encoding="utf-8", errors="replace") as file:
-            file.write(f"gh-monitor: {text}\n")
+            file.write(f"gh-monitor: {visible(mask(text))}\n")
 
 
 def leave_note_once(session: Session, text: str) -> None:

@@ -54,6 +54,11 @@ class SharedRead:
         assert self.answer
         return self.answer.facts(target)
 
+    def serves(self, target: Target) -> bool:
+        """Whether it was read at all, about this commit, and by a session with gh and a login."""
+        was_setup_fault = self.problem is not None and self.problem.kind == "setup"
+        return bool(self.read_at) and self.sha == _sha(target) and not was_setup_fault
+
     def spare(self, now: float) -> float:
         """How many requests are left of the allowance."""
         return BURST - max(self.paid_until - now, 0) / REFILL
@@ -86,19 +91,15 @@ class Feed:
     def newer(self, target: Target, than: float) -> SharedRead:
         """A read after `than`: another session's if there is one, and ours if we can afford it."""
         with self._shared(target) as shared:
-            is_other_commit = shared.sha != _sha(target)
-            # Another session's missing gh or login says nothing of ours.
-            was_setup_fault = shared.problem is not None and shared.problem.kind == "setup"
-            is_usable = bool(shared.read_at) and not is_other_commit and not was_setup_fault
             is_due = shared.read_at <= than and shared.affordable_at <= self.clock()
-            if is_due or not is_usable:
+            if is_due or not shared.serves(target):
                 self._read(target, shared, asked=False)
             return shared
 
-    def spare(self, target: Target) -> float:
-        """How many requests are left of the target's allowance."""
+    def latest(self, target: Target) -> SharedRead:
+        """The last read by any session, however old. Asks GitHub nothing."""
         with self._shared(target) as shared:
-            return shared.spare(self.clock())
+            return shared
 
     @contextlib.contextmanager
     def requests(self, target: Target, seconds: float) -> Iterator[Gh]:

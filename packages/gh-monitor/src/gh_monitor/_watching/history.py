@@ -121,7 +121,7 @@ class History:
                 case CallRow() | ResultRow():
                     self.worked_at = row.at
                 case PullWantedRow():
-                    self.wanted_since = min(row.since, row.at)
+                    self.wanted_since = row.since
                 case TargetRow() if target := _target_of(row):
                     self._take(row, target)
 

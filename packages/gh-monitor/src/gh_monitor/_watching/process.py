@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import BaseFileLock, Timeout
 
-from gh_monitor._handlers import WATCHER_TIMEOUT
 from gh_monitor._notes import leave_note_once
 from gh_monitor._settings import SECTION, load_settings
+from gh_monitor._watching import WATCHER_TIMEOUT
 from gh_monitor._watching.feed import Feed
 from gh_monitor._watching.watcher import Watcher
 from hook_core.hooks import Event

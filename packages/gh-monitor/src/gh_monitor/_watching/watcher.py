@@ -47,6 +47,8 @@ class Watcher:
         self.settings = settings
         self.history = History(session)
         self._plans: dict[str, _Plan] = {}
+        self._answered: dict[str, float] = {}
+        """For each target, the last request for a fresh read that it was read for."""
         self._stopped_at = 0.0
         self._untold: dict[str, Status] = {}
 
@@ -97,9 +99,10 @@ class Watcher:
 
     def _is_wanted(self, followed: Followed) -> bool:
         """Whether another package waits for a later read than the last."""
-        plan = self._plans.get(followed.target.key)
-        read_at = plan.read_at if plan else followed.row.read_at
-        return read_at < self.history.wanted_since and not self._is_long_finished(followed)
+        key, since = followed.target.key, self.history.wanted_since
+        if self._answered.get(key) == since or self._is_long_finished(followed):
+            return False
+        return followed.row.read_at < since
 
     def _is_long_finished(self, followed: Followed) -> bool:
         latest = self.history.followed[:_ALWAYS_READ]
@@ -109,15 +112,23 @@ class Watcher:
         target, now = followed.target, self.feed.clock()
         plan = self._plans.get(target.key)
         if self._is_wanted(followed):
-            return self.feed.fresh(target)
+            self._answered[target.key] = self.history.wanted_since
+            return self._spared_read(followed, self.history.wanted_since) or self.feed.fresh(target)
         if not stopped:
             return self.feed.newer(target, plan.read_at) if plan else self.feed.fresh(target)
         if self._is_long_finished(followed):
             return self.feed.newer(target, now - _RECENT)
-        if followed.is_waiting and self.feed.spare(target) <= pace.PLENTY:
-            # An early read would be paid for by a longer wait between the next ones.
-            return self.feed.newer(target, now - pace.RUNNING)
-        return self.feed.fresh(target)
+        return self._spared_read(followed, now - pace.IN_DEBT) or self.feed.fresh(target)
+
+    def _spared_read(self, followed: Followed, since: float) -> SharedRead | None:
+        """A read from after `since` to make do with, if an early one would delay the next ones.
+
+        Green is never taken on trust like this, nor a read from before the session's own push.
+        """
+        latest = self.feed.latest(followed.target)
+        is_recent = latest.serves(followed.target) and latest.read_at >= since
+        is_scarce = latest.spare(self.feed.clock()) <= pace.PLENTY
+        return latest if followed.is_waiting and is_recent and is_scarce else None
 
     def _record(self, followed: Followed, read: SharedRead, *, always: bool) -> None:
         target = followed.target
