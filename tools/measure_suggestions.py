@@ -28,7 +28,7 @@ from hook_core.permissions import Mode, Outcome, ToolCall
 from hook_core.permissions.judging._decide import decide
 from hook_core.permissions.rules._policy import Policy
 from hook_core.permissions.rules._syntax import write_rule
-from hook_core.permissions.store._sources import load_scene
+from hook_core.permissions.store import load_scene
 
 RULES = 20
 CALLS_IN_A_RUN = 40

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from hook_core.permissions import ToolCall
 from hook_core.permissions.judging._decide import decide
-from hook_core.permissions.store._settings import MODES, SettingsFile
-from hook_core.permissions.store._sources import load_policy, load_scene
+from hook_core.permissions.store import MODES, SettingsFile, load_policy, load_scene
 from support.machine import write_json
 
 DATA = Path(__file__).parents[2] / "packages/hook-core/tests/data"

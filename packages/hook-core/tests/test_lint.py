@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from hook_core._tools.lint.fix import fix_file
+from hook_core._tools.lint.fix import fix_files
 from hook_core._tools.lint.review import review
-from hook_core._tools.lint.sources import read_sources
+from hook_core._tools.lint.survey import take_survey
 from hook_core.files import FileError
 from support.machine import write_json
 
@@ -15,14 +15,20 @@ TOKEN = "ghp_" + "a1B2" * 9
 KEY = "9f8e" * 8
 
 
+@pytest.fixture(autouse=True)
+def _folders(machine):
+    for name in ("src", "lib", "gen", "docs"):
+        (machine.project / name).mkdir()
+
+
 def findings(machine, **rules):
     if rules:
         machine.rules(**rules)
-    return review(read_sources(machine.env))
+    return review(take_survey(machine.env))
 
 
 def kinds(machine, **rules):
-    return [(f.entry and f.entry.rule.text, f.flaw.fault) for f in findings(machine, **rules)]
+    return [(f.item and f.item.rule.text, f.flaw.fault) for f in findings(machine, **rules)]
 
 
 def write(machine, scope, **permissions):
@@ -180,7 +186,7 @@ def test_an_exception_spares_only_what_it_names(machine):
 def test_of_rules_that_say_the_same_the_first_stays(machine):
     rules = ["Bash(a:*)", "Bash(a *)", "Bash(a:*)", "mcp__s", "mcp__s__*", "Bash", "Bash"]
     found = findings(machine, allow=rules)
-    assert [f.entry.index for f in found if f.fixable] == [1, 2, 4, 6]
+    assert [f.item.index for f in found if f.fixable] == [1, 2, 4, 6]
 
 
 def test_a_narrow_rule_beside_a_broad_one_is_the_one_to_keep(machine):
@@ -371,12 +377,12 @@ def test_fix_exits_0_when_nothing_is_left(machine):
 
 def test_fix_keeps_a_rule_saved_meanwhile_and_refuses_any_other_change(machine):
     machine.rules(allow=["Bash(fi)", "Bash(a)"])
-    sources = read_sources(machine.env)
+    survey = take_survey(machine.env)
     machine.rules(allow=["Bash(a)"])
     with pytest.raises(FileError, match="changed meanwhile"):
-        fix_file(machine.local_file, review(sources), sources)
+        list(fix_files(review(survey), survey, machine.env))
     machine.rules(allow=["Bash(fi)", "Bash(a)", "Bash(b)"])
-    fix_file(machine.local_file, review(sources), sources)
+    list(fix_files(review(survey), survey, machine.env))
     assert json.loads(machine.local_file.read_text())["permissions"]["allow"] == [
         "Bash(a)",
         "Bash(b)",

@@ -8,13 +8,13 @@ from dataclasses import replace
 import pytest
 
 from hook_core._tools.lint.coverage import Candidates, covers
-from hook_core._tools.lint.fix import fix_file
+from hook_core._tools.lint.fix import fix_files
 from hook_core._tools.lint.flaws import flaw_of
 from hook_core._tools.lint.review import review
-from hook_core._tools.lint.sources import read_sources
+from hook_core._tools.lint.survey import take_survey
 from hook_core.permissions import Mode, Outcome, ToolCall
 from hook_core.permissions.judging._decide import decide
-from hook_core.permissions.store._sources import load_policy, load_scene
+from hook_core.permissions.store import load_policy, load_scene
 from support.machine import write_json
 
 ROUNDS = 40
@@ -111,8 +111,8 @@ def verdicts(machine, calls, policy=None):
 def test_a_shadowed_rule_never_decides_a_call(machine, rounds):
     tried = 0
     for calls in rounds:
-        found = review(read_sources(machine.env))
-        shadowed = {f.entry.rule for f in found if f.flaw.fault == "shadowed"}
+        found = review(take_survey(machine.env))
+        shadowed = {f.item.rule for f in found if f.flaw.fault == "shadowed"}
         policy = load_policy(machine.env)
         # With the sound allow rules out of the way, none of them can hide a shadowed one.
         rules = tuple(
@@ -130,25 +130,25 @@ def test_a_shadowed_rule_never_decides_a_call(machine, rounds):
 def test_fix_never_turns_a_deny_or_an_ask_into_an_allow(machine, rounds):
     seen = Counter()
     for calls in rounds:
-        sources = read_sources(machine.env)
-        found, before = review(sources), verdicts(machine, calls)
-        fixed = [each for path in sources.files for each in fix_file(path, found, sources)]
+        survey = take_survey(machine.env)
+        found, before = review(survey), verdicts(machine, calls)
+        fixed = [each for done in fix_files(found, survey, machine.env) for each in done]
         needless = all(each.flaw.fault in ("shadowed", "redundant") for each in fixed)
         for call, old, new in zip(calls, before, verdicts(machine, calls), strict=True):
             assert new.outcome is not Outcome.ALLOW or old.outcome is Outcome.ALLOW, call
             assert new.outcome is Outcome.DENY or old.outcome is not Outcome.DENY, call
             assert new.outcome is old.outcome or not needless, call
             seen[old.outcome] += bool(fixed)
-        assert not any(each.fixable for each in review(read_sources(machine.env)))
+        assert not any(each.fixable for each in review(take_survey(machine.env)))
     assert min(seen[outcome] for outcome in ("allow", "ask", "deny")) > 20
 
 
 def test_the_index_loses_no_covering_rule(machine, rounds):
     pairs = 0
     for _ in itertools.islice(rounds, 15):
-        sources = read_sources(machine.env)
-        scene = sources.scene
-        entries = [e for e in sources.entries if not (e.is_exception or flaw_of(e, scene))]
+        survey = take_survey(machine.env)
+        scene = survey.scene
+        entries = [e for e in survey.items if not (e.is_exception or flaw_of(e, survey))]
         index = Candidates(entries, scene)
         for outer, inner in itertools.permutations(entries, 2):
             if outer.rule != inner.rule and covers(outer, inner, scene):

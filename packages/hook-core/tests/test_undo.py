@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from hook_core.permissions import save_rules
-from hook_core.permissions.store._writer import undo_save
+from hook_core.permissions.store import undo_last
 from support.machine import write_json
 
 
@@ -38,7 +38,7 @@ def test_a_rule_that_is_gone_does_not_cost_an_older_one(machine):
     assert "Bash(b) is no longer in" in machine.run("hook-core", "undo").stdout
     assert lists(machine) == {"deny": ["Bash(a)"]}
     machine.local_file.unlink()
-    assert undo_save(machine.env).gone == ("Bash(a)",)
+    assert undo_last(machine.env).gone == ("Bash(a)",)
     assert not machine.local_file.exists()
 
 
@@ -49,7 +49,7 @@ def test_a_faulty_file_is_left_alone_and_the_undo_can_be_tried_again(machine):
     assert (done.returncode, machine.local_file.read_text()) == (2, "{,}")
     assert "settings.local.json: it is not valid JSON" in done.stderr
     machine.rules(allow=["Bash(a)"])
-    assert undo_save(machine.env).rules == ("Bash(a)",)
+    assert undo_last(machine.env).rules == ("Bash(a)",)
 
 
 def test_a_faulty_record_does_not_stop_a_save(machine):
@@ -63,6 +63,6 @@ def test_concurrent_saves_and_undos_lose_nothing(machine):
     rules = {f"Bash(tool{n})" for n in range(8)}
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda rule: save_rules(machine.env, "allow", [rule]), rules))
-        undone = list(pool.map(lambda _: undo_save(machine.env), rules))
+        undone = list(pool.map(lambda _: undo_last(machine.env), rules))
     assert {rule for save in undone for rule in save.rules} == rules
     assert lists(machine) == {"allow": []}

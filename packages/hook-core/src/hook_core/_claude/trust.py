@@ -2,22 +2,34 @@
 
 import functools
 import os
-import subprocess
 from pathlib import Path
 
+from hook_core._claude.json_values import as_object
 from hook_core.environment import Environment
 from hook_core.files import FileError, read_bytes, read_json
-from hook_core.repository import Repository, find_repository
+from hook_core.repository import GitError, Repository, find_repository, run_git
+
+_Stamp = tuple[int, ...]
+"""Changes whenever a file does, and so ends the life of what was cached about it."""
+
+_LOCAL_FILE_OR_ITS_LINK = frozenset({b".claude/settings.local.json", b".claude"})
+
+
+def trust_record(env: Environment) -> Path:
+    """The file in which Claude Code notes the trusted folders."""
+    folder = env.config_dir if "CLAUDE_CONFIG_DIR" in env.variables else env.home
+    return folder / ".claude.json"
 
 
 def is_trusted(env: Environment, repository: Repository | None) -> bool:
-    folder = env.config_dir if "CLAUDE_CONFIG_DIR" in env.variables else env.home
-    record = folder / ".claude.json"
+    """Whether the launch folder, or its repository, is trusted. One further up does not count."""
+    record = trust_record(env)
     trusted = _trusted_folders(record, _stamp(record))
-    # Trust in a folder further up does not count, as it does not for Claude Code.
-    folders = [env.project_dir, *([repository.root] if repository else [])]
-    if repository and _is_registered(repository):
-        folders.append(repository.main_root)
+    folders = [env.project_dir]
+    if repository:
+        folders.append(repository.root)
+        if _is_registered(repository):
+            folders.append(repository.main_root)
     return any(str(folder) in trusted or os.path.realpath(folder) in trusted for folder in folders)
 
 
@@ -37,11 +49,13 @@ def came_with_repository(file: Path, env: Environment) -> bool:
     repository = find_repository(file.parent)
     if repository is None:
         return False
-    path, index = env.variables.get("PATH", os.defpath), repository.git_dir / "index"
-    return repository.root == file.parent or _tracked(file, path, _stamp(index))
+    if repository.root == file.parent:  # `.claude` is a submodule, or a clone.
+        return True
+    search_path = env.variables.get("PATH", os.defpath)
+    return _is_tracked(file, search_path, _stamp(repository.git_dir / "index"))
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
+def _stamp(path: Path) -> _Stamp:
     try:
         about = path.stat()
     except OSError:
@@ -50,33 +64,23 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 
 @functools.lru_cache(maxsize=8)
-def _trusted_folders(record: Path, _stamp: tuple[int, ...]) -> frozenset[str]:
+def _trusted_folders(record: Path, _record_stamp: _Stamp) -> frozenset[str]:
     try:
-        projects = read_json(record).get("projects")
+        projects = as_object(read_json(record).get("projects"))
     except FileError:
         return frozenset()
     return frozenset(
         folder
-        for folder, state in (projects.items() if isinstance(projects, dict) else ())
-        if isinstance(state, dict) and state.get("hasTrustDialogAccepted") is True
+        for folder, state in projects.items()
+        if as_object(state).get("hasTrustDialogAccepted") is True
     )
 
 
 @functools.lru_cache(maxsize=64)
-def _tracked(file: Path, path: str, _index: tuple[int, ...]) -> bool:
-    # The repository is not trusted, so its configuration must not get to run a program.
-    argv = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--", ":(icase).claude"]
+def _is_tracked(file: Path, search_path: str, _index_stamp: _Stamp) -> bool:
+    arguments = ("ls-files", "-z", "--", ":(icase).claude")
     try:
-        listed = subprocess.run(
-            argv,
-            cwd=file.parents[1],
-            env={"PATH": path},
-            capture_output=True,
-            timeout=1,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
+        listed = run_git(file.parents[1], *arguments, variables={"PATH": search_path}, seconds=1)
+    except GitError:
         return True
-    return not {b".claude", b".claude/settings.local.json"}.isdisjoint(
-        listed.stdout.lower().split(b"\0")
-    )
+    return not _LOCAL_FILE_OR_ITS_LINK.isdisjoint(listed.lower().split(b"\0"))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,19 +10,29 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
-from hook_core._claude.tools import SUBJECTS
+from hook_core._claude.settings import read_flag_settings
+from hook_core._claude.tools import SHELL_TOOL, SUBJECTS
 from hook_core._permission_hook import reply_to
 from hook_core._runtime.protocol import parse_event, render
+from hook_core.calls import input_for
 from hook_core.cli import CommandError, console, print_json
-from hook_core.display import short_path, visible
+from hook_core.display import short_path, shorten, visible
 from hook_core.environment import Environment
-from hook_core.files import parse_json, read_bytes
+from hook_core.files import parse_json
 from hook_core.permissions import Ground, Mode, Outcome, Part, ToolCall, Verdict
 from hook_core.permissions.judging import decide
 from hook_core.permissions.store import MODES, SettingsFile, load_policy, load_scene
 
-_COLOURS = {"allow": "green", "classifier": "cyan", "ask": "yellow", "deny": "red"}
+_COLOURS = {
+    "allow": "green",
+    "classifier": "cyan",
+    "ask": "yellow",
+    "open": "yellow",
+    "deny": "red",
+}
 _MOST_PARTS = 60
+_LONGEST_PART = 400
+_INDENT = " " * 9
 
 
 def check(
@@ -57,7 +68,7 @@ def check(
         if mode not in MODES:
             raise CommandError(f"there is no mode {mode!r}; use one of {', '.join(Mode)}")
         call = replace(call, mode=MODES[mode])
-    policy = load_policy(env, [_flag_settings(text) for text in settings or ()])
+    policy = load_policy(env, [_flag_settings(text, env) for text in settings or ()])
     verdict = decide(call, policy, load_scene(env, call.cwd, policy))
     if as_json:
         print_json(_as_json(verdict))
@@ -65,10 +76,13 @@ def check(
         _show(verdict, env)
 
 
-def tool_input(tool: str, text: str) -> dict[str, Any]:
-    if tool != "Bash" and (text.lstrip().startswith("{") or tool not in SUBJECTS):
-        return parse_json(Path(f"the input for {tool}"), os.fsencode(text))
-    return {SUBJECTS[tool]: os.fsencode(text).decode(errors="replace")}
+def tool_input(tool: str, text: str) -> Mapping[str, Any]:
+    """A tool's input from what was typed: its subject, or all of it as JSON."""
+    typed = os.fsencode(text)
+    looks_like_json = text.lstrip().startswith("{") and tool != SHELL_TOOL
+    if looks_like_json or tool not in SUBJECTS:
+        return parse_json(Path(f"the input for {tool}"), typed)
+    return input_for(tool, typed.decode(errors="replace"))
 
 
 def _from_stdin(env: Environment) -> tuple[Environment, ToolCall]:
@@ -81,35 +95,33 @@ def _from_stdin(env: Environment) -> tuple[Environment, ToolCall]:
     return event.env, ToolCall.of(event)
 
 
-def _flag_settings(text: str) -> SettingsFile:
-    if text.lstrip().startswith("{"):
-        path = Path("--settings")
-        return SettingsFile.read(path, "flag", parse_json(path, os.fsencode(text)))
-    path = Path(text).absolute()
-    if not path.exists():
-        raise CommandError(f"{path}: there is no such settings file")
-    return SettingsFile.read(path, "flag", parse_json(path, read_bytes(path)))
+def _flag_settings(text: str, env: Environment) -> SettingsFile:
+    file = read_flag_settings("--settings", text, env.cwd, "flag")
+    if not file.is_parsed:
+        raise CommandError(file.problem)
+    return file
 
 
 def _as_json(verdict: Verdict) -> dict[str, Any]:
-    def part(part: Part) -> dict[str, Any]:
-        rule = part.rule
-        return {
-            "text": part.text,
-            "ground": part.ground,
-            "reason": part.reason,
-            "rule": rule and rule.text,
-            "file": rule and str(rule.file),
-        }
-
     return {
         "outcome": verdict.outcome,
         "hook": render("PreToolUse", [reply_to(verdict, ())]),
         "reason": verdict.reason,
         "mode": verdict.mode,
-        "decided_by": part(verdict.part),
-        "parts": [part(each) for each in verdict.parts],
+        "decided_by": _part_as_json(verdict.part),
+        "parts": [_part_as_json(part) for part in verdict.parts],
         "problems": verdict.problems,
+    }
+
+
+def _part_as_json(part: Part) -> dict[str, Any]:
+    rule = part.rule
+    return {
+        "text": part.text,
+        "ground": part.ground,
+        "reason": part.reason,
+        "rule": rule and rule.text,
+        "file": rule and str(rule.file),
     }
 
 
@@ -117,25 +129,37 @@ def _show(verdict: Verdict, env: Environment) -> None:
     out = console()
     for problem in verdict.problems:
         out.print(visible(f"Faulty settings, so the hook allows nothing: {problem}\n"), style="red")
-    parts = verdict.parts if len(verdict.parts) <= _MOST_PARTS else (verdict.part,)
-    for part in parts:
-        label = "allow" if part.settled else "deny" if part.ground is Ground.DENY_RULE else "ask"
-        if part.ground is Ground.UNCOVERED:
-            label = "open"
-        text = visible(part.text if len(part.text) < 400 else part.text[:400] + "…")
-        style = _COLOURS.get(label, "yellow")
-        out.print(Text.assemble((f"  {label:<7}", style), text.replace("\n", "\n" + " " * 9)))
-        source = f" ({short_path(part.rule.file, env.home)})" if part.rule else ""
-        out.print(" " * 9 + visible(part.reason + source), style="dim")
-    if parts is not verdict.parts:
-        out.print(f"  … and {len(verdict.parts) - 1:,} more; --json lists them")
-    if verdict.hook:
-        how = f"the hook answers {verdict.hook}"
-    elif verdict.outcome is Outcome.CLASSIFIER:
-        how = "Claude Code's safety check decides"
+    if len(verdict.parts) <= _MOST_PARTS:
+        for part in verdict.parts:
+            _show_part(part, env)
     else:
-        how = "the hook leaves it to Claude Code"
-    style = f"bold {_COLOURS[verdict.outcome]}"
-    out.print(
-        Text.assemble("\nOutcome: ", (verdict.outcome, style), f" ({verdict.mode} mode; {how})")
-    )
+        _show_part(verdict.part, env)
+        out.print(f"  … and {len(verdict.parts) - 1:,} more; --json lists them")
+    outcome = (verdict.outcome, f"bold {_COLOURS[verdict.outcome]}")
+    circumstances = f" ({verdict.mode} mode; {_who_decides(verdict)})"
+    out.print(Text.assemble("\nOutcome: ", outcome, circumstances))
+
+
+def _show_part(part: Part, env: Environment) -> None:
+    out = console()
+    label = _label(part)
+    text = visible(shorten(part.text, _LONGEST_PART)).replace("\n", "\n" + _INDENT)
+    out.print(Text.assemble((f"  {label:<7}", _COLOURS[label]), text))
+    source = f" ({short_path(part.rule.file, env.home)})" if part.rule else ""
+    out.print(_INDENT + visible(part.reason + source), style="dim")
+
+
+def _label(part: Part) -> str:
+    if part.settled:
+        return "allow"
+    if part.ground is Ground.DENY_RULE:
+        return "deny"
+    return "open" if part.ground is Ground.UNCOVERED else "ask"
+
+
+def _who_decides(verdict: Verdict) -> str:
+    if verdict.hook:
+        return f"the hook answers {verdict.hook}"
+    if verdict.outcome is Outcome.CLASSIFIER:
+        return "Claude Code's safety check decides"
+    return "the hook leaves it to Claude Code"

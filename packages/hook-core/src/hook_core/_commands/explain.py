@@ -41,22 +41,24 @@ def explain(
         _show(found)
     second = None if offline else _from_model(call, found, env)
     if as_json:
-        found = second or found
-        print_json(
-            {
-                "explanation": found.explanation,
-                "reasoning": found.reasoning,
-                "risk": found.risk,
-                "riskLevel": found.risk_level,
-                "source": "model" if found.by_model else "offline",
-            }
-        )
+        print_json(_as_json(second or found))
     elif second:
         console().print("\nThe model says:", style="bold")
         _show(second)
 
 
+def _as_json(found: Explanation) -> dict[str, str]:
+    return {
+        "explanation": found.explanation,
+        "reasoning": found.reasoning,
+        "risk": found.risk,
+        "riskLevel": found.risk_level,
+        "source": "model" if found.by_model else "offline",
+    }
+
+
 def _from_model(call: ToolCall, offline: Explanation, env: Environment) -> Explanation | None:
+    """The model's explanation, if that is switched on. A failure is reported, and gives None."""
     settings = model_settings(env, "explainer")
     problem = settings.problem
     if settings.enabled:

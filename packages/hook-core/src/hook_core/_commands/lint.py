@@ -1,24 +1,26 @@
 """`hook-core lint`: the rules that are dead, dangerous or not what they seem."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import orjson
 import typer
 
-from hook_core._commands.output import counted, print_styled
-from hook_core._tools.lint.fix import fix_file
-from hook_core._tools.lint.model import Fault, Finding, masked
+from hook_core._claude.settings import is_server_copy
+from hook_core._commands.output import Styled, print_styled
+from hook_core._tools.lint.fix import fix_files
+from hook_core._tools.lint.model import Fault, LintFinding
 from hook_core._tools.lint.review import review
-from hook_core._tools.lint.sources import Sources, read_sources
+from hook_core._tools.lint.survey import Survey, take_survey
 from hook_core.cli import print_json
-from hook_core.display import one_line, short_path, visible
+from hook_core.display import counted, one_line, short_path, visible
 from hook_core.environment import Environment
 
-_GRAVE = (Fault.SECRET, Fault.MALFORMED, Fault.BROAD)
+_GRAVE = (Fault.SECRET, Fault.MALFORMED, Fault.BROAD, Fault.DANGEROUS)
 _INDENT = " " * 13
+_LONGEST_SENTENCE = 400
 
 
 def lint(
@@ -39,86 +41,92 @@ def lint(
     Exits 1 when there are findings, or with --fix when some are left.
     """
     env = Environment.current()
-    sources = read_sources(env)
-    findings = review(sources)
-    fixed: set[Finding] = set()
-    for path in sources.files if fix else ():
-        fixed.update(done := fix_file(path, findings, sources))
-        if done:  # At once, since the next file may fail.
-            print_styled(_diff(path, done, env), stderr=as_json)
+    survey = take_survey(env)
+    findings = review(survey)
+    fixed: set[LintFinding] = set()
+    if fix:
+        for of_one_file in fix_files(findings, survey, env):
+            fixed.update(of_one_file)
+            print_styled(_diff(of_one_file, env), stderr=as_json)  # Now: the next file may fail.
     left = [finding for finding in findings if finding not in fixed]
     if as_json:
         for finding in findings:
             print_json(_as_json(finding, finding in fixed))
     else:
-        print_styled([*_report(left, env), *_summary(sources, left, len(fixed), env)])
+        summary = (_summary(survey, left, len(fixed)) + "\n", "")
+        print_styled([*_report(left, env), *_notes(survey, env), summary])
     if left:
         raise typer.Exit(1)
 
 
-def _as_json(finding: Finding, fixed: bool) -> dict[str, Any]:
-    entry, cause = finding.entry, finding.cause
+def _as_json(finding: LintFinding, fixed: bool) -> dict[str, Any]:
+    item, cause = finding.item, finding.cause
     return {
-        "rule": entry and masked(entry.rule.text),
+        "rule": item and item.shown,
         "kind": finding.flaw.fault,
-        "list": entry and entry.rule.kind,
+        "list": item and item.rule.kind,
         "file": str(finding.file),
         "reason": finding.flaw.reason,
         "fix": finding.flaw.fix,
-        "by": cause and {"rule": masked(cause.rule.text), "file": str(cause.rule.file)},
+        "by": cause and {"rule": cause.shown, "file": str(cause.rule.file)},
         "fixable": finding.fixable,
         "fixed": fixed,
     }
 
 
-def _diff(path: Path, fixed: Sequence[Finding], env: Environment) -> list[tuple[str, str]]:
-    """Without context lines, which might hold credentials that we cannot recognise."""
-    name = visible(short_path(path, env.home))
-    lines = [(f"--- {name}\n+++ {name}\n", "bold")]
+def _file_name(path: Path, env: Environment) -> str:
+    return visible(short_path(path, env.home))
+
+
+def _diff(fixed: Sequence[LintFinding], env: Environment) -> Iterator[Styled]:
+    """One file's, without context lines, which might hold credentials that we cannot recognise."""
+    name = _file_name(fixed[0].file, env)
+    yield f"--- {name}\n+++ {name}\n", "bold"
     for fault in Fault:
-        entries = [f.entry for f in fixed if f.entry and f.flaw.fault is fault]
-        advice = "; replace these credentials" * (fault is Fault.SECRET)
-        lines += [(f"@@ permissions.allow: {fault}{advice} @@\n", "cyan")] * bool(entries)
-        quoted = (orjson.dumps(masked(entry.rule.text)).decode() for entry in entries)
-        lines += [(f"-  {visible(text)}\n", "red") for text in quoted]
-    return [*lines, ("\n", "")]
+        items = [found.item for found in fixed if found.item and found.flaw.fault is fault]
+        if not items:
+            continue
+        advice = "; replace these credentials" if fault is Fault.SECRET else ""
+        yield f"@@ permissions.allow: {fault}{advice} @@\n", "cyan"
+        for item in items:
+            yield f"-  {visible(orjson.dumps(item.shown).decode())}\n", "red"
+    yield "\n", ""
 
 
-def _report(findings: Sequence[Finding], env: Environment) -> list[tuple[str, str]]:
-    lines = []
-    for path, own in itertools.groupby(findings, lambda finding: finding.file):
-        lines.append((visible(short_path(path, env.home)) + "\n", "bold"))
-        for finding in own:
-            (fault, reason, fix), entry = finding.flaw, finding.entry
-            subject = f"{entry.rule.kind} {masked(entry.rule.text)}" if entry else "the file"
-            lines += [
-                (f"  {fault:<11}", "red" if fault in _GRAVE else "yellow"),
-                (f"{one_line(subject)}\n", ""),
-                (f"{_INDENT}{one_line(reason, 400)}\n{_INDENT}Fix: {one_line(fix, 400)}\n", "dim"),
-            ]
-        lines.append(("\n", ""))
-    return lines
+def _report(findings: Sequence[LintFinding], env: Environment) -> Iterator[Styled]:
+    for path, of_one_file in itertools.groupby(findings, lambda finding: finding.file):
+        yield _file_name(path, env) + "\n", "bold"
+        for finding in of_one_file:
+            flaw, item = finding.flaw, finding.item
+            subject = f"{item.rule.kind} {item.shown}" if item else "the file"
+            reason = one_line(flaw.reason, _LONGEST_SENTENCE)
+            fix = one_line(flaw.fix, _LONGEST_SENTENCE)
+            yield f"  {flaw.fault:<11}", "red" if flaw.fault in _GRAVE else "yellow"
+            yield f"{one_line(subject)}\n", ""
+            yield f"{_INDENT}{reason}\n{_INDENT}Fix: {fix}\n", "dim"
+        yield "\n", ""
 
 
-def _summary(
-    sources: Sources, left: Sequence[Finding], removed: int, env: Environment
-) -> list[tuple[str, str]]:
-    unused = (e.rule.file for e in sources.entries if e.tool and e.rule not in sources.in_force)
-    lines = [
-        (
-            f"Note: the allow rules of {visible(short_path(path, env.home))} are not in force: "
-            "the folder is not trusted, or your organisation allows only its own rules.\n",
-            "dim",
+def _notes(survey: Survey, env: Environment) -> Iterator[Styled]:
+    """A line for each sound file whose allow rules do not count."""
+    idle = (item for item in survey.items if item.tool and item.rule not in survey.in_force)
+    for path in dict.fromkeys(item.rule.file for item in idle):
+        if path in survey.dropped or is_server_copy(path):
+            continue
+        note = (
+            f"Note: the allow rules of {_file_name(path, env)} are not in force: "
+            "the folder is not trusted, or your organisation allows only its own rules.\n"
         )
-        for path in dict.fromkeys(unused)
-        if path.parent != env.config_dir or path.name == "settings.json"
-    ]
-    rules, files = (
-        counted(len(sources.entries) - removed, "rule"),
-        counted(len(sources.files), "file"),
-    )
-    text = f"Removed {counted(removed, 'rule')}. " * bool(removed)
-    text += f"{counted(len(left), 'finding') if left else 'No findings'} in {rules} from {files}."
+        yield note, "dim"
+
+
+def _summary(survey: Survey, left: Sequence[LintFinding], removed: int) -> str:
+    sentences = []
+    if removed:
+        sentences.append(f"Removed {counted(removed, 'rule')}.")
+    findings = counted(len(left), "finding") if left else "No findings"
+    rules = counted(len(survey.items) - removed, "rule")
+    sentences.append(f"{findings} in {rules} from {counted(len(survey.files), 'file')}.")
     if fixable := sum(finding.fixable for finding in left):
-        text += f" `hook-core lint --fix` removes {counted(fixable, 'rule')}."
-    return [*lines, (text + "\n", "")]
+        sentences.append(f"`hook-core lint --fix` removes {counted(fixable, 'rule')}.")
+    return " ".join(sentences)

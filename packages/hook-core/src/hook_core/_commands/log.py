@@ -13,10 +13,10 @@ from typing import Annotated, Any
 
 import typer
 
-from hook_core._commands.output import counted, print_styled
+from hook_core._commands.output import print_styled
 from hook_core._tools.history import KINDS, Decided, history
 from hook_core.cli import CommandError, print_json
-from hook_core.display import one_line, short_path
+from hook_core.display import counted, one_line, short_path
 from hook_core.environment import Environment
 from hook_core.ledger import Session, sessions
 from hook_core.permissions import Ground, Outcome

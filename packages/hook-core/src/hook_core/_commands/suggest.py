@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from hook_core._commands.output import counted
+from hook_core._claude.settings import Launch
 from hook_core._tools.suggest.choice import Advice, Proposal, advise
 from hook_core._tools.suggest.history import PastCall, env_in, project_history
 from hook_core.cli import CommandError, console, print_json
-from hook_core.display import short_path, visible
+from hook_core.display import counted, short_path, shorten, visible
 from hook_core.environment import Environment
 from hook_core.masking import mask, without_heredocs
 from hook_core.permissions import Mode, save_rules
@@ -48,9 +48,8 @@ def suggest(
     """
     env = Environment.current()
     history = project_history(env)
-    advice = advice_for(
-        [_as_if_asked(past) for past in history] if any_mode else history, env, limit
-    )
+    counted_calls = [_as_if_asked(past) for past in history] if any_mode else history
+    advice = advice_for(counted_calls, env, limit)
     rules = [proposal.rule for proposal in advice.proposals]
     if unknown := [rule for rule in save or () if rule not in rules]:
         raise CommandError(f"{unknown[0]} is not among the proposed rules, so nothing was saved")
@@ -59,7 +58,8 @@ def suggest(
             print_json(_as_json(proposal))
     elif not save:
         _show(advice, history, any_mode)
-        if rules and sys.stdin.isatty() and sys.stdout.isatty():
+        can_ask = sys.stdin.isatty() and sys.stdout.isatty()
+        if rules and can_ask:
             save = _pick(rules)
         elif rules:
             console().print("Save one with `hook-core suggest --save RULE`.")
@@ -70,7 +70,8 @@ def suggest(
 
 
 def advice_for(history: Sequence[PastCall], env: Environment, limit: int) -> Advice:
-    policy = load_policy(env)
+    """At most `limit` proposals, on top of the rules that a plain `claude` would load here."""
+    policy = load_policy(env, launch=Launch())
     if policy.problems:
         raise CommandError(f"no rule can be proposed until this is mended: {policy.problems[0]}")
 
@@ -82,6 +83,7 @@ def advice_for(history: Sequence[PastCall], env: Environment, limit: int) -> Adv
 
 
 def _as_if_asked(past: PastCall) -> PastCall:
+    """The call as if it had been made in acceptEdits, where nobody was asked about it."""
     if past.call.mode not in _UNPROMPTED:
         return past
     return replace(past, call=replace(past.call, mode=Mode.ACCEPT_EDITS))
@@ -105,8 +107,7 @@ def _show(advice: Advice, history: Sequence[PastCall], any_mode: bool) -> None:
         out.print(Text.assemble(f"{number:>2}. ", (visible(proposal.rule), "bold"), f"  {note}"))
         for example in proposal.examples:
             text = " ".join(mask(without_heredocs(example)).split())
-            cut = text if len(text) <= _LONGEST_EXAMPLE else text[: _LONGEST_EXAMPLE - 1] + "…"
-            out.print(f"      {visible(cut)}", style="dim")
+            out.print(f"      {visible(shorten(text, _LONGEST_EXAMPLE))}", style="dim")
     prompts = counted(advice.prompts, "prompt")
     if advice.proposals:
         rules = counted(len(advice.proposals), "rule")
@@ -115,7 +116,8 @@ def _show(advice: Advice, history: Sequence[PastCall], any_mode: bool) -> None:
         out.print(f"No rule to propose: {prompts} in {counted(len(history), 'call')}.")
     else:
         out.print("No rule to propose: no ledger or transcript has a call made in this project.")
-    if not any_mode and (unprompted := sum(past.call.mode in _UNPROMPTED for past in history)):
+    unprompted = sum(past.call.mode in _UNPROMPTED for past in history)
+    if unprompted and not any_mode:
         calls = counted(unprompted, "call")
         out.print(f"{calls} ran in auto or bypassPermissions mode; --any-mode counts those too.")
 

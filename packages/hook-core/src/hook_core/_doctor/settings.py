@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hook_core.config import load_config
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
-from hook_core.permissions.store import load_policy, read_settings, settings_paths
+from hook_core.permissions.store import load_policy, read_settings, rules_of, settings_paths
 from hook_core.repository import find_repository
 
 _MEND = "Mend the file. Until then Claude Code ignores all of it, and ClaudeNext allows nothing."
@@ -22,7 +22,8 @@ def diagnose(env: Environment) -> Iterator[Finding]:
         detail = f"rules in force here: {len(policy.rules)}; files read: {len(files)}"
         yield Finding("settings", "ok", detail)
     for file in files:
-        if file.scope in ("project", "local") and not set(file.rules) <= set(policy.rules):
+        is_left_out = not set(rules_of(file, "allow")) <= set(policy.rules)
+        if file.in_project and is_left_out and not file.fault:
             detail = f"the allow rules in {file.path} are not in force"
             fix = "Start Claude Code here and trust the folder; managed settings may forbid them."
             yield Finding("settings", "note", detail, fix)

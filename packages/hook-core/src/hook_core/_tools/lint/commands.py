@@ -9,13 +9,23 @@ from hook_core.shell import Command, parse
 
 _ANYTHING = "\udfff"
 """No rule holds a lone surrogate. A wildcard that matches it matches anything in its place."""
+_GIT_ELSEWHERE = re.compile(r"git .*?(?<= )(?:-[Cc] |--git-dir|--work-tree)")
+"""git with another folder or other settings, which count only where a rule names them."""
 
 
-def text_covers(wide: str, narrow: str, *, lenient: tuple[bool, bool] = (False, False)) -> bool:
-    pattern = text_pattern(wide, lenient=lenient[0])
-    forms = text_pattern(narrow, lenient=lenient[1]).forms
-    texts = (_ANYTHING.join(runs) for runs in forms)
-    return all(pattern.matches(_as_typed(text) if lenient[0] else text) for text in texts)
+def text_covers(wide: str, narrow: str) -> bool:
+    """Whether `wide` matches every text that `narrow` does, as Claude Code reads both."""
+    return all(map(text_pattern(wide).matches, _samples(narrow, lenient=False)))
+
+
+def _restriction_matches(wide: str, samples: list[str]) -> bool:
+    pattern = text_pattern(wide, lenient=True)
+    return all(pattern.matches(_as_typed(sample)) for sample in samples)
+
+
+def _samples(specifier: str, *, lenient: bool) -> list[str]:
+    """Texts that stand for all which a specifier matches."""
+    return [_ANYTHING.join(runs) for runs in text_pattern(specifier, lenient=lenient).forms]
 
 
 def _as_typed(text: str) -> str:
@@ -24,15 +34,20 @@ def _as_typed(text: str) -> str:
 
 
 def allow_covers(wide: str, narrow: str) -> bool:
-    """A rule that spells out a substitution, a list or `find -delete` does what no prefix can."""
-    if wide == narrow or not text_covers(wide, narrow):
-        return wide == narrow
+    """Whether one allow rule permits all that another does.
+
+    One that spells out a substitution, a list or `find -delete` does what no prefix can.
+    """
+    if wide == narrow:
+        return True
+    if not text_covers(wide, narrow):
+        return False
     if "*" in narrow and text_covers(narrow, wide):
         return True
-    # git's options for another folder or other settings count only where the rule names them.
-    if re.match(r"git .*?(?<= )(?:-[Cc] |--git-dir|--work-tree)", narrow) and " -" not in wide:
+    if _GIT_ELSEWHERE.match(narrow) and " -" not in wide:
         return not narrow.startswith("git -")
-    if len(text_pattern(narrow).forms[-1]) > 1:
+    has_wildcard = len(text_pattern(narrow).forms[-1]) > 1
+    if has_wildcard:
         return True
     commands = parse(narrow).commands
     return len(commands) == 1 and _is_ordinary(commands[0])
@@ -43,8 +58,10 @@ def _is_ordinary(command: Command) -> bool:
 
 
 def restriction_covers(wide: str, narrow: str) -> bool:
-    """Both are deny or ask rules. It must hold for Claude Code's reading and for our harder one."""
-    if not (text_covers(wide, narrow) and text_covers(wide, narrow, lenient=(True, True))):
+    """Whether one deny or ask rule covers another, as Claude Code reads them and as we do."""
+    if not text_covers(wide, narrow):
+        return False
+    if not _restriction_matches(wide, _samples(narrow, lenient=True)):
         return False
     # Only a rule that names its program looks past the program's options.
     return bool(program_of(wide)) or not program_of(narrow)
@@ -52,7 +69,7 @@ def restriction_covers(wide: str, narrow: str) -> bool:
 
 def restriction_shadows(wide: str, allow: str) -> bool:
     """Whether a deny or ask rule matches every command that an allow rule does."""
-    if text_covers(wide, allow, lenient=(True, False)):
+    if _restriction_matches(wide, _samples(allow, lenient=False)):
         return True
     lines, is_open = _starts(allow)
     if not lines or (is_open and not wide.endswith("*")):
@@ -66,7 +83,9 @@ def _starts(allow: str) -> tuple[list[str], bool]:
     if not rest:
         return [_as_typed(head)], False
     words = _as_typed(head.rpartition(" ")[0])
-    return [words, f"{words} _"] if words else [], True
+    if not words:
+        return [], True
+    return [words, f"{words} _"], True
 
 
 def _matches(specifier: str, line: str) -> bool:
@@ -80,6 +99,9 @@ def _matches(specifier: str, line: str) -> bool:
 
 @functools.lru_cache(maxsize=8)
 def _siblings(line: str) -> list[list[Subject]]:
+    """The commands of a line in groups: its own, and those that each of them runs."""
     script = parse(line)
-    groups = [] if script.problem else [script.commands, *(c.inner for c in script.walk())]
+    if script.problem:
+        return []
+    groups = [script.commands, *(command.inner for command in script.walk())]
     return [[Subject(command) for command in group] for group in groups if group]

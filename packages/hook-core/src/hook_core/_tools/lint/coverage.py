@@ -2,55 +2,70 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from hook_core._claude.tools import FETCH_TOOL, MCP_PREFIX, SHELL_TOOL
 from hook_core._tools.lint import commands, paths
-from hook_core._tools.lint.model import Entry
+from hook_core._tools.lint.model import RuleItem
+from hook_core.calls import input_for
 from hook_core.permissions import ToolCall
 from hook_core.permissions.judging import Scene
-from hook_core.permissions.rules import SYNONYMS, Parsed, names_tool, specifier_fits
+from hook_core.permissions.rules import names_tool, program_of, specifier_fits
+from hook_core.permissions.rules._name_rules import NAMED_BY_TEXT
+from hook_core.permissions.rules._syntax import ParsedRule
 
-_NAMED_BY_TEXT = frozenset({"Agent", "Task", "Skill", "WebSearch"})
-_SYNONYMS = "|".join(sorted({flag for flags in SYNONYMS.values() for flag in flags}))
-# What a covered rule need not repeat: flags that have other spellings, classes and escapes.
-_OPTIONAL = re.compile(rf"(?<= )(?:-\w+|{_SYNONYMS})|\[[^\]]*\]|\\.")
+_OPTION = re.compile(r"(?<= )-[\w-]+")
+"""A deny rule's `--force` also matches `-f`, so a rule that it covers need not repeat it."""
+_CLASS_OR_ESCAPE = re.compile(r"\[[^\]]*\]|\\.")
+_QUOTING = re.compile(r"[\\'\"]")
+_PROGRAMS_FOLDER = re.compile(r"\A\S*/")
+_WORD = re.compile(r"[a-z0-9_-]+")
 
 
-def covers(outer: Entry, inner: Entry, scene: Scene) -> bool:
+def covers(outer: RuleItem, inner: RuleItem, scene: Scene) -> bool:
+    """Whether `outer` matches every call that `inner` does."""
     if inner.is_path:
         return _covers_path(outer, inner, scene)
-    whole_server = inner.tool.startswith("mcp__") and inner.tool.count("__") == 1
-    tool = f"{inner.tool}__*" if whole_server and "*" not in inner.tool else inner.tool
-    if not names_tool(outer.tool, tool, narrow=outer.rule.kind == "allow"):
+    if not names_tool(outer.tool, _as_pattern(inner.tool), narrow=outer.allows):
         return False
     wide, narrow = outer.specifier, inner.specifier
-    if wide is None or narrow is None or wide == narrow:
-        return wide in (None, narrow)
-    if inner.tool == "Bash":
-        if inner.rule.kind != "allow":
+    if wide is None or wide == narrow:
+        return True
+    if narrow is None:
+        return False
+    if inner.tool == SHELL_TOOL:
+        if not inner.allows:
             return commands.restriction_covers(wide, narrow)
-        allows = outer.rule.kind == "allow"
-        return (commands.allow_covers if allows else commands.restriction_shadows)(wide, narrow)
-    if inner.tool == "WebFetch":
+        if outer.allows:
+            return commands.allow_covers(wide, narrow)
+        return commands.restriction_shadows(wide, narrow)
+    if inner.tool == FETCH_TOOL:
         return _covers_domain(wide, narrow)
-    # With a colon, a deny or ask rule may be about a parameter.
-    plain = inner.rule.kind == "allow" or ":" not in narrow
-    return inner.tool in _NAMED_BY_TEXT and plain and commands.text_covers(wide, narrow)
+    may_name_parameter = not inner.allows and ":" in narrow
+    if inner.tool not in NAMED_BY_TEXT or may_name_parameter:
+        return False
+    return commands.text_covers(wide, narrow)
 
 
-def _covers_path(outer: Entry, inner: Entry, scene: Scene) -> bool:
+def _as_pattern(tool: str) -> str:
+    """`mcp__server` stands for all of `mcp__server__*`."""
+    is_whole_server = tool.startswith(MCP_PREFIX) and tool.count("__") == 1 and "*" not in tool
+    return f"{tool}__*" if is_whole_server else tool
+
+
+def _covers_path(outer: RuleItem, inner: RuleItem, scene: Scene) -> bool:
     """A path rule reaches further than its tool: to other file tools, and to shell commands."""
-    allows = inner.rule.kind == "allow"
     if outer.specifier is None:
-        reads = allows and inner.tool == "Read" and paths.is_inside(inner, scene)
-        named = names_tool(outer.tool, "Read", narrow=outer.rule.kind == "allow")
-        return outer.tool == "*" or (reads and named)
+        if outer.tool == "*":
+            return True
+        only_serves_read = inner.allows and inner.tool == "Read" and paths.is_inside(inner, scene)
+        return only_serves_read and names_tool(outer.tool, "Read", narrow=outer.allows)
     # A Read deny rule stops the Edit tool but not a redirect, so it covers no Edit rule.
     if outer.tool != inner.tool:
         return False
     # An Edit allow rule also permits reading, which no Edit rule takes away.
-    still_reads = allows and inner.tool == "Edit" and outer.rule.kind != "allow"
+    still_reads = inner.allows and inner.tool == "Edit" and not outer.allows
     if still_reads and not paths.is_inside(inner, scene):
         return False
     return paths.path_covers(outer, inner, scene)
@@ -59,10 +74,15 @@ def _covers_path(outer: Entry, inner: Entry, scene: Scene) -> bool:
 def _covers_domain(wide: str, narrow: str) -> bool:
     """The narrow rule's stars stay in the hosts that stand for it, where only a star fits them."""
     key, _, host = (part.strip() for part in narrow.partition(":"))
-    deeper = ["*." * (wide.count(".") + 1) + host] * (host.split(".")[0] == "*")
-    calls = (ToolCall("WebFetch", {"url": f"https://{h}/"}, Path()) for h in (host, *deeper))
-    rule = Parsed("WebFetch", wide)
-    return key == "domain" and all(specifier_fits(rule, call, narrow=False) for call in calls)
+    if key != "domain":
+        return False
+    hosts = [host]
+    if host.split(".")[0] == "*":
+        more_labels_than_wide = "*." * (wide.count(".") + 1)
+        hosts.append(more_labels_than_wide + host)
+    inputs = (input_for(FETCH_TOOL, f"https://{each}/") for each in hosts)
+    calls = (ToolCall(FETCH_TOOL, given, Path()) for given in inputs)
+    return all(specifier_fits(ParsedRule(FETCH_TOOL, wide), call, narrow=False) for call in calls)
 
 
 class Candidates:
@@ -72,36 +92,40 @@ class Candidates:
     three characters of that text, and looked up by every three characters of the other.
     """
 
-    def __init__(self, entries: Sequence[Entry], scene: Scene) -> None:
+    def __init__(self, items: Sequence[RuleItem], scene: Scene) -> None:
         self._scene = scene
-        firsts: dict[object, Entry] = {}
-        for entry in entries:
-            firsts.setdefault((entry.rule, entry.exceptions), entry)
-        entries = list(firsts.values())
-        needs = [_triples(*re.findall(r"[a-z0-9_-]+", _fixed_text(entry))) for entry in entries]
-        counts = Counter(triple for triples in needs for triple in triples)
-        self._filed: dict[str, list[tuple[int, Entry]]] = defaultdict(list)
-        for rank, (entry, triples) in enumerate(zip(entries, needs, strict=True)):
+        firsts: dict[object, RuleItem] = {}
+        for item in items:
+            firsts.setdefault((item.rule, item.exceptions), item)
+        self._items = list(firsts.values())
+        self._needs = [_triples(*_WORD.findall(_fixed_text(item))) for item in self._items]
+        counts = Counter(triple for triples in self._needs for triple in triples)
+        self._ranks_by_triple: dict[str, list[int]] = defaultdict(list)
+        for rank, triples in enumerate(self._needs):
             rarest = min(triples, key=counts.__getitem__, default="")
-            self._filed[rarest].append((rank, entry))
-        self._needs = needs
+            self._ranks_by_triple[rarest].append(rank)
 
-    def of(self, inner: Entry) -> Iterator[Entry]:
-        """In the order in which they were given."""
-        texts = [inner.tool + "__", re.sub(r"[\\'\"]", "", inner.specifier or "")]
+    def of(self, inner: RuleItem) -> list[RuleItem]:
+        """The rules that may cover `inner`, in the order in which they were given."""
+        texts = [inner.tool + "__", _QUOTING.sub("", inner.specifier or "")]
         if inner.is_path:
             texts += ("/".join(place) for place in paths.places(inner, self._scene))
         present = _triples(" ".join(texts).lower())
-        found = [item for key in ("", *present) for item in self._filed.get(key, ())]
-        return (e for rank, e in sorted(found) if e is not inner and self._needs[rank] <= present)
+        ranks = (rank for key in ("", *present) for rank in self._ranks_by_triple.get(key, ()))
+        found = (self._items[rank] for rank in sorted(ranks) if self._needs[rank] <= present)
+        return [item for item in found if item is not inner]
 
 
-def _fixed_text(entry: Entry) -> str:
-    if entry.specifier is None:
-        return entry.tool.lower() if entry.tool not in _NAMED_BY_TEXT else ""
-    looks_past_folder = entry.tool == "Bash" and entry.rule.kind != "allow"
-    text = re.sub(r"\A\S*/", "", entry.specifier) if looks_past_folder else entry.specifier
-    return _OPTIONAL.sub(" ", text).lower()
+def _fixed_text(item: RuleItem) -> str:
+    """What any rule that `item` covers must repeat."""
+    if item.specifier is None:
+        return "" if item.tool in NAMED_BY_TEXT else item.tool.lower()
+    text = item.specifier
+    if item.tool == SHELL_TOOL and not item.allows:
+        if program_of(text):
+            text = _OPTION.sub(" ", text)
+        text = _PROGRAMS_FOLDER.sub("", text)
+    return _CLASS_OR_ESCAPE.sub(" ", text).lower()
 
 
 def _triples(*texts: str) -> set[str]:

@@ -1,26 +1,27 @@
 """Taking the fixable rules out of their files."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from hook_core._tools.lint.model import Finding
-from hook_core._tools.lint.sources import Sources
-from hook_core.files import FileError
-from hook_core.permissions.store import edit_rules
+from hook_core._tools.lint.model import LintFinding
+from hook_core._tools.lint.survey import Survey
+from hook_core.environment import Environment
+from hook_core.permissions.store import Removal, note_fix, remove_allow_rules
 
 
-def fix_file(path: Path, findings: Sequence[Finding], sources: Sources) -> list[Finding]:
-    """Returns the findings that are now fixed. Raises `FileError`, with the file as it was."""
-    fixed = [finding for finding in findings if finding.fixable and finding.file == path]
-    unwanted = {finding.entry.index for finding in fixed if finding.entry}
+def fix_files(
+    findings: Sequence[LintFinding], survey: Survey, env: Environment
+) -> Iterator[list[LintFinding]]:
+    """Change one file after another, and yield the findings that are fixed in each.
 
-    def remove(rules: list[Any]) -> None:
-        seen = sources.allow_lists[path]
-        if rules[: len(seen)] != seen:  # A rule that a session has just added does no harm.
-            raise FileError(path, "its allow rules changed meanwhile; run the command again")
-        rules[:] = [rule for index, rule in enumerate(rules) if index not in unwanted]
-
-    if fixed:
-        edit_rules(path, "allow", remove)
-    return fixed
+    Raises `FileError` with that file as it was. All that was done is one change for `undo`.
+    """
+    removals: list[Removal] = []
+    try:
+        for file in survey.files:
+            fixable = [found for found in findings if found.fixable and found.file == file.path]
+            if fixable:
+                indexes = {found.item.index for found in fixable if found.item}
+                removals += remove_allow_rules(file, indexes)
+                yield fixable
+    finally:
+        note_fix(env, removals)

@@ -1,109 +1,89 @@
-"""What is wrong with one rule, whatever the others say."""
+"""What is wrong with one rule, whatever the others say, and what may be advised for it."""
 
-import difflib
-import functools
-import re
+from dataclasses import replace
 
-from hook_core._claude.tools import SUBJECTS
+from hook_core._claude.tools import FETCH_TOOL, SHELL_TOOL
 from hook_core._tools.lint.command_flaws import command_flaw
-from hook_core._tools.lint.model import Entry, Fault, Flaw, masked
+from hook_core._tools.lint.form_flaws import domain_flaw, malformed, unread
+from hook_core._tools.lint.model import Fault, Flaw, RuleItem
 from hook_core._tools.lint.path_flaws import path_flaw
-from hook_core.permissions.judging import Scene
-from hook_core.permissions.rules import host_of
+from hook_core._tools.lint.survey import Survey
+from hook_core.permissions.rules import is_broad
+from hook_core.permissions.store import holds_secret
 
-_TOOLS = {tool.lower(): tool for tool in SUBJECTS}
-_MISSPELLED = ("bash", "read", "edit", "write", "webfetch", "websearch")
-"""Claude Code gains tools often, so an unknown name is a fault only when it is close to these."""
-_PATH_RULE_FOR = dict.fromkeys(("Write", "MultiEdit", "NotebookEdit"), "Edit") | dict.fromkeys(
-    ("Glob", "Grep", "LS", "NotebookRead"), "Read"
+_MOST_CORRECTIONS = 3
+"""`webfetch(url:a.test)` needs three: the tool's name, the parameter, and `domain:`."""
+_UNDECODED = "\N{REPLACEMENT CHARACTER}"
+_BROAD = Flaw(
+    Fault.BROAD,
+    "It lets any code run, and auto mode drops it.",
+    "Replace it with rules for the commands that you trust, such as Bash(python -m pytest:*).",
 )
-_SEVERAL = re.compile(r"\)[,; ]+(?:Bash|Read|Edit|Write|WebFetch)\(")
-_PARAMETER = re.compile(r"(?:pattern|glob|type|output_mode):")
-_ONE_MCP_TOOL = re.compile(r"mcp__[^*]+__[^*]+")
+_WOULD_ALLOW_TOO_MUCH = "Remove it. Written so that it works, it would allow too much."
 
 
-def flaw_of(entry: Entry, scene: Scene) -> Flaw | None:
-    if masked(entry.rule.text) != entry.rule.text:
-        fix = "Remove the rule, and replace the credential: it has been stored in plain text."
-        return Flaw(Fault.SECRET, "It holds a credential.", fix)
-    if flaw := _malformed(entry) or _unread(entry):
+def flaw_of(item: RuleItem, survey: Survey) -> Flaw | None:
+    """Why the rule does not work as it stands. The fix names a rule only if that one is sound."""
+    flaw = _first_flaw(item, survey)
+    if flaw is None or not flaw.meant:
         return flaw
-    if entry.specifier is None:
+    corrected = _corrected(item, flaw, survey, _MOST_CORRECTIONS)
+    if not corrected:
+        return flaw
+    if any(_opens_too_much(item, each, survey) for each in corrected):
+        return flaw._replace(fix=_WOULD_ALLOW_TOO_MUCH)
+    return flaw._replace(fix=f"Write {' and '.join(each.shown for each in corrected)}.")
+
+
+def excess_of(item: RuleItem, survey: Survey) -> Flaw | None:
+    """What a rule that works allows beyond reason."""
+    if not item.allows or item.is_exception:
         return None
-    if entry.tool == "Bash":
-        return command_flaw(entry.specifier, entry.rule.kind)
-    if entry.tool == "WebFetch":
-        return _domain_flaw(entry.specifier)
-    return path_flaw(entry, scene) if entry.is_path else None
+    return _BROAD if is_broad(item.rule.text) else None
 
 
-def _malformed(entry: Entry) -> Flaw | None:
-    text, tool = entry.rule.text.strip(), entry.tool
-    if text.endswith("()") or entry.specifier in ("", ":*"):
-        reason, fix = "It names nothing in its brackets.", "Fill them in, or remove the rule."
-    elif not tool:
-        reason = "A rule is a string of the form Tool or Tool(specifier)."
-        unclosed = re.fullmatch(r"[A-Z]\w*\([^()]+", text)
-        fix = f"Write {text})." if unclosed else "Rewrite it, as in Bash(npm test:*), or remove it."
-    elif _SEVERAL.search(text):
-        reason, fix = "It is several rules in one string.", "Give each its own string."
-    elif meant := _meant_tool(tool):
-        reason, fix = f"There is no tool {tool}.", f"Write {meant}{text.removeprefix(tool)}."
-    elif not re.match(r"[A-Z*]|mcp__[^_]|mcp_{0,2}\*", tool):
-        reason = f"There is no tool {tool}."
-        fix = "Write Bash(command) for a command, or mcp__server__tool for an MCP tool."
-    else:
+def _corrected(item: RuleItem, flaw: Flaw, survey: Survey, steps_left: int) -> list[RuleItem]:
+    """The flawless rules that `item` was meant to be; empty when there are none."""
+    if not steps_left:
+        return []
+    corrected = []
+    for text in flaw.meant:
+        candidate = RuleItem.of(replace(item.rule, text=text), item.index)
+        next_flaw = _first_flaw(candidate, survey)
+        if next_flaw is None:
+            corrected.append(candidate)
+        elif further := _corrected(candidate, next_flaw, survey, steps_left - 1):
+            corrected += further
+        else:
+            return []
+    return corrected
+
+
+def _opens_too_much(item: RuleItem, corrected: RuleItem, survey: Survey) -> bool:
+    lost_its_limit = item.specifier is not None and corrected.specifier is None
+    opens_whole_tool = item.allows and lost_its_limit and item.tool == corrected.tool
+    return opens_whole_tool or excess_of(corrected, survey) is not None
+
+
+def _first_flaw(item: RuleItem, survey: Survey) -> Flaw | None:
+    if holds_secret(item.rule.text):
+        return _secret(item)
+    if flaw := malformed(item) or unread(item, survey.scene):
+        return flaw
+    if item.specifier is None:
         return None
-    return Flaw(Fault.MALFORMED, reason, fix)
+    if _UNDECODED in item.specifier:
+        reason = "It has a character that was not saved as UTF-8, and so is not the one meant."
+        return Flaw(Fault.IGNORED, reason, "Open the file, and save it as UTF-8.")
+    if item.tool == SHELL_TOOL:
+        return command_flaw(item.specifier, item.rule.kind)
+    if item.tool == FETCH_TOOL:
+        return domain_flaw(item.specifier)
+    return path_flaw(item, survey.scene) if item.is_path else None
 
 
-@functools.lru_cache(maxsize=256)
-def _meant_tool(tool: str) -> str:
-    if tool in SUBJECTS or "*" in tool or tool.startswith("mcp__"):
-        return ""
-    if tool.lower().startswith("mcp__"):
-        return "mcp" + tool[3:]
-    name = tool.lower().removesuffix("file")
-    close = [name] if name in _TOOLS else difflib.get_close_matches(name, _MISSPELLED, 1, 0.85)
-    return _TOOLS[close[0]] if close else ""
-
-
-def _unread(entry: Entry) -> Flaw | None:
-    """Well-formed, but of a form that Claude Code does not consult."""
-    tool, specifier, restricts = entry.tool, entry.specifier, entry.rule.kind != "allow"
-    if not restricts and "*" in tool and not re.match(r"mcp__[^*]+?__", tool):
-        reason = "In an allow rule, a wildcard counts only after the name of one MCP server."
-        fix = "Name each tool, or each server as mcp__server."
-    elif specifier is None:
-        return None
-    elif tool.startswith("mcp__") and not (
-        restricts and _ONE_MCP_TOOL.fullmatch(tool) and ":" in specifier
-    ):
-        reason = "Brackets work only in a deny or ask rule for one MCP tool, as (parameter:value)."
-        fix = "Write mcp__server for a whole server, or mcp__server__tool."
-    elif tool == "WebSearch" and re.search(r"[*?]", specifier):
-        reason, fix = "A WebSearch rule takes no wildcard.", "Write WebSearch, or one exact query."
-    elif (tool, specifier) == ("Bash", "command:*"):
-        reason = "In a deny or ask rule, Claude Code takes `command:` for a parameter's name."
-        return Flaw(Fault.IGNORED, reason, "Write Bash(command *).") if restricts else None
-    elif tool in SUBJECTS and specifier.startswith(f"{SUBJECTS[tool]}:"):
-        reason = f"A rule cannot name {tool}'s {SUBJECTS[tool]} as a parameter."
-        fix = f"Leave out `{SUBJECTS[tool]}:`."
-    elif tool in _PATH_RULE_FOR and not (restricts and _PARAMETER.match(specifier)):
-        reason = f"Claude Code matches paths against Read and Edit rules only, not {tool} rules."
-        slash = "/" * (tool == "Write" and bool(re.match("/[^/]", specifier)))
-        fix = f"Write {_PATH_RULE_FOR[tool]}({slash}{specifier})."
-    else:
-        return None
-    return Flaw(Fault.IGNORED, reason, fix)
-
-
-def _domain_flaw(specifier: str) -> Flaw | None:
-    key, _, value = (part.strip() for part in specifier.partition(":"))
-    if key == "domain" and re.fullmatch(r"[^\s/:@,?#]+|\[[\da-fA-F:.]+\]", value):
-        return None
-    address = (value if key in ("domain", "url") else specifier).removesuffix(":*")
-    host = host_of("https://" + address.rpartition("://")[2])
-    host = host if re.fullmatch(r"[\w.*-]+", host) else "example.com"
-    reason = "A WebFetch rule matches `domain:` and one host, with no scheme, port or path."
-    return Flaw(Fault.IGNORED, reason, f"Write WebFetch(domain:{host}).")
+def _secret(item: RuleItem) -> Flaw:
+    # Removing a deny or an ask rule would let its command through.
+    step = "Remove the rule" if item.allows else "Keep the rule, with a `*` where the credential is"
+    fix = f"{step}, and replace the credential: it has been stored in plain text."
+    return Flaw(Fault.SECRET, "It holds a credential.", fix)

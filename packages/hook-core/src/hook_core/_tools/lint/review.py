@@ -1,25 +1,20 @@
 """From all the rules for a folder to one finding for each faulty rule."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from hook_core._tools.lint.coverage import Candidates, covers
-from hook_core._tools.lint.flaws import flaw_of
-from hook_core._tools.lint.model import Entry, Fault, Finding, Flaw, masked
+from hook_core._tools.lint.flaws import excess_of, flaw_of
+from hook_core._tools.lint.model import Fault, Flaw, LintFinding, RuleItem
+from hook_core._tools.lint.path_flaws import names_nothing
 from hook_core._tools.lint.paths import pattern_of
-from hook_core._tools.lint.sources import Sources
+from hook_core._tools.lint.survey import Survey
 from hook_core.display import short_path
-from hook_core.permissions.rules import is_broad
 
 _STRENGTH = {"deny": 0, "ask": 1, "allow": 2}
 _REACH = {"managed": 0, "flag": 1, "user": 1, "project": 2, "local": 3}
 _REMOVABLE = (Fault.SHADOWED, Fault.REDUNDANT, Fault.JUNK, Fault.SECRET)
+_EXCESSES = (Fault.BROAD, Fault.DANGEROUS)
 _LONGEST_COMPARED = 4096
-_BROAD = Flaw(
-    Fault.BROAD,
-    "It lets any code run, and auto mode drops it.",
-    "Replace it with rules for the commands that you trust, such as Bash(python -m pytest:*).",
-)
 _IDLE_EXCEPTION = Flaw(
     Fault.IGNORED,
     "A `!` rule takes back only earlier rules for the same tool in its own list, and has none.",
@@ -27,119 +22,152 @@ _IDLE_EXCEPTION = Flaw(
 )
 
 
-def review(sources: Sources) -> list[Finding]:
-    """By file, and within a file in the order of its lists."""
-    found = _Review(sources).findings()
-    order = {path: rank for rank, path in enumerate(sources.files)}
-    return sorted([*sources.findings, *found], key=lambda finding: order[finding.file])
+def review(survey: Survey) -> list[LintFinding]:
+    """The findings by file, and within a file in the order of its lists."""
+    found = [*survey.file_findings, *_Review(survey).findings()]
+    order = {file.path: rank for rank, file in enumerate(survey.files)}
+    return sorted(found, key=lambda finding: order[finding.file])
 
 
 class _Review:
-    def __init__(self, sources: Sources) -> None:
-        self._sources, self._scene, self._dropped = sources, sources.scene, sources.dropped
-        self._found: dict[Entry, Finding] = {}
+    """One pass over a survey. A rule keeps the first finding that it gets."""
 
-    def findings(self) -> list[Finding]:
-        entries = self._sources.entries
-        # Of two rules that say the same, the one that comes first here is the one to keep.
-        sound = sorted(
-            self._well_formed(), key=lambda e: (_STRENGTH[e.rule.kind], _REACH[e.rule.scope])
-        )
-        self._rank = {entry: rank for rank, entry in enumerate(sound)}
-        index = Candidates([e for e in sound if e.rule.file not in self._dropped], self._scene)
-        candidates = {entry: list(index.of(entry)) for entry in sound}
-        for entry in sound:
-            self._check_shadowed(entry, candidates[entry])
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._scene = survey.scene
+        self._found: dict[RuleItem, LintFinding] = {}
+        self._excesses: dict[RuleItem, Flaw | None] = {}
+        self._rank: dict[RuleItem, int] = {}
+        """Of two rules that say the same, the one with the lower rank is the one to keep."""
+
+    def findings(self) -> list[LintFinding]:
+        working = sorted(self._check_each_alone(), key=_precedence)
+        self._rank = {item: rank for rank, item in enumerate(working)}
+        loaded = [item for item in working if item.rule.file not in self._survey.dropped]
+        index = Candidates(loaded, self._scene)
+        candidates = {item: index.of(item) for item in working}
+        for item in working:
+            self._check_shadowed(item, candidates[item])
         # From the last, so that every rule's cause is either kept or has a cause that is.
-        for entry in reversed(sound):
-            if entry not in self._found:
-                self._check_needed(entry, candidates[entry])
-        return [self._found[entry] for entry in entries if entry in self._found]
+        for item in reversed(working):
+            if item not in self._found:
+                self._check_needed(item, candidates[item])
+        for item in working:
+            if item not in self._found and (flaw := names_nothing(item, self._survey)):
+                self._add(item, flaw)
+        return [self._found[item] for item in self._survey.items if item in self._found]
 
-    def _well_formed(self) -> Iterator[Entry]:
-        started: set[tuple[Path, str, str]] = set()
-        for entry in self._sources.entries:
-            own_list = (entry.rule.file, entry.rule.kind, entry.tool)
-            if flaw := flaw_of(entry, self._scene):
-                self._add(entry, flaw)
-            elif not entry.is_exception:
-                yield from [entry] * (len(entry.rule.text) <= _LONGEST_COMPARED)
-            elif own_list not in started:
-                self._add(entry, _IDLE_EXCEPTION)
-            if entry.specifier and not entry.is_exception:
-                started.add(own_list)
+    def _check_each_alone(self) -> list[RuleItem]:
+        """Returns the rules that work, and so are worth comparing."""
+        working = []
+        lists_with_rules: set[tuple[Path, str, str]] = set()
+        for item in self._survey.items:
+            own_list = (item.rule.file, item.rule.kind, item.tool)
+            if flaw := flaw_of(item, self._survey):
+                self._add(item, flaw)
+            elif item.is_exception:
+                if own_list not in lists_with_rules:
+                    self._add(item, _IDLE_EXCEPTION)
+            elif len(item.rule.text) <= _LONGEST_COMPARED:
+                working.append(item)
+            if item.specifier and not item.is_exception:
+                lists_with_rules.add(own_list)
+        return working
 
-    def _check_shadowed(self, entry: Entry, candidates: list[Entry]) -> None:
-        stronger = (c for c in candidates if _STRENGTH[c.rule.kind] < _STRENGTH[entry.rule.kind])
-        cause = None
-        for each in (c for c in stronger if covers(c, entry, self._scene)):
-            if not _only_here(each, entry):
-                reason = f"It can never apply: {self._name(each, entry)} covers all of it."
-                fix = f"Remove it, or narrow the {each.rule.kind} rule."
-                return self._add(entry, Flaw(Fault.SHADOWED, reason, fix), each)
-            cause = cause or each
-        if cause:
-            reason = f"It can never apply here: {self._name(cause, entry)} covers all of it."
-            fix = f"Narrow the {cause.rule.kind} rule, or remove this if no other project needs it."
-            self._add(entry, Flaw(Fault.SHADOWED, reason, fix), cause, keep=True)
-        return None
-
-    def _check_needed(self, entry: Entry, candidates: list[Entry]) -> None:
-        broad = entry.rule.kind == "allow" and is_broad(entry.rule.text)
-        cause = None
-        for each in (c for c in candidates if self._replaces(c, entry)):
-            same = covers(entry, each, self._scene)
-            if same and self._rank[each] > self._rank[entry]:
+    def _check_shadowed(self, item: RuleItem, candidates: list[RuleItem]) -> None:
+        local_cause = None
+        for other in candidates:
+            is_stronger = _STRENGTH[other.rule.kind] < _STRENGTH[item.rule.kind]
+            if not is_stronger or not covers(other, item, self._scene):
                 continue
-            if same or (not broad and not (each.rule.kind == "allow" and is_broad(each.rule.text))):
-                says = "says the same" if same else "already covers it"
-                reason = f"It adds nothing: {self._name(each, entry)} {says}."
-                return self._add(entry, Flaw(Fault.REDUNDANT, reason, "Remove it."), each)
-            cause = cause or each
-        if broad:
-            self._add(entry, _BROAD)
-        elif cause:
-            reason = f"Outside auto mode it adds nothing: {self._name(cause, entry)} covers it."
-            fix = "Keep this rule and remove the broad one."
-            self._add(entry, Flaw(Fault.REDUNDANT, reason, fix), cause, keep=True)
-        return None
+            if not _covers_only_here(other, item):
+                reason = f"It can never apply: {self._name(other, item)} covers all of it."
+                self._add(item, Flaw(Fault.SHADOWED, reason), other)
+                return
+            local_cause = local_cause or other
+        if local_cause:
+            reason = f"It can never apply here: {self._name(local_cause, item)} covers all of it."
+            fix = "Remove it if no other project needs it."
+            self._add(item, Flaw(Fault.SHADOWED, reason, fix), local_cause, keep=True)
 
-    def _replaces(self, outer: Entry, inner: Entry) -> bool:
+    def _check_needed(self, item: RuleItem, candidates: list[RuleItem]) -> None:
+        excessive_cause = None
+        for other in candidates:
+            if not self._replaces(other, item):
+                continue
+            if covers(item, other, self._scene):
+                if self._rank[other] < self._rank[item]:
+                    self._add_redundant(item, other, "says the same")
+                    return
+            elif not self._excess(other):
+                self._add_redundant(item, other, "already covers it")
+                return
+            else:
+                excessive_cause = excessive_cause or other
+        if excess := self._excess(item):
+            self._add(item, excess)
+        elif excessive_cause:
+            reason = f"It adds nothing while {self._name(excessive_cause, item)} stands."
+            fix = "Keep this rule and remove that one, which allows too much."
+            self._add(item, Flaw(Fault.REDUNDANT, reason, fix), excessive_cause, keep=True)
+
+    def _excess(self, item: RuleItem) -> Flaw | None:
+        if item not in self._excesses:
+            self._excesses[item] = excess_of(item, self._survey)
+        return self._excesses[item]
+
+    def _replaces(self, outer: RuleItem, inner: RuleItem) -> bool:
         """Whether `outer` does all of `inner`'s work, for everyone who has `inner`."""
-        wide, narrow = outer.rule, inner.rule
-        if wide.kind != narrow.kind or _only_here(outer, inner):
+        if outer.rule.kind != inner.rule.kind or _covers_only_here(outer, inner):
             return False
-        if (found := self._found.get(outer)) and found.flaw.fault is not Fault.BROAD:
+        finding = self._found.get(outer)
+        if finding and finding.flaw.fault not in _EXCESSES:
             return False
-        reaches = wide.scope == "managed" or (narrow.scope == "local" != wide.scope)
-        available = wide.file == narrow.file or (reaches and wide in self._sources.in_force)
-        return available and covers(outer, inner, self._scene)
+        return self._comes_along(outer, inner) and covers(outer, inner, self._scene)
+
+    def _comes_along(self, outer: RuleItem, inner: RuleItem) -> bool:
+        """Whether whoever has `inner`'s file also has `outer`."""
+        if outer.rule.file == inner.rule.file:
+            return True
+        binds_everyone = outer.rule.scope == "managed"
+        only_inner_is_personal = inner.rule.scope == "local" and outer.rule.scope != "local"
+        return (binds_everyone or only_inner_is_personal) and outer.rule in self._survey.in_force
+
+    def _add_redundant(self, item: RuleItem, cause: RuleItem, relation: str) -> None:
+        reason = f"It adds nothing: {self._name(cause, item)} {relation}."
+        self._add(item, Flaw(Fault.REDUNDANT, reason), cause)
 
     def _add(
-        self, entry: Entry, flaw: Flaw, cause: Entry | None = None, *, keep: bool = False
+        self, item: RuleItem, flaw: Flaw, cause: RuleItem | None = None, *, keep: bool = False
     ) -> None:
-        rule = entry.rule
-        ours = rule.scope != "managed" and rule.file not in self._dropped
         # Removing a `!` rule would widen the rules before it.
-        narrows = rule.kind == "allow" and not entry.is_exception
-        fixable = flaw.fault in _REMOVABLE and ours and narrows and not keep
-        self._found[entry] = Finding(rule.file, flaw, entry, cause, fixable)
+        removal_narrows = item.allows and not item.is_exception
+        is_unwanted = flaw.fault in _REMOVABLE and not keep
+        fixable = is_unwanted and removal_narrows and item.rule.file in self._survey.editable
+        self._found[item] = LintFinding(item.rule.file, flaw, item, cause, fixable)
 
-    def _name(self, cause: Entry, entry: Entry) -> str:
-        rule = cause.rule
-        place = f" in {short_path(rule.file, Path(self._scene.home))}"
-        return f"the {rule.kind} rule {masked(rule.text)}{place * (rule.file != entry.rule.file)}"
+    def _name(self, cause: RuleItem, item: RuleItem) -> str:
+        name = f"the {cause.rule.kind} rule {cause.shown}"
+        if cause.rule.file == item.rule.file:
+            return name
+        return f"{name} in {short_path(cause.rule.file, Path(self._scene.home))}"
 
 
-def _only_here(outer: Entry, inner: Entry) -> bool:
+def _precedence(item: RuleItem) -> tuple[int, int]:
+    return _STRENGTH[item.rule.kind], _REACH[item.rule.scope]
+
+
+def _covers_only_here(outer: RuleItem, inner: RuleItem) -> bool:
     """Whether `inner` serves other projects, where `outer` may not cover it."""
-    if inner.rule.scope in ("project", "local"):
+    if inner.in_project:
         return False
-    if outer.rule.scope in ("project", "local"):
+    if outer.in_project:
         return True
     if not inner.is_path or outer.tool == "*":
         return False
-    moves = pattern_of(inner).anchor == "here"
-    if not outer.is_path or (outer.tool == "Edit" and outer.rule.kind != inner.rule.kind):
-        return not moves  # It was covered because it lies inside this project.
-    return moves != (pattern_of(outer).anchor == "here")
+    inner_moves = pattern_of(inner).anchor == "here"
+    restricts_editing = outer.tool == "Edit" and outer.rule.kind != inner.rule.kind
+    if not outer.is_path or restricts_editing:
+        return not inner_moves  # It was covered because it lies inside this project.
+    outer_moves = pattern_of(outer).anchor == "here"
+    return inner_moves != outer_moves

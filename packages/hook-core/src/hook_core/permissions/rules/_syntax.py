@@ -4,36 +4,57 @@ import functools
 import re
 from typing import NamedTuple
 
-_RULE = re.compile(r"([\w*.-]+)(?:\((.+)\))?", re.S)
-_RUNS_ANY_CODE = (
-    r"(?:python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
-    r"|bash|sh|zsh|fish|ssh|eval|exec|env|sudo|xargs)"
+_RULE = re.compile(r"([\w*.-]+)(?:\((.+)\))?", re.S)  # `Read`, `mcp__s__*`, `Bash(make:*)`
+_ESCAPED = re.compile(r"\\([()\\])")
+_NEEDS_ESCAPE = re.compile(r"[()\\]")
+
+_DROPPED_IN_AUTO_MODE = (
+    r"python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
+    r"|bash|sh|zsh|fish|ssh|eval|exec|env|sudo|xargs"
 )
-_BROAD = re.compile(rf"(?:\S*/)?{_RUNS_ANY_CODE}(?: -(?!m )\S*?)?(?::\*| ?\*)|\*+")
+"""Claude Code's own list, which we must mirror. `programs` knows more that run any code."""
+_BROAD = re.compile(
+    rf"""
+    (?:\S*/)?(?:{_DROPPED_IN_AUTO_MODE.replace(" ", "[ ]")})  # `python3`, `/bin/sh`
+    (?:[ ]-(?!m[ ])\S*?)?                                     # ` -c`, but not ` -m pytest`
+    (?::\*|[ ]?\*)                                            # `:*`, ` *` or `*`
+    |\*+
+    """,
+    re.VERBOSE,
+)
 
 
-class Parsed(NamedTuple):
+class ParsedRule(NamedTuple):
+    """A rule's two parts."""
+
     tool: str
     specifier: str | None
-    """None when the rule is about every use of the tool."""
+    """What stands in the brackets, without its escapes. None for every use of the tool."""
+
+
+Parsed = ParsedRule
 
 
 @functools.lru_cache(maxsize=8192)
-def parse_rule(text: str) -> Parsed | None:
-    """None for text that is no rule."""
-    if not (match := _RULE.fullmatch(text.strip())):
+def parse_rule(text: str) -> ParsedRule | None:
+    """The parts of a rule such as `Bash(make:*)`; None for text that is no rule."""
+    match = _RULE.fullmatch(text.strip())
+    if not match:
         return None
-    if match[2] is None or match[2] == "*":
-        return Parsed(match[1], None)
-    return Parsed(match[1], re.sub(r"\\([()\\])", r"\1", match[2]))
+    tool, specifier = match.groups()
+    if specifier is None or specifier == "*":
+        return ParsedRule(tool, None)
+    return ParsedRule(tool, _ESCAPED.sub(r"\1", specifier))
 
 
 def write_rule(tool: str, specifier: str) -> str:
-    return "{}({})".format(tool, re.sub(r"[()\\]", r"\\\g<0>", specifier))
+    """The text that `parse_rule` reads as these parts."""
+    escaped = _NEEDS_ESCAPE.sub(r"\\\g<0>", specifier)
+    return f"{tool}({escaped})"
 
 
 def is_broad(text: str) -> bool:
-    """Whether an allow rule lets any code run. Auto mode drops such rules."""
+    """Whether this is an allow rule that auto mode drops, because it lets any code run."""
     rule = parse_rule(text)
     if rule is None or rule.tool != "Bash":
         return False

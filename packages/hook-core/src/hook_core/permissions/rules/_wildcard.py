@@ -10,10 +10,12 @@ def fits(runs: Sequence[str], text: str) -> bool:
     """Whether `text` is `runs` with anything between them: `pattern.split("*")`."""
     if len(runs) == 1:
         return text == runs[0]
-    at, end = len(runs[0]), len(text) - len(runs[-1])
-    if at > end or not (text.startswith(runs[0]) and text.endswith(runs[-1])):
+    first, *middle, last = runs
+    at = len(first)
+    end = len(text) - len(last)
+    if at > end or not text.startswith(first) or not text.endswith(last):
         return False
-    for run in runs[1:-1]:
+    for run in middle:
         at = text.find(run, at, end)
         if at < 0:
             return False
@@ -22,6 +24,7 @@ def fits(runs: Sequence[str], text: str) -> bool:
 
 
 def matches(pattern: str, text: str) -> bool:
+    """Whether `text` is `pattern`, with anything in place of each `*`."""
     return fits(pattern.split("*"), text)
 
 

@@ -1,32 +1,41 @@
-"""Where rules are kept: reading the settings files, and saving rules in them."""
+"""Where rules are kept: loading them from the settings files, and changing those files."""
 
-from hook_core.permissions.store._settings import MODES, SettingsFile
-from hook_core.permissions.store._sources import (
-    load_policy,
-    load_scene,
+from hook_core._claude.settings import (
+    LOCAL_FILE_PATTERN,
+    SettingsFile,
     local_file,
     read_settings,
     settings_paths,
 )
+from hook_core.permissions.store._journal import Fix, Removal, Save
+from hook_core.permissions.store._loading import MODES, load_policy, load_scene, rules_of
+from hook_core.permissions.store._secrets import holds_secret, masked
 from hook_core.permissions.store._writer import (
-    LOCAL_FILE_PATTERN,
-    edit_rules,
-    last_save,
+    last_change,
+    note_fix,
+    remove_allow_rules,
     save_rules,
-    undo_save,
+    undo_last,
 )
 
 __all__ = [
     "LOCAL_FILE_PATTERN",
     "MODES",
+    "Fix",
+    "Removal",
+    "Save",
     "SettingsFile",
-    "edit_rules",
-    "last_save",
+    "holds_secret",
+    "last_change",
     "load_policy",
     "load_scene",
     "local_file",
+    "masked",
+    "note_fix",
     "read_settings",
+    "remove_allow_rules",
+    "rules_of",
     "save_rules",
     "settings_paths",
-    "undo_save",
+    "undo_last",
 ]

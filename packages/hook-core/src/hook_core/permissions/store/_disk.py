@@ -8,51 +8,87 @@ import os
 from collections.abc import Sequence
 
 _MOST_ENTRIES = 20_000
+"""How many names one call may list before its globs count as unknown."""
+_LONGEST_PATTERN = 1000
+_DEEPEST_RECURSION = 40
+_ANY_DEPTH = ("**", "***")
+"""To zsh these are any number of folders, and the second follows links. To bash they are `*`."""
 
 
 class RealDisk:
+    """Resolves links and expands globs, and remembers what it has looked up."""
+
     def __init__(self) -> None:
         self._resolved: dict[str, str] = {"/": "/", "": "/"}
         self._entries_left = _MOST_ENTRIES
 
     def resolve(self, path: str) -> str:
         if path not in self._resolved:
-            folder, _, name = path.rpartition("/")
-            # Paths in one call share their folders, so most need a single look at the disk.
-            if name not in ("", ".", "..") and path.count("/") < 40:
-                joined = os.path.join(self.resolve(folder), name)
-                self._resolved[path] = _real(joined) if os.path.islink(joined) else joined
-            else:
-                self._resolved[path] = _real(path)
+            self._resolved[path] = self._look_up(path)
         return self._resolved[path]
 
+    def _look_up(self, path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        if name in ("", ".", "..") or path.count("/") >= _DEEPEST_RECURSION:
+            return _real(path)
+        # Paths in one call share their folders, so most need a single look at the disk.
+        joined = os.path.join(self.resolve(folder), name)
+        return _real(joined) if os.path.islink(joined) else joined
+
     def expand(self, pattern: str) -> Sequence[str] | None:
+        """What the glob matches in bash or in zsh; None when that is too much to list."""
+        has_named_class = "[[:" in pattern
+        if len(pattern) > _LONGEST_PATTERN or has_named_class:
+            return None
         found = ["/"]
         names = pattern.strip("/").split("/")
-        if len(pattern) > 1000 or "[[:" in pattern:
-            return None
         for depth, name in enumerate(names, start=1):
-            if not glob.has_magic(name):
-                found = [os.path.join(folder, name) for folder in found]
-                continue
-            # Before bash 5.2, `.*` also matches `..`.
-            dots = [".."] * (depth < len(names))
-            found = [
-                os.path.join(folder, entry)
-                for folder in found
-                for entry in fnmatch.filter(self._list(folder) + dots, name.replace("[^", "[!"))
-                if name.startswith(".") or not entry.startswith(".")
-            ]
-            if self._entries_left <= 0:
+            is_last = depth == len(names)
+            if name in _ANY_DEPTH and not is_last:
+                found = self._with_folders_below(found, follow_links=name == "***")
+            else:
+                found = [path for at in found for path in self._step(at, name, is_last=is_last)]
+            if glob.has_magic(name) and self._entries_left <= 0:
                 return None
         return found
 
-    def _list(self, folder: str) -> list[str]:
-        names = []
-        with contextlib.suppress(OSError, ValueError), os.scandir(folder) as entries:
-            names = [entry.name for entry in itertools.islice(entries, max(self._entries_left, 0))]
-        self._entries_left -= len(names) + 1
-        return names
+    def _step(self, folder: str, name: str, *, is_last: bool) -> list[str]:
+        """The paths in `folder` that one name of a glob matches."""
+        if not glob.has_magic(name):
+            return [os.path.join(folder, name)]
+        entries = [entry.name for entry in self._list(folder)]
+        if not is_last:
+            entries.append("..")  # Before bash 5.2, `.*` matches it.
+        if not name.startswith("."):
+            entries = [entry for entry in entries if not entry.startswith(".")]
+        matched = fnmatch.filter(entries, name.replace("[^", "[!"))
+        return [os.path.join(folder, entry) for entry in matched]
+
+    def _with_folders_below(self, tops: Sequence[str], *, follow_links: bool) -> list[str]:
+        found = list(tops)
+        unlisted = list(tops)
+        while unlisted and self._entries_left > 0:
+            for entry in self._list(unlisted.pop()):
+                if entry.name.startswith(".") or not _is_folder(entry):
+                    continue
+                found.append(entry.path)
+                if follow_links or not entry.is_symlink():
+                    unlisted.append(entry.path)
+        return found
+
+    def _list(self, folder: str) -> list[os.DirEntry[str]]:
+        entries = []
+        with contextlib.suppress(OSError, ValueError), os.scandir(folder) as listing:
+            entries = list(itertools.islice(listing, max(self._entries_left, 0)))
+        self._entries_left -= len(entries) + 1
+        return entries
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # A loop of links.
+        return False
 
 
 def _real(path: str) -> str:

@@ -1,0 +1,19 @@
+"""Credentials inside rules, which are never shown and never copied to our state."""
+
+import re
+
+from hook_core.masking import mask
+
+_ENDING = re.compile(r"(?::\*| ?\*)?\)\Z")
+"""A rule's last `)`, `*)` or `:*)`, which masking would take for part of a password."""
+
+
+def masked(rule: str) -> str:
+    """A rule's text without its credentials."""
+    ending = _ENDING.search(rule)
+    end = ending.start() if ending else len(rule)
+    return mask(rule[:end]) + rule[end:]
+
+
+def holds_secret(rule: str) -> bool:
+    return masked(rule) != rule
