@@ -1,6 +1,7 @@
 """Keeps every test away from the real home folder, the real client's session and real accounts,
 and sorts the tests into tiers by the fixtures that they use."""
 
+import collections
 import itertools
 import os
 import tempfile
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import settings
 
 from support.machine import Machine
-from support.programs import require_client
+from support.programs import require_client, require_npm_packages
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -34,6 +35,8 @@ def pytest_configure(config):
     for name, folder in (
         ("UV_CACHE_DIR", ".cache/uv"),
         ("UV_CONFIG_FILE", ".config/uv/uv.toml"),
+        ("NPM_CONFIG_USERCONFIG", ".npmrc"),
+        ("NPM_CONFIG_CACHE", ".npm"),
         ("PYENV_ROOT", ".pyenv"),
         ("RUSTUP_HOME", ".rustup"),
     ):
@@ -53,6 +56,16 @@ def pytest_collection_modifyitems(items):
             item.add_marker(_MARKER_OF_FIXTURE[fixture])
         if costly.isdisjoint(marker.name for marker in item.iter_markers()):
             item.add_marker("quick")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason to skip."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = collections.Counter(report.longrepr[2] for report in skipped)
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"{count:5} skipped: {reason.removeprefix('Skipped: ')}")
+    if reasons:
+        terminalreporter.line("On Debian or Ubuntu, .ci/run installs what is missing.")
 
 
 @pytest.fixture
@@ -87,5 +100,6 @@ def github(machine):
     """A fake GitHub that `machine`'s gh talks to."""
     from support.github import FakeGitHub  # Its GraphQL library is slow to import.
 
+    require_npm_packages("github")
     with FakeGitHub(machine) as github:
         yield github

@@ -42,6 +42,8 @@ _NPM = Path(__file__).resolve().parent / "client/node_modules/@anthropic-ai"
 _CPU = "arm64" if os.uname().machine == "aarch64" else "x64"
 CLIENT = os.environ.get("SCRIPTED_HOST_CLIENT", str(_NPM / f"claude-code-linux-{_CPU}/claude"))
 API_KEY = "dummy-key-for-the-scripted-model"
+OFFLINE = ["unshare", "--net", *(["--map-current-user", "--keep-caps"] if os.geteuid() else [])]
+"""Put before a command, this runs it in a network namespace of its own."""
 
 
 def call(tool: str, /, **tool_input: Any) -> Json:
@@ -152,9 +154,8 @@ def prepare(
     (logs / "job.json").write_text(json.dumps(job))
     if user:
         subprocess.run(["chown", "-RhP", f"{user}:", project, home], check=True)
-    rootless = ["--map-current-user", "--keep-caps"] if os.geteuid() else []
     inner = [sys.executable, "-I", str(Path(__file__).resolve()), str(logs)]
-    return ["env", "-i", "PATH=/usr/bin:/bin", "unshare", "--net", *rootless, *inner], logs
+    return ["env", "-i", "PATH=/usr/bin:/bin", *OFFLINE, *inner], logs
 
 
 def run(project: Path, script: Sequence[Step], **options: Any) -> Result:

@@ -14,6 +14,10 @@ concurrency:
 
 jobs:
   linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.15"]
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
@@ -22,7 +26,7 @@ jobs:
           persist-credentials: false
       - uses: astral-sh/setup-uv@v7
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       # The tests keep Claude Code off the network with `unshare`, which Ubuntu 24.04 restricts.
       - name: Allow unprivileged user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -39,9 +43,6 @@ jobs:
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: "3.13"
-      - name: Install the programs that the tests need
-        run: |
-          brew install bash tmux
-          npm install --prefix tools/github --no-audit --no-fund
+      - run: brew install bash tmux
       - run: uv sync --locked
-      - run: uv run pytest
+      - run: uv run pytest -n auto

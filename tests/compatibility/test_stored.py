@@ -6,6 +6,7 @@ from dataclasses import replace
 import done_gate._settings
 import gh_monitor._settings
 from hook_core._models.settings import model_settings
+from hook_core._runtime.entries import registered_in
 from hook_core.config import Config, load_config
 from support.machine import SESSION
 
@@ -68,6 +69,15 @@ def test_installed_entries_run_and_can_be_removed(machine, restore):
     assert machine.errors() == ""
     machine.run("claudenext", "uninstall")
     assert json.loads(machine.settings_file.read_text()) == {}
+
+
+def test_install_brings_stored_entries_up_to_date(machine, restore):
+    machine.install()
+    fresh = registered_in(json.loads(machine.settings_file.read_text()))
+    restore("settings.json")
+    machine.run("claudenext", "install")
+    mended = registered_in(json.loads(machine.settings_file.read_text()))
+    assert sorted(str(e.to_json()) for e in mended) == sorted(str(e.to_json()) for e in fresh)
 
 
 def test_the_record_of_saved_rules(machine, restore):
