@@ -12,7 +12,7 @@ from hook_core.environment import Environment
 from hook_core.files import FileError, read_json
 
 _HOOKS_FILE = "plugin-hooks.json"
-"""plugin/build.py copies the plugin's hooks into each environment that it builds."""
+"""hooks/build.py copies the plugin's hooks into each environment that it builds."""
 
 
 @dataclass(frozen=True, slots=True)
