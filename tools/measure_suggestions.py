@@ -19,10 +19,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import scripted_host
+from hook_core._claude.transcript_files import first_folder, read_items
 from hook_core._commands.suggest import advice_for
 from hook_core._tools.suggest.caution import destructive_commands
 from hook_core._tools.suggest.history import transcript_calls
-from hook_core._transcript import _rows, first_folder
 from hook_core.environment import Environment
 from hook_core.permissions import Mode, Outcome, ToolCall
 from hook_core.permissions.judging._decide import decide
@@ -35,7 +35,7 @@ CALLS_IN_A_RUN = 40
 
 
 def started(path):
-    return next((row["timestamp"] for row in _rows(path) if "timestamp" in row), "")
+    return next((item.origin.timestamp for item in read_items(path)), "")
 
 
 def bash_calls(paths, project):

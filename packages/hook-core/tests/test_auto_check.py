@@ -132,6 +132,7 @@ def test_the_user_hears_of_a_failure_once(machine, model):
         ("Bash", {"command": "make clean"}, "ask"),
         ("Bash", {"command": "make nuke"}, "deny"),
         ("Bash", {"command": "git status"}, None),
+        ("Bash", {"command": "mkdir src"}, None),
         ("Bash", {"command": "make x > .git/config"}, "ask"),
         ("Write", {"file_path": ".claude/settings.json"}, "ask"),
         ("Edit", {"file_path": "src/a.py"}, None),
@@ -152,6 +153,8 @@ def test_these_skip_the_model(machine, model, tool, given, wanted):
     [
         ("Bash", {"command": "python x.py"}),
         ("Bash", {"command": "ls && make x"}),
+        ("Bash", {"command": "rm -rf src"}),
+        ("Bash", {"command": "mkdir a && rm src/a.py"}),
         ("Write", {"file_path": "/srv/a.txt"}),
         ("WebFetch", {"url": "https://example.test"}),
         ("mcp__db__query", {"sql": "select 1"}),

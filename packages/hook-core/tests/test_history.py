@@ -38,6 +38,8 @@ def checked(decision):
         ([call("allow", "read-only")], "allow read-only"),
         ([call("allow", "mode")], "allow mode"),
         ([call("deny", "deny-rule", hook="deny")], "deny rule"),
+        ([call("ask", hook="deny"), ask(id="c"), answer("pass", "timeout")], "deny rule"),
+        ([call("ask", hook="deny"), ask(id="c"), answer("allow", "panel")], "allow panel"),
         ([call("deny")], "deny mode"),
         ([call("ask"), ask()], "ask "),
         ([call("ask"), ask(), answer("allow", "panel"), result()], "allow panel"),

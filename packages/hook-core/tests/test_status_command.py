@@ -22,14 +22,14 @@ def sessions(machine):
 
 def test_live_sessions_are_shown_with_those_that_wait_first(machine, sessions):
     assert machine.run("claudenext", "status").stdout.splitlines() == [
-        "~/project  waiting  now  waiting",
+        "~/project  needs permission  now  waiting",
         r"  waits   in the terminal  Bash  echo [red]a[/red] \x1b[2J\u202e ↵ b  now",
         "",
         "~/project  finished and verified  now  verified",
+        "  receipt ✓ Tests passed.",
         "  test    pass  pytest  now",
         "  #7      queued  https://example.test/o/r/pull/7  now",
         "          In line.",
-        "  ending  Tests passed.",
     ]
 
 

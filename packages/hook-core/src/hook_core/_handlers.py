@@ -6,7 +6,14 @@ from hook_core._lifecycle import close_session, open_session, prune
 from hook_core._models.auto_check import check_call, is_due
 from hook_core._models.settings import diagnose
 from hook_core._permission_hook import decide_call, is_heavy
-from hook_core._recording import TURN_STATES, record_ask, record_result, record_turn
+from hook_core._recording import (
+    record_ask,
+    record_failure,
+    record_interrupt,
+    record_prompt,
+    record_result,
+    record_stop,
+)
 from hook_core.hooks import Event, Handler, Package
 
 _NAME = "hook-core"
@@ -20,7 +27,15 @@ def _start(event: Event) -> None:
     prune(event.env)
 
 
-_TURNS = {event: Handler(event, record_turn) for event in TURN_STATES}
+_TURNS = {
+    handler.event: handler
+    for handler in (
+        Handler("UserPromptSubmit", record_prompt),
+        Handler("Stop", record_stop),
+        Handler("StopFailure", record_failure),
+        Handler("Interrupt", record_interrupt),
+    )
+}
 _ASK = Handler("PermissionRequest", record_ask)
 
 PACKAGE = Package(
@@ -28,6 +43,7 @@ PACKAGE = Package(
         Handler("SessionStart", _start),
         Handler("PreToolUse", decide_call, waits=is_heavy),
         Handler("PreToolUse", check_call, waits=is_due),
+        _ASK,
         Handler("PostToolUse", record_result, waits=is_heavy),
         Handler("PostToolUseFailure", record_result, waits=is_heavy),
         *_TURNS.values(),

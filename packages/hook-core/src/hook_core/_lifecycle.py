@@ -6,39 +6,37 @@ import time
 
 from hook_core.config import load_config
 from hook_core.environment import Environment
-from hook_core.files import make_private_dir
 from hook_core.hooks import Event
-from hook_core.ledger import Session, sessions
+from hook_core.ledger import Session, forget_client, is_open, note_client, sessions
+from hook_core.records import write
+from hook_core.records.core import SessionRow
 
 _MOST_SESSIONS = 1000
 _MOST_BYTES = 256 << 20
 
 
 def open_session(event: Event) -> None:
-    pid = event.env.variables.get("CLAUDE_PID", "")
     with contextlib.suppress(OSError):
-        make_private_dir(event.session.folder)
-        event.session._client.touch(0o600)
-        event.session._client.write_text(pid)
-    event.session.append(
-        "session",
+        note_client(event.session, event.env.variables.get("CLAUDE_PID", ""))
+    start = SessionRow(
         state="start",
-        source=event.text("source") or None,
-        project=event.env.project_dir,
-        transcript=event.text("transcript_path"),
+        source=event.cause,
+        project=str(event.env.project_dir),
+        transcript=event.transcript,
+        title=event.session_title,
     )
+    write(event.session, start)
 
 
 def ensure_open(event: Event) -> None:
     """Hooks that are installed into a running session never see its start."""
-    if not event.session._client.exists():
+    if not is_open(event.session):
         open_session(event)
 
 
 def close_session(event: Event) -> None:
-    event.session.append("session", state="end", reason=event.text("reason"))
-    with contextlib.suppress(OSError):
-        event.session._client.unlink()
+    write(event.session, SessionRow(state="end", reason=event.cause))
+    forget_client(event.session)
 
 
 def prune(env: Environment) -> None:

@@ -6,15 +6,16 @@ from hook_core._lifecycle import ensure_open
 from hook_core.hooks import Event, Reply
 from hook_core.log import log_error
 from hook_core.masking import mask, without_heredocs
-from hook_core.overview import call_key
 from hook_core.permissions import ToolCall, Verdict, judge
+from hook_core.records import write
+from hook_core.records.core import CallRow
 
 _HEAVY_COMMAND = 16 << 10
 
 
 def is_heavy(event: Event) -> bool:
     """Reading a very long line would hold up the resident's other sessions."""
-    return len(ToolCall.of(event).subject) > _HEAVY_COMMAND
+    return len(event.subject) > _HEAVY_COMMAND
 
 
 def decide_call(event: Event) -> Reply:
@@ -38,25 +39,31 @@ def reply_to(verdict: Verdict, problems: Sequence[str]) -> Reply:
         "file, its deny rules included."
         for problem in problems
     )
-    return Reply(verdict.hook, reason if verdict.hook else "", notice="\n".join(notices))
+    return Reply(
+        verdict.hook,
+        reason if verdict.hook else "",
+        notice="\n".join(notices),
+        until_person_allows=verdict.needs_person,
+    )
 
 
 def _record(event: Event, call: ToolCall, verdict: Verdict) -> None:
     ensure_open(event)
     rule, part = verdict.part.rule, verdict.part.text
-    event.session.append(
-        "call",
-        id=event.text("tool_use_id"),
+    is_whole_call = part == (call.subject or call.tool)
+    row = CallRow(
+        id=event.call_id,
         tool=call.tool,
         subject=without_heredocs(call.subject),
-        key=call_key(call.tool, call.input),
-        cwd=call.cwd,
-        mode=verdict.mode,
-        agent=event.text("agent_id") or None,
+        key=event.call_key,
+        cwd=str(call.cwd),
+        mode=verdict.mode or "",
+        agent=event.agent_id,
         outcome=verdict.outcome,
         ground=verdict.part.ground,
-        hook=verdict.hook,
-        rule=rule and rule.text,
-        file=rule and rule.file,
-        part=without_heredocs(part) if part != (call.subject or call.tool) else None,
+        hook=verdict.hook or "",
+        rule=rule.text if rule else "",
+        file=str(rule.file) if rule else "",
+        part="" if is_whole_call else without_heredocs(part),
     )
+    write(event.session, row)

@@ -62,6 +62,7 @@ class Config:
     """All of the project's file."""
     problems: tuple[str, ...] = ()
     """Each file, key or value that was not used, and why. A default stands in for it."""
+    keep_excerpts: Annotated[bool, FLAG] = True
 
 
 def load_config(env: Environment, project: Path | None = None) -> Config:

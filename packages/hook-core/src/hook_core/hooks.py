@@ -50,6 +50,11 @@ class Reply:
     updated_permissions: Sequence[Mapping[str, Any]] = ()
     wake: str = ""
     """From a background handler: wake the idle session with this text."""
+    until_person_allows: bool = False
+    """This deny stands in for a question that Claude Code would drop. Only an allow that is
+    `by_person` lifts it."""
+    by_person: bool = False
+    """This allow is a person's answer about this very call."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from typing import Any
 import orjson
 from filelock import BaseFileLock, FileLock, Timeout
 
+from hook_core._process import birth, is_running
 from hook_core.environment import Environment
 from hook_core.files import make_private_dir
 from hook_core.masking import mask
@@ -28,10 +29,16 @@ Row = Mapping[str, Any]
 _VERSION = 1
 _PLAIN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 _LONGEST_TEXT = 4000
+_CUT = "…"
+_LIVE_WITHOUT_PID = 3600
+"""Seconds after its last row for which a session counts as live when its client is not known."""
+_SAME_BIRTH = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Session:
+    """One Claude Code session's folder."""
+
     folder: Path
     """A package may keep files of its own here. They are pruned with the session."""
 
@@ -107,18 +114,58 @@ class Session:
 
     def is_live(self) -> bool:
         """Whether the session has not ended and its client still runs."""
+        if self._recorded_pid():
+            return self.client_pid() is not None
+        return self._client.exists() and time.time() - self.last_active() < _LIVE_WITHOUT_PID
+
+    def client_pid(self) -> int | None:
+        """The process that opened the session, if it is known and still runs."""
+        pid = self._recorded_pid()
+        if not pid or not is_running(pid):
+            return None
         try:
-            pid = int(self._client.read_text() or 0)
-            if pid > 0:
-                os.kill(pid, 0)
-        except (OSError, ValueError, OverflowError):
-            return False
-        return pid > 0 or time.time() - self.last_active() < 3600
+            recorded = float(self._client_birth.read_text())
+        except (OSError, ValueError):
+            return pid
+        born = birth(pid)
+        return pid if born is not None and abs(born - recorded) < _SAME_BIRTH else None
+
+    def lost_its_client(self) -> bool:
+        """Whether the client has gone without ending the session."""
+        return bool(self._recorded_pid()) and self.client_pid() is None
+
+    def _recorded_pid(self) -> int:
+        try:
+            return max(0, int(self._client.read_text()))
+        except (OSError, ValueError):
+            return 0
 
     @property
     def _client(self) -> Path:
         """Exists while the session is open, and holds the client's process id if that is known."""
         return self.folder / "client.pid"
+
+    @property
+    def _client_birth(self) -> Path:
+        return self.folder / "client.birth"
+
+
+def is_open(session: Session) -> bool:
+    return session._client.exists()
+
+
+def note_client(session: Session, pid: str) -> None:
+    """Mark the session as open in this process. Raises `OSError`."""
+    make_private_dir(session.folder)
+    born = birth(int(pid)) if pid.isascii() and pid.isdigit() else None
+    for path, text in ((session._client_birth, str(born or "")), (session._client, pid)):
+        path.touch(0o600)
+        path.write_text(text)
+
+
+def forget_client(session: Session) -> None:
+    with contextlib.suppress(OSError):
+        session._client.unlink()
 
 
 def sessions(env: Environment) -> list[Session]:
@@ -140,10 +187,9 @@ def stored_fields(fields: Mapping[str, object]) -> dict[str, Any]:
     return {key: _storable(value) for key, value in fields.items() if value is not None}
 
 
-def text_of(row: Row, key: str) -> str:
-    """A field that is missing, or is not a string, is empty."""
-    value = row.get(key)
-    return value if isinstance(value, str) else ""
+def is_whole(stored: str) -> bool:
+    """Whether a stored text is as it was given: neither masked nor cut."""
+    return "[masked]" not in stored and not stored.endswith(_CUT)
 
 
 def _lines(ledger: Path, offset: int) -> Iterator[bytes]:
@@ -174,7 +220,7 @@ def _storable(value: object) -> Any:
     if isinstance(value, str | Path):
         # Masked before the last cut, which could leave half a secret that no pattern knows.
         text = mask(str(value)[: 2 * _LONGEST_TEXT].encode(errors="replace").decode())
-        return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
+        return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + _CUT
     if isinstance(value, Mapping):
         return {_storable(str(key)): _storable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -30,6 +30,11 @@ class PayloadFields:
         return text_in(self.payload, "session_id")
 
     @property
+    def session_title(self) -> str:
+        """The name that the person gave the session. Of SessionStart and UserPromptSubmit."""
+        return text_in(self.payload, "session_title")
+
+    @property
     def prompt_id(self) -> str:
         return text_in(self.payload, "prompt_id")
 
@@ -107,6 +112,12 @@ class PayloadFields:
         if not isinstance(tasks, list):
             return None
         return tuple(text_in(task, "id") for task in objects_in(tasks))
+
+    @property
+    def running_subagents(self) -> int:
+        """How many of `running_tasks` are subagents."""
+        tasks = objects_in(self.payload.get("background_tasks"))
+        return sum(1 for task in tasks if task.get("type") == "subagent")
 
     @property
     def cause(self) -> str:

@@ -47,22 +47,23 @@ class Result(NamedTuple):
     pull_url: str = ""
     """The pull request that the client saw the command act on."""
     pull_number: int = 0
-    structured: Json | None = None
-    """The whole response, where it is an object."""
+    response: object = None
+    """As the client gave it, for the properties below."""
 
     @property
     def json_object(self) -> Json:
         """The object that an MCP tool answered with, bare or as its text."""
-        if self.structured and not isinstance(self.structured.get("content"), list):
-            return self.structured
-        candidates = (self.output, *self.output.splitlines())
-        values = (load(text.encode(errors="replace")) for text in candidates if text[:1] == "{")
+        about = as_object(self.response)
+        if about and not isinstance(about.get("content"), list):
+            return about
+        texts = texts_in(about.get("content") if about else self.response)
+        values = (load(text.encode(errors="replace")) for text in texts)
         return next((value for value in values if isinstance(value, dict)), {})
 
     @property
     def line_counts(self) -> tuple[int, int] | None:
         """How many lines an edit added and removed, where the client says."""
-        about = self.structured or {}
+        about = as_object(self.response)
         if about.get("type") == "create":
             return len(text_in(about, "content").splitlines()), 0
         if "structuredPatch" not in about:
@@ -93,7 +94,7 @@ def success(response: object, shown: str = "") -> Result:
         agent_id=text_in(about, "agentId"),
         pull_url=text_in(pull, "url"),
         pull_number=number if type(number) is int and 0 < number < 10**9 else 0,
-        structured=about or None,
+        response=response,
     )
 
 

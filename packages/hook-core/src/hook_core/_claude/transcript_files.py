@@ -53,6 +53,11 @@ def items_since(path: Path, offset: int) -> tuple[list[tuple[int, Item]], int]:
     return found, offset
 
 
+def first_folder(path: Path) -> str:
+    """The folder that the session was started in; empty when the file does not say."""
+    return next((item.origin.cwd for item in read_items(path) if item.origin.cwd), "")
+
+
 def transcript_files(config_dir: Path) -> list[Path]:
     """The main transcript of every session that the client keeps."""
     return sorted((config_dir / "projects").glob("*/*.jsonl"))
@@ -60,7 +65,8 @@ def transcript_files(config_dir: Path) -> list[Path]:
 
 def subagent_files(transcript: Path) -> dict[str, Path]:
     """The transcripts of a session's subagents, by their ids."""
-    files = sorted((transcript.with_suffix("") / "subagents").glob("**/agent-*.jsonl"))
+    folder = transcript.with_suffix("") / "subagents"
+    files = sorted({*folder.glob("*.jsonl"), *folder.glob("*/**/agent-*.jsonl")})
     return {file.stem.removeprefix("agent-"): file for file in files}
 
 

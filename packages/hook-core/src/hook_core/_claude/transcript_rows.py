@@ -13,7 +13,7 @@ from hook_core._claude.results import Result, failure, success
 
 _BOOKKEEPING = re.compile(
     r"system|summary|file-history|queue-|last-prompt|api-|tools-used|cost-state"
-    r"|agent-|permission-mode|pr-link|mode|tag|atis-latch"
+    r"|custom-title|ai-title|agent-|permission-mode|pr-link|mode|tag|atis-latch"
 )
 """How the types of rows that say nothing to us begin."""
 _USER_SAID_NO = "The user doesn't want to"
@@ -126,15 +126,7 @@ class ToolResult(NamedTuple):
         return in_terminal or on_a_card or self.text.startswith(_USER_SAID_NO)
 
 
-class Title(NamedTuple):
-    """The session's name."""
-
-    origin: Origin
-    text: str
-    by_person: bool
-
-
-Item = UserText | AgentText | ToolUse | ToolStart | ToolResult | Title
+Item = UserText | AgentText | ToolUse | ToolStart | ToolResult
 
 
 def items_of(rows: Iterable[Json], skipped: Skipped | None = None) -> Iterator[Item]:
@@ -145,7 +137,7 @@ def items_of(rows: Iterable[Json], skipped: Skipped | None = None) -> Iterator[I
     for outer in rows:
         row = _unwrapped(outer)
         mode = text_in(row, "permissionMode") or mode
-        kind = text_in(row, "type")
+        kind = "attachment" if "attachment" in row else text_in(row, "type")
         reader = _READERS.get(kind)
         if reader is None:
             if kind != "progress" and not _BOOKKEEPING.match(kind):
@@ -228,16 +220,9 @@ def _started(row: Json, origin: Origin) -> Iterator[Item]:
     yield ToolStart(origin, text_in(row, "toolUseId"), text_in(row, "name"), given)
 
 
-def _title(row: Json, origin: Origin) -> Iterator[Item]:
-    chosen = text_in(row, "customTitle")
-    yield Title(origin, chosen or text_in(row, "aiTitle"), by_person=bool(chosen))
-
-
 _READERS = {
     "assistant": _assistant,
     "user": _user,
     "attachment": _attachment,
     "call-started": _started,
-    "custom-title": _title,
-    "ai-title": _title,
 }

@@ -1,12 +1,9 @@
 """`hook-core log`: what was decided, and by which rule or by whom."""
 
-import contextlib
 import math
 import os
-import re
-import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +11,8 @@ from typing import Annotated, Any
 import typer
 
 from hook_core._commands.output import print_styled
+from hook_core._commands.sessions import may_be_active_since
+from hook_core._commands.times import TIME_HELP, parse_time
 from hook_core._tools.history import KINDS, Decided, history
 from hook_core.cli import CommandError, print_json
 from hook_core.display import counted, one_line, short_path
@@ -22,7 +21,6 @@ from hook_core.ledger import Session, sessions
 from hook_core.permissions import Ground, Outcome
 
 _SHOWN = 50
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _COLOURS = {"allow": "green", "classifier": "cyan", "ask": "yellow", "deny": "red"}
 _WHO = {
     "read-only": "read-only",
@@ -53,9 +51,7 @@ def log(
     outcome: Annotated[
         list[Outcome] | None, typer.Option(help="Only calls that ended so. May be repeated.")
     ] = None,
-    since: Annotated[
-        str, typer.Option(metavar="TIME", help="From an age (30m, 2h, 7d) or an ISO date or time.")
-    ] = "",
+    since: Annotated[str, typer.Option(metavar="TIME", help=f"From {TIME_HELP}.")] = "",
     until: Annotated[str, typer.Option(metavar="TIME", help="Only before this time.")] = "",
     limit: Annotated[
         int | None,
@@ -73,26 +69,16 @@ def log(
 ) -> None:
     """Show what was decided, and by which rule or by whom. Oldest first."""
     env = Environment.current()
-    start, end = _time("--since", since) or 0, _time("--until", until) or math.inf
-    most = (0 if as_json else _SHOWN) if limit is None else limit
-    found: list[Decided] = []
-    for each in _sessions(env, session):
-        # A file's clock is coarser than ours, so its time may be a little before its last row's.
-        oldest_wanted = found[0].at if 0 < most < len(found) else start
-        if each.last_active() + 2 < oldest_wanted:
-            break
-        calls = history(each.id, each.rows(*KINDS))
-        inside = {name for name in {c.project for c in calls} if _is_within(name, project)}
-        found += (
-            call
-            for call in calls
-            if start <= call.at < end
-            and call.project in inside
-            and (not outcome or call.outcome in outcome)
-        )
-        if most:  # One more is kept, to know that there are earlier ones.
-            found = sorted(found, key=lambda call: call.at)[-most - 1 :]
-    shown = sorted(found, key=lambda call: call.at)[-most:]
+    wanted = _Filter(
+        start=parse_time("--since", since) or 0,
+        end=parse_time("--until", until) or math.inf,
+        folder=project,
+        outcomes=tuple(outcome or ()),
+    )
+    if limit is None:
+        limit = 0 if as_json else _SHOWN
+    found = _latest_calls(_sessions(env, session), wanted, limit)
+    shown = found[-limit:]
     if as_json:
         for call in shown:
             print_json(_as_json(call))
@@ -100,21 +86,41 @@ def log(
         filtered = session or project or outcome or since or until
         print("No call matches." if filtered else "No calls are on record.")
     else:
-        more = f"The last {counted(most, 'call')}; --limit 0 shows all.\n\n"
-        print_styled([(more * (len(found) > len(shown)), "dim"), *_lines(shown, env)])
+        if len(found) > len(shown):
+            print_styled([(f"The last {counted(limit, 'call')}; --limit 0 shows all.\n\n", "dim")])
+        print_styled(_lines(shown, env))
 
 
-def _time(option: str, text: str) -> float | None:
-    if not text:
-        return None
-    if age := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhdw])", text):
-        return time.time() - float(age[1]) * _SECONDS[age[2]]
-    with contextlib.suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(text).timestamp()
-    raise CommandError(
-        f"{option} takes an age such as 30m, 2h or 7d, or a time such as 2026-03-01 or "
-        f"2026-03-01T14:30, not {text!r}"
-    )
+@dataclass(frozen=True, slots=True)
+class _Filter:
+    start: float
+    end: float
+    folder: Path | None
+    outcomes: tuple[Outcome, ...]
+
+    def matching(self, calls: Sequence[Decided]) -> list[Decided]:
+        projects = {call.project for call in calls}
+        inside = {project for project in projects if _is_within(project, self.folder)}
+        return [
+            call
+            for call in calls
+            if self.start <= call.at < self.end
+            and call.project in inside
+            and (not self.outcomes or call.outcome in self.outcomes)
+        ]
+
+
+def _latest_calls(newest_first: list[Session], wanted: _Filter, limit: int) -> list[Decided]:
+    """Oldest first. One more than a `limit` is kept, to show that there are earlier ones."""
+    found: list[Decided] = []
+    for session in newest_first:
+        has_enough = 0 < limit < len(found)
+        if not may_be_active_since(session, found[0].at if has_enough else wanted.start):
+            break
+        found += wanted.matching(history(session.id, session.rows(*KINDS)))
+        if limit:
+            found = sorted(found, key=lambda call: call.at)[-limit - 1 :]
+    return sorted(found, key=lambda call: call.at)
 
 
 def _sessions(env: Environment, start: str) -> list[Session]:
@@ -144,12 +150,15 @@ def _lines(calls: Sequence[Decided], env: Environment) -> Iterator[tuple[str, st
         when = datetime.fromtimestamp(call.at)
         project = short_path(Path(call.project), env.home) if call.project else "unknown folder"
         if (heading := f"{when:%Y-%m-%d}  {project}  session {call.session[:8]}") != last:
-            yield "\n" * bool(last) + one_line(heading) + "\n", "bold"
+            if last:
+                yield "\n", ""
+            yield f"{one_line(heading)}\n", "bold"
             last = heading
         label = "auto" if call.outcome == Outcome.CLASSIFIER else one_line(call.outcome)
         yield f"{when:%H:%M:%S}  ", "dim"
         yield f"{label:<7}", _COLOURS.get(call.outcome, "")
-        yield one_line(f"{call.tool}{' (subagent)' * bool(call.agent)}  {call.subject}".strip()), ""
+        tool = f"{call.tool} (subagent)" if call.agent else call.tool
+        yield one_line(f"{tool}  {call.subject}".strip()), ""
         yield f"\n{_INDENT}{'; '.join(map(one_line, _details(call, env)))}\n", "dim"
 
 

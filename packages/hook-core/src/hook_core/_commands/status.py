@@ -1,29 +1,32 @@
-"""`claudenext status`: every live session on one screen."""
+"""`claudenext status`, every live session on one screen, and `claudenext seen`."""
 
-import time
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.text import Text
 
-from hook_core.cli import console, named_session, print_json
-from hook_core.display import age, one_line, short_path
+from hook_core._commands.sessions import STYLES, ago, heading, recorded_since, summary_json
+from hook_core._commands.times import TIME_HELP, parse_time
+from hook_core.cli import CommandError, console, named_session, print_json
+from hook_core.display import counted, one_line
 from hook_core.environment import Environment
-from hook_core.ledger import text_of
-from hook_core.overview import Follower, Overview, State, Summary
+from hook_core.ledger import Session
+from hook_core.overview import (
+    Follower,
+    Overview,
+    Summary,
+    Tone,
+    by_need,
+    call_words,
+    mark_seen,
+    receipt_tone,
+)
+from hook_core.records import decode
+from hook_core.records.gate import ProbeRow
 
-_PROBE_FIELDS = ("check", "outcome", "scope", "command", "detail", "at")
-_PULL_FIELDS = ("url", "repo", "number", "branch", "title", "verdict", "green", "why", "next", "at")
-_STYLES = {
-    State.WAITING: "bold yellow",
-    State.WORKING: "cyan",
-    State.UNVERIFIED: "yellow",
-    **dict.fromkeys((State.VERIFIED, "pass", "ready", "merged"), "green"),
-    **dict.fromkeys(("fail", "failing", "merged-failing", "conflict", "changes-requested"), "red"),
-}
+_OUTCOME_TONES: dict[str, Tone] = {"pass": "good", "fail": "bad"}
 
 
 def status(
@@ -31,67 +34,96 @@ def status(
         str | None, typer.Option(metavar="ID", help="Show this one, even if it has ended.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    every: Annotated[
+        bool, typer.Option("--all", help="Show every session on record, ended ones too.")
+    ] = False,
+    since: Annotated[
+        str, typer.Option(metavar="TIME", help=f"Show all that were active since {TIME_HELP}.")
+    ] = "",
 ) -> None:
-    """Show every live session. For each: what waits, the evidence and the pull requests."""
+    """Show every live session, with those that need you first."""
     env = Environment.current()
-    found = [Follower(named_session(env, session)).read()] if session else Overview(env).read()
+    start = parse_time("--since", since)
+    if session:
+        found = [Follower(named_session(env, session)).read()]
+        nothing = ""
+    elif every or start is not None:
+        found = _active_since(env, start or 0)
+        nothing = "No session was active in that time." if since else "No session is on record."
+    else:
+        found = Overview(env).read()
+        nothing = "No session is live. If one should be, run `claudenext doctor`."
     if as_json:
-        print_json({"sessions": [_as_json(summary) for summary in found]})
+        print_json({"sessions": [summary_json(summary) for summary in found]})
         return
-    out = console()
-    if not found:
-        out.print("No session is live. If one should be, run `claudenext doctor`.")
-    for number, summary in enumerate(found):
-        if number:
-            out.print()
-        for line in _lines(summary, env.home):
-            out.print(line)
+    blocks = [Text("\n").join(_lines(summary, env.home)) for summary in found]
+    console().print(Text("\n\n").join(blocks) if found else nothing)
 
 
-def _as_json(summary: Summary) -> dict[str, Any]:
-    return {
-        "id": summary.id,
-        "project": summary.project,
-        "state": summary.state,
-        "since": summary.since,
-        "waiting": [asdict(wait) for wait in summary.waiting],
-        "ending": summary.verdict or None,
-        "probes": [{key: row.get(key) for key in _PROBE_FIELDS} for row in summary.probes.values()],
-        "pulls": [{key: row.get(key) for key in _PULL_FIELDS} for row in summary.pulls],
-    }
+def seen(
+    session: Annotated[
+        str | None, typer.Argument(metavar="[SESSION]", help="The start of its id is enough.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every session that needs you.")] = False,
+) -> None:
+    """Mark what a session needs as seen. A prompt that waits stays until you answer it."""
+    env = Environment.current()
+    if session:
+        chosen = [named_session(env, session)]
+    elif every:
+        chosen = [Session.of(env, each.id) for each in Overview(env).read() if each.needs]
+    else:
+        raise CommandError("name a session, or give --all.")
+    for each in chosen:
+        if not mark_seen(each):
+            raise CommandError(f"{each.ledger} cannot be written.")
+    print(f"Marked {counted(len(chosen), 'session')} as seen.")
+
+
+def _active_since(env: Environment, start: float) -> list[Summary]:
+    found = (Follower(session).read() for session in recorded_since(env, start))
+    return sorted((summary for summary in found if summary.active_at >= start), key=by_need)
 
 
 def _lines(summary: Summary, home: Path) -> Iterator[Text]:
-    yield Text.assemble(
-        (one_line(short_path(Path(summary.project), home)), "bold"),
-        "  ",
-        (summary.state, _STYLES.get(summary.state, "")),
-        (f"  {_age(summary.since)}  {summary.id[:8]}", "dim"),
-    )
+    yield Text.assemble(*heading(summary, home))
     for wait in summary.waiting:
         where = "in the panel" if wait.has_card else "in the terminal"
-        subject = wait.subject.removeprefix(f"{summary.project}/")
-        yield _line("waits", where, f"{wait.tool}  {subject}", wait.since, "yellow")
-    for check, row in summary.probes.items():
-        command = text_of(row, "command") + " (a part)" * (row.get("scope") == "part")
-        yield _line(check, text_of(row, "outcome"), command, row["at"])
-    for row in summary.pulls:
-        name = f"#{row['number']}" if row.get("number") else "CI"
-        where = text_of(row, "url") or f"{text_of(row, 'repo')} {text_of(row, 'branch')}"
-        yield _line(name, text_of(row, "verdict"), where, row["at"])
-        yield Text(f"{'':10}{one_line(text_of(row, 'why'))}", "dim")
-    if summary.verdict:
-        yield Text(f"  {'ending':<8}{one_line(summary.verdict, 300)}")
+        call = call_words(wait.tool, wait.subject, summary.project)
+        yield _timed_line("waits", where, "warn", call, wait.since)
+    receipt = summary.receipt
+    receipt_line = receipt.line if receipt else ""
+    is_a_wait = any(wait.since == summary.need_since for wait in summary.waiting)
+    if summary.needs and not is_a_wait and summary.need_detail != receipt_line:
+        yield _line(summary.needs.caption, summary.need_detail, summary.tone)
+    if summary.activity:
+        yield _line("now", summary.activity)
+    if summary.offer:
+        yield _line("offers", summary.offer)
+    if receipt:
+        yield _line("receipt", receipt.line, receipt_tone(receipt))
+    for probe in decode(summary.probes.values(), ProbeRow):
+        yield _probe_line(probe, is_stale=probe.check in summary.stale)
+    for pull in summary.pull_requests:
+        name = f"#{pull.number}" if pull.number else "CI"
+        where = pull.url or f"{pull.repo} {pull.branch}"
+        yield _timed_line(name, pull.verdict, pull.tone, where, pull.at)
+        yield _line("", pull.why, "faint")
 
 
-def _line(label: str, word: str, detail: str, at: float, style: str = "") -> Text:
+def _probe_line(probe: ProbeRow, *, is_stale: bool) -> Text:
+    command = f"{probe.command} (a part)" if probe.scope == "part" else probe.command
+    if is_stale:
+        return _timed_line(probe.check, f"{probe.outcome}, stale", "warn", command, probe.at)
+    tone = _OUTCOME_TONES.get(probe.outcome, "warn")
+    return _timed_line(probe.check, probe.outcome, tone, command, probe.at)
+
+
+def _line(label: str, text: str, tone: Tone | None = None) -> Text:
+    return Text.assemble(f"  {label:<7} ", (one_line(text, 300), STYLES[tone]))
+
+
+def _timed_line(label: str, word: str, tone: Tone, detail: str, at: float) -> Text:
     return Text.assemble(
-        f"  {one_line(label):<7} ",
-        (one_line(word), style or _STYLES.get(word, "yellow")),
-        f"  {one_line(detail.strip(), 120)}",
-        (f"  {_age(at)}", "dim"),
+        _line(label, word, tone), f"  {one_line(detail.strip(), 120)}", (f"  {ago(at)}", "dim")
     )
-
-
-def _age(at: float) -> str:
-    return age(time.time() - at)

@@ -8,16 +8,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
+from hook_core._models.conversation import remarks
 from hook_core._models.settings import ModelSettings, model_settings
 from hook_core._models.side_call import Form, ModelError, call_text, excerpt, fill_in, json_text
-from hook_core._transcript import remarks
+from hook_core.calls import FileRead, Shell
 from hook_core.display import visible
 from hook_core.hooks import Event, Reply
-from hook_core.ledger import Row
 from hook_core.log import log_error
 from hook_core.masking import mask, without_heredocs
-from hook_core.permissions import Mode, Outcome, ToolCall, judge
-from hook_core.permissions.judging import READERS
+from hook_core.permissions import Ground, Mode, Outcome, ToolCall, judge
+from hook_core.programs import DESTRUCTIVE, describe
+from hook_core.records import Record, read, write
+from hook_core.records.core import ResultRow
+from hook_core.records.panel import DecisionRow
+from hook_core.shell import parse
 
 _BY = "auto-check"
 _MOST_IN_A_ROW = 3
@@ -60,15 +64,23 @@ def check_call(event: Event) -> Reply | None:
 
 
 def _settings(event: Event) -> ModelSettings:
-    in_auto_mode = event.text("permission_mode") == Mode.AUTO
+    in_auto_mode = event.permission_mode == Mode.AUTO
     return model_settings(event.env, "autoCheck") if in_auto_mode else ModelSettings()
 
 
 def _is_unsettled(event: Event) -> bool:
     """The matcher has already sent a protected write to a person, and let project edits by."""
-    if event.tool_name in READERS:
+    if isinstance(event.call, FileRead):
         return False
-    return judge(ToolCall.of(event), event.env).outcome is Outcome.CLASSIFIER
+    verdict = judge(ToolCall.of(event), event.env)
+    if verdict.outcome is Outcome.ALLOW and isinstance(event.call, Shell):
+        return any(part.ground is Ground.MODE and _destroys(part.text) for part in verdict.parts)
+    return verdict.outcome is Outcome.CLASSIFIER
+
+
+def _destroys(line: str) -> bool:
+    """The mode lets `rm -rf src` by as an edit, but no later edit can take it back."""
+    return any(describe(command).effects & DESTRUCTIVE for command in parse(line).walk())
 
 
 def _form(settings: ModelSettings) -> Form:
@@ -77,7 +89,7 @@ def _form(settings: ModelSettings) -> Form:
 
 
 def _question(event: Event) -> str:
-    said = remarks(Path(event.text("transcript_path")), _TRANSCRIPT_TAIL)
+    said = remarks(Path(event.transcript), _TRANSCRIPT_TAIL)
     prompts = "\n".join(map(json_text, _within_limit([r.text for r in said if r.by_user])))
     return f"<prompts>\n{prompts}\n</prompts>\n<call>\n{call_text(ToolCall.of(event))}\n</call>"
 
@@ -95,18 +107,18 @@ def _within_limit(prompts: Sequence[str]) -> list[str]:
 
 
 def _refuse(event: Event, reason: str) -> Reply:
-    limit = _limit_reached(event.session.rows("decision", "result"))
+    limit = _limit_reached(read(event.session, DecisionRow, ResultRow))
     decision: Literal["ask", "deny"] = "ask" if limit else "deny"
-    event.session.append(
-        "decision",
-        id=event.text("tool_use_id"),
+    row = DecisionRow(
+        id=event.call_id,
         tool=event.tool_name,
-        subject=without_heredocs(ToolCall.of(event).subject),
-        agent=event.text("agent_id") or None,
+        subject=without_heredocs(event.subject),
+        agent=event.agent_id,
         decision=decision,
         by=_BY,
         message=reason,
     )
+    write(event.session, row)
     if limit:
         lead = f"ClaudeNext's auto-mode check has refused {limit}, so you decide. It objects"
         return Reply(decision, f"{lead}: {reason}")
@@ -117,14 +129,15 @@ def _refuse(event: Event, reason: str) -> Reply:
     )
 
 
-def _limit_reached(rows: Iterable[Row]) -> str:
+def _limit_reached(rows: Iterable[Record]) -> str:
     """Which limit, in words; empty while the check may still refuse by itself."""
     in_a_row = in_all = 0
     for row in rows:
-        if row["kind"] == "result" and row.get("ok") is True:
+        if isinstance(row, ResultRow) and row.ok:
             in_a_row = 0
-        elif (row.get("by"), row.get("decision")) == (_BY, "deny"):
-            in_a_row, in_all = in_a_row + 1, in_all + 1
+        elif isinstance(row, DecisionRow) and (row.by, row.decision) == (_BY, "deny"):
+            in_a_row += 1
+            in_all += 1
     if in_all >= _MOST_IN_A_SESSION:
         return f"{in_all} calls in this session"
     return f"{in_a_row} calls in a row" if in_a_row >= _MOST_IN_A_ROW else ""

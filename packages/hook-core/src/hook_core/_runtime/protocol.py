@@ -1,6 +1,6 @@
 """Claude Code's hook protocol: a payload becomes an `Event`, and replies become its output."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hook_core._claude.json_values import load
@@ -32,27 +32,57 @@ def parse_event(data: bytes, env: Environment, name: str) -> Event | None:
 
 def render(event: str, replies: Sequence[Reply]) -> dict[str, Any] | None:
     """What the hook prints, or None for no opinion."""
-    decision = max((r.decision for r in replies), key=_STRICTNESS.index, default=None)
-    winners = [r for r in replies if r.decision == decision]
-    reason = _join([r.reason for r in winners])
-    new_input = next((r.updated_input for r in winners if r.updated_input is not None), None)
+    winners = _strictest(replies)
+    decision = winners[0].decision if winners else None
     output: dict[str, Any] = {}
     specific: dict[str, Any] = {}
     if decision == "block":
-        output = {"decision": "block", "reason": reason}
+        output = {"decision": "block", "reason": _reason(winners)}
     elif decision and event == "PreToolUse":
-        specific = {"permissionDecision": decision, "permissionDecisionReason": reason}
-        specific |= _present(updatedInput=new_input)
-    elif decision == "allow" and event == "PermissionRequest":
-        grants = [grant for r in winners for grant in r.updated_permissions]
-        extras = _present(updatedInput=new_input, updatedPermissions=grants or None)
-        specific = {"decision": {"behavior": "allow", **extras}}
-    elif decision == "deny" and event == "PermissionRequest":
-        specific = {"decision": {"behavior": "deny", **_present(message=reason or None)}}
-    specific |= _present(additionalContext=_join([r.context for r in replies]) or None)
+        specific = _before_call(winners)
+    elif decision in ("allow", "deny") and event == "PermissionRequest":
+        specific = {"decision": _prompt_answer(winners)}
+    if context := _join([reply.context for reply in replies]):
+        specific["additionalContext"] = context
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": event, **specific}
-    return output | _present(systemMessage=_join([r.notice for r in replies]) or None) or None
+    if notice := _join([reply.notice for reply in replies]):
+        output["systemMessage"] = notice
+    return output or None
+
+
+def _strictest(replies: Sequence[Reply]) -> list[Reply]:
+    """The replies that share the decision which wins."""
+    if any(reply.by_person and reply.decision == "allow" for reply in replies):
+        replies = [reply for reply in replies if not reply.until_person_allows]
+    decision = max((reply.decision for reply in replies), key=_STRICTNESS.index, default=None)
+    return [reply for reply in replies if reply.decision == decision]
+
+
+def _before_call(winners: list[Reply]) -> dict[str, object]:
+    return _present(
+        permissionDecision=winners[0].decision,
+        permissionDecisionReason=_reason(winners),
+        updatedInput=_new_input(winners),
+    )
+
+
+def _prompt_answer(winners: list[Reply]) -> dict[str, object]:
+    if winners[0].decision == "deny":
+        return _present(behavior="deny", message=_reason(winners) or None)
+    grants = [grant for reply in winners for grant in reply.updated_permissions]
+    return _present(
+        behavior="allow", updatedInput=_new_input(winners), updatedPermissions=grants or None
+    )
+
+
+def _reason(winners: list[Reply]) -> str:
+    return _join([reply.reason for reply in winners])
+
+
+def _new_input(winners: list[Reply]) -> Mapping[str, Any] | None:
+    inputs = (reply.updated_input for reply in winners)
+    return next((given for given in inputs if given is not None), None)
 
 
 def _join(texts: list[str]) -> str:

@@ -1,13 +1,16 @@
-"""What became of each call, from the ledger's rows about it."""
+"""What became of each call, and who decided it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hook_core.ledger import Row, text_of
+from hook_core.ledger import Row
 from hook_core.permissions import Ground, Outcome
+from hook_core.records import PAIRED, Attempt, decode, pair
+from hook_core.records.core import ResultRow, SessionRow
 
-KINDS = ("session", "call", "ask", "decision", "result")
+KINDS = tuple(record.KIND for record in PAIRED)
 
+_ANSWERS = (Outcome.ALLOW, Outcome.ASK, Outcome.DENY)
 _BY_GROUND: dict[str, str] = {
     Ground.DENY_RULE: "rule",
     Ground.ALLOW_RULE: "rule",
@@ -17,6 +20,8 @@ _BY_GROUND: dict[str, str] = {
 
 @dataclass(slots=True)
 class Decided:
+    """One line of `hook-core log`. Its fields are those of `--json`."""
+
     at: float
     session: str
     project: str
@@ -39,78 +44,55 @@ class Decided:
 
 def history(session: str, rows: Iterable[Row]) -> list[Decided]:
     """One for each call, oldest first."""
-    fold = _Fold(session)
-    for row in rows:
-        fold.take(row)
-    return fold.calls
+    records = list(decode(rows, *PAIRED))
+    starts = [each for each in records if isinstance(each, SessionRow) and each.project]
+    return [
+        _decided(attempt, session, _project_at(attempt.first.at, starts))
+        for attempt in pair(records)
+        if not isinstance(attempt.first, ResultRow)
+    ]
 
 
-class _Fold:
-    def __init__(self, session: str) -> None:
-        self.calls: list[Decided] = []
-        self._session, self._project = session, ""
-        self._by_id: dict[str, Decided] = {}
-        self._by_request: dict[str, Decided] = {}
-        # A prompt comes without its call's id, so it is known by its input and its agent.
-        self._by_input: dict[tuple[str, str], list[Decided]] = {}
-
-    def take(self, row: Row) -> None:
-        match row["kind"]:
-            case "session":
-                self._project = text_of(row, "project") or self._project
-            case "call":
-                self._call(row)
-            case "ask":
-                self._ask(row)
-            case "decision":
-                self._decision(row)
-            case "result" if call := self._by_id.get(text_of(row, "id")):
-                _ran(call)
-
-    def _new(self, row: Row) -> Decided:
-        agent, tool, subject = (text_of(row, key) for key in ("agent", "tool", "subject"))
-        self.calls.append(Decided(row["at"], self._session, self._project, agent, tool, subject))
-        return self.calls[-1]
-
-    def _call(self, row: Row) -> None:
-        call = self._new(row)
-        call.outcome, call.ground = text_of(row, "outcome"), text_of(row, "ground")
-        call.rule, call.file, call.part = (text_of(row, key) for key in ("rule", "file", "part"))
-        if call.outcome in (Outcome.ALLOW, Outcome.DENY):
-            call.by = _BY_GROUND.get(call.ground, "mode")
-        if call_id := text_of(row, "id"):
-            self._by_id[call_id] = call
-        if row.get("hook") != "deny":
-            self._by_input.setdefault((text_of(row, "key"), call.agent), []).append(call)
-
-    def _ask(self, row: Row) -> None:
-        alike = self._by_input.get((text_of(row, "key"), text_of(row, "agent")), [])
-        waiting = (c for c in reversed(alike) if not (c.ran or (c.asked and c.by)))
-        # A card that nobody answered may be followed by a prompt for the same call.
-        call = min(waiting, key=lambda each: each.asked, default=None)
-        if call is None and alike and alike[-1].by == "claude-code":
-            call = alike[-1]  # It was answered, and ran, before the hook could note the prompt.
-            call.by, call.asked = "terminal", True
-        else:
-            call = call or self._new(row)
-            call.outcome, call.by, call.asked = Outcome.ASK, "", True
-        self._by_request[text_of(row, "request")] = call
-
-    def _decision(self, row: Row) -> None:
-        known = self._by_request.get(text_of(row, "request")) or self._by_id.get(text_of(row, "id"))
-        decision, rules = text_of(row, "decision"), row.get("rules")
-        if decision not in (Outcome.ALLOW, Outcome.ASK, Outcome.DENY):
-            return
-        call = known or self._new(row)
-        call.message = text_of(row, "message") or call.message
-        call.saved = list(map(str, rules)) if isinstance(rules, list) else []
-        if not call.ran:
-            call.outcome, call.by = decision, text_of(row, "by") if decision != Outcome.ASK else ""
+def _project_at(at: float, starts: list[SessionRow]) -> str:
+    """A session may be resumed in another folder."""
+    return next((start.project for start in reversed(starts) if start.at <= at), "")
 
 
-def _ran(call: Decided) -> None:
+def _decided(attempt: Attempt, session: str, project: str) -> Decided:
+    first = attempt.first
+    line = Decided(first.at, session, project, first.agent, first.tool, attempt.subject)
+    line.outcome, line.by = _outcome(attempt)
+    line.asked, line.ran = attempt.ask is not None, attempt.result is not None
+    if call := attempt.call:
+        line.ground, line.rule, line.file, line.part = call.ground, call.rule, call.file, call.part
+    for decision in attempt.decisions:
+        if decision.decision in _ANSWERS:
+            line.message = decision.message or line.message
+            line.saved = list(decision.rules)
+    return line
+
+
+def _outcome(attempt: Attempt) -> tuple[str, str]:
     """No hook hears a "Yes" in the terminal, or what auto mode's check says: only the result."""
-    if call.outcome != Outcome.ALLOW:
-        unasked = "classifier" if call.outcome == Outcome.CLASSIFIER else "claude-code"
-        call.outcome, call.by = Outcome.ALLOW, "terminal" if call.asked else unasked
-    call.ran = True
+    outcome, by = _last_word(attempt)
+    if attempt.result is None or outcome == Outcome.ALLOW:
+        return outcome, by
+    if attempt.ask:
+        return Outcome.ALLOW, "terminal"
+    return Outcome.ALLOW, "classifier" if outcome == Outcome.CLASSIFIER else "claude-code"
+
+
+def _last_word(attempt: Attempt) -> tuple[str, str]:
+    """The last answer on record, and whose it was."""
+    decisions = [attempt.answer] if attempt.ask else attempt.decisions
+    answers = [each for each in decisions if each and each.decision in _ANSWERS]
+    if answers and answers[-1].decision != Outcome.ASK:
+        return answers[-1].decision, answers[-1].by
+    call = attempt.call
+    if call and call.hook == "deny":
+        return Outcome.DENY, "rule"
+    if answers or attempt.ask or call is None:
+        return Outcome.ASK, ""
+    if call.outcome in (Outcome.ALLOW, Outcome.DENY):
+        return call.outcome, _BY_GROUND.get(call.ground, "mode")
+    return call.outcome, ""

@@ -7,7 +7,7 @@ one class in its writer's module. A reader names the types that it wants, and ge
     for row in read(session, CallRow, ResultRow): ...
 """
 
-from hook_core.records._codec import Record, decode, encode, read, read_since, write
+from hook_core.records._codec import Record, decode, decoder, encode, read, read_since, write
 from hook_core.records._pairing import PAIRED, Attempt, Pairing, pair
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Pairing",
     "Record",
     "decode",
+    "decoder",
     "encode",
     "pair",
     "read",

@@ -66,10 +66,18 @@ def read_since(session: Session, offset: int, *wanted: type[_Record]) -> tuple[l
 
 def decode(rows: Iterable[Row], *wanted: type[_Record]) -> Iterator[_Record]:
     """The records of these types among raw rows."""
+    return filter(None, map(decoder(*wanted), rows))
+
+
+def decoder(*wanted: type[_Record]) -> Callable[[Row], _Record | None]:
+    """A function from a raw row to its record, or to None if it is of none of these types."""
     by_kind = {each.KIND: each for each in wanted}
-    for raw in rows:
-        if record_type := by_kind.get(raw["kind"]):
-            yield _build(record_type, raw)
+
+    def decode_row(raw: Row) -> _Record | None:
+        record_type = by_kind.get(raw["kind"])
+        return _build(record_type, raw) if record_type else None
+
+    return decode_row
 
 
 def encode(record: Record) -> dict[str, Any]:

@@ -16,6 +16,7 @@ PAIRED: tuple[type[Record], ...] = (SessionRow, TurnRow, CallRow, AskRow, Decisi
 
 _Value = TypeVar("_Value")
 _MOST_REMEMBERED = 512
+_NOT_PEOPLE = ("rule", "auto-check")
 
 
 @dataclass(slots=True, eq=False)
@@ -50,8 +51,28 @@ class Attempt:
     @property
     def is_waiting(self) -> bool:
         """Whether a prompt for it is up."""
-        is_allowed = self.answer is not None and self.answer.decision == "allow"
-        return self.ask is not None and not self.over and not is_allowed
+        return self.ask is not None and not (self.over or self.started or self._was_allowed)
+
+    @property
+    def is_denied(self) -> bool:
+        """Whether a denial is on record. Those of the client's own are not."""
+        if self.result or self.started:
+            return False
+        if self.call and self.call.hook == "deny":
+            return not (self.is_waiting or self._was_allowed)
+        if self.ask or self.decisions:
+            return any(each.decision == "deny" for each in self.decisions)
+        return self.call is not None and self.call.outcome == "deny"
+
+    @property
+    def refused_by_person(self) -> bool:
+        return any(
+            each.decision == "deny" and each.by not in _NOT_PEOPLE for each in self.decisions
+        )
+
+    @property
+    def _was_allowed(self) -> bool:
+        return self.answer is not None and self.answer.decision == "allow"
 
     @property
     def has_card(self) -> bool:
@@ -93,9 +114,13 @@ class Pairing:
         return None
 
     def prompted(self) -> list[Attempt]:
-        """Those that have had a prompt and are not over, the earliest prompt first."""
-        asked = [attempt for attempt in self._open if attempt.ask]
+        """Those that have had a prompt and have not started, the earliest prompt first."""
+        asked = [attempt for attempt in self._open if attempt.ask and not attempt.started]
         return sorted(asked, key=lambda attempt: attempt.ask.at if attempt.ask else 0)
+
+    def latest_open(self) -> Attempt | None:
+        """The latest call that has no result yet, and is not known to be denied."""
+        return next((each for each in reversed(self._open) if not each.is_denied), None)
 
     def of_request(self, request: str) -> Attempt | None:
         return self._by_request.get(request)
@@ -118,8 +143,10 @@ class Pairing:
             return None
         if call_id:
             _remember(self._by_id, call_id, attempt)
-        attempt.started = attempt.started or ran
-        self._close(attempt)
+        if ran:
+            attempt.started = True
+        else:
+            self._close(attempt)
         return attempt
 
     def _call(self, call: CallRow) -> Attempt:
@@ -134,27 +161,30 @@ class Pairing:
         attempt = self.release(result.id, result.key, result.agent, ran=True)
         attempt = attempt or Attempt(result, started=True, over=True)
         attempt.result = result
+        self._close(attempt)
         self._last_result = attempt
         return attempt
 
     def _ask(self, ask: AskRow) -> Attempt:
-        attempt = self._asked_about(ask)
-        if attempt is None:
-            attempt = Attempt(ask)
+        attempt = self._by_id.get(ask.id) or self._asked_about(ask) or Attempt(ask)
+        if attempt.result is None:  # A card may lift the hook's own deny, so that is open again.
+            attempt.over = False
             _remember_open(self._open, attempt)
-        attempt.ask, attempt.answer = ask, None
+        if ask.card or not attempt.has_card:
+            attempt.ask, attempt.answer = ask, None
         _remember(self._by_request, ask.request, attempt)
         return attempt
 
     def _asked_about(self, ask: AskRow) -> Attempt | None:
         alike = self._alike(ask.key, ask.agent)
-        # Twins are asked about in turn, so one that was allowed has started by now.
+        # Twins are asked about in turn, so one that was allowed has had its start by now.
         self._close(*(each for each in alike if each.ask and not each.is_waiting))
         if unasked := [each for each in alike if each.ask is None]:
             return unasked[0]
-        # A card that nobody answered may be followed by a prompt for the same call.
-        if passed_on := [each for each in alike if each.call and each.answer and each.is_waiting]:
-            return passed_on[0]
+        # One call may be noted twice: a card that nobody answered is followed by the client's
+        # prompt, and hook-core cannot know of a panel that is installed in another environment.
+        if asked := [each for each in alike if each.call and each.is_waiting]:
+            return asked[-1]
         # The person may answer, and the call run, before the hook has noted the prompt.
         last = self._last_result
         if last and last.call and last.ask is None and last.call.outcome == "ask":
@@ -172,13 +202,15 @@ class Pairing:
         return attempt
 
     def _alike(self, key: str, agent: str) -> list[Attempt]:
-        """The open attempts of this agent with this input, oldest first."""
+        """The attempts of this agent with this input that have yet to start, oldest first."""
         if not key:
             return []
         return [
             attempt
             for attempt in self._open
-            if (known := attempt.call or attempt.ask) and (known.key, known.agent) == (key, agent)
+            if (known := attempt.call or attempt.ask)
+            and (known.key, known.agent) == (key, agent)
+            and not attempt.started
         ]
 
     def _close(self, *attempts: Attempt) -> None:

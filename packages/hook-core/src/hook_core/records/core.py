@@ -2,7 +2,7 @@
 
 from hook_core.records._codec import Record, omitted, row
 
-__all__ = ["CallRow", "ResultRow", "SessionRow", "TurnRow"]
+__all__ = ["CallRow", "ResultRow", "SeenRow", "SessionRow", "TurnRow"]
 
 
 @row("session")
@@ -18,6 +18,8 @@ class SessionRow(Record):
     transcript: str = omitted("")
     reason: str = omitted("")
     """Why it ended."""
+    title: str = omitted("")
+    """The name that the person gave it."""
 
 
 @row("turn")
@@ -25,7 +27,26 @@ class TurnRow(Record):
     """The main agent got a prompt, or stopped."""
 
     state: str = "start"
-    """`start`, `end` or `interrupted`."""
+    """`start`, `end`, `interrupted`, or `failed` when the API did."""
+    title: str = omitted("")
+    """The session's name at this prompt."""
+    excerpt: str = omitted("")
+    """The start of the person's prompt, the final message or the error."""
+    closing: str = omitted("")
+    """`question` or `offer`, if the final message closes with one."""
+    question: str = omitted("")
+    """An excerpt of that sentence."""
+    tells_of_denial: bool = omitted(False)
+    """The final message says that something was refused, or hands a step to the person."""
+    background: int = omitted(0)
+    """How many commands and subagents go on after the stop."""
+    error: str = omitted("")
+    """The client's keyword for the failure, such as `rate_limit`."""
+
+
+@row("seen")
+class SeenRow(Record):
+    """The person went to the session, or marked it as seen."""
 
 
 @row("call")
@@ -66,3 +87,6 @@ class ResultRow(Record):
     ok: bool = False
     ms: float | None = None
     agent: str = omitted("")
+    added: int | None = None
+    """How many lines an edit added."""
+    removed: int | None = None

@@ -11,6 +11,8 @@ class AskRow(Record):
 
     request: str = ""
     """Our name for the prompt, which comes without its call's id."""
+    id: str = omitted("")
+    """The call's id, if the card was shown before the call and not for a prompt of the client's."""
     tool: str = ""
     subject: str = ""
     agent: str = omitted("")

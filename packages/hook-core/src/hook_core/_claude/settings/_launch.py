@@ -59,7 +59,7 @@ def command_line_in_proc(pid: int) -> list[str]:
 
 
 def command_line_by_psutil(pid: int) -> list[str]:
-    import psutil  # type: ignore[import-untyped]
+    import psutil
 
     try:
         return list(psutil.Process(pid).cmdline())

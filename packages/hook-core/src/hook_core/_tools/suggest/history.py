@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hook_core._claude.tools import SUBJECTS
-from hook_core._transcript import first_folder, uses
+from hook_core._claude.calls import subject_of
+from hook_core._claude.transcript_files import first_folder
+from hook_core.calls import input_for
 from hook_core.environment import Environment
-from hook_core.ledger import Session, sessions, text_of
+from hook_core.ledger import Session, is_whole, sessions
 from hook_core.permissions import Mode, ToolCall
 from hook_core.permissions.store import MODES, local_file
+from hook_core.records import PAIRED, pair, read
+from hook_core.records.core import SessionRow
 from hook_core.repository import find_repository
-
-_PEOPLE = ("panel", "terminal")
+from hook_core.transcript import ToolResult, ToolUse, read_items, subagent_files, transcript_files
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ def project_history(env: Environment) -> list[PastCall]:
     """From every session that reads the file which the project's rules are saved to."""
     checkout_of = functools.cache(functools.partial(_checkout, env))
     found: dict[str, PastCall] = {}
-    for path in sorted((env.config_dir / "projects").glob("*/*.jsonl")):
+    for path in transcript_files(env.config_dir):
         if checkout := checkout_of(first_folder(path)):
             found |= transcript_calls(path, checkout)
     for session in sessions(env):
@@ -45,13 +47,24 @@ def transcript_calls(path: Path, checkout: Path) -> dict[str, PastCall]:
     """One session's, with its subagents', by id: a resumed session repeats the calls before it."""
     found: dict[str, PastCall] = {}
     mode = Mode.DEFAULT
-    for file in (path, *sorted(path.with_suffix("").glob("subagents/*.jsonl"))):
-        for use in uses(file):
-            mode = MODES.get(use.mode, mode)
-            if use.ran or use.refused:
-                call = _call(use.tool, use.input.get(SUBJECTS.get(use.tool, "")), use.cwd, mode)
-                found[use.id] = PastCall(call, checkout, use.refused)
+    for file in (path, *subagent_files(path).values()):
+        for use, outcome in _finished_calls(file):
+            mode = MODES.get(use.origin.mode, mode)
+            refused = outcome.refused_by_person
+            ran = not outcome.is_error or outcome.result.status is not None
+            if ran or refused:
+                call = _call(use.tool, subject_of(use.tool, use.input), use.origin.cwd, mode)
+                found[use.id] = PastCall(call, checkout, refused)
     return found
+
+
+def _finished_calls(transcript: Path) -> Iterator[tuple[ToolUse, ToolResult]]:
+    pending: dict[str, ToolUse] = {}
+    for item in read_items(transcript):
+        if isinstance(item, ToolUse) and item.origin.cwd:
+            pending[item.id] = item
+        elif isinstance(item, ToolResult) and item.id in pending:
+            yield pending.pop(item.id), item
 
 
 def _checkout(env: Environment, started_in: str) -> Path | None:
@@ -73,26 +86,21 @@ def env_in(env: Environment, folder: Path) -> Environment:
 def _ledger_calls(
     session: Session, checkout_of: Callable[[str], Path | None]
 ) -> Iterator[tuple[str, PastCall]]:
-    checkouts = (checkout_of(text_of(row, "project")) for row in session.rows("session"))
+    checkouts = (checkout_of(row.project) for row in read(session, SessionRow))
     if not (checkout := next(filter(None, checkouts), None)):
         return
-    calls: dict[str, ToolCall] = {}
-    for number, row in enumerate(session.rows("call", "result", "decision")):
-        key, mode = text_of(row, "id"), MODES.get(text_of(row, "mode"), Mode.DEFAULT)
-        call = _call(
-            text_of(row, "tool"), row.get("subject"), text_of(row, "cwd") or checkout, mode
-        )
-        if row["kind"] == "call" and key:
-            calls[key] = call
-        elif row["kind"] == "result" and key in calls:
-            # What the ledger masked or cut is not the command that ran.
-            if "[masked]" not in calls[key].subject and not calls[key].subject.endswith("…"):
-                yield key, PastCall(calls[key], checkout)
-        elif row.get("decision") == "deny" and row.get("by") in _PEOPLE:
+    for number, attempt in enumerate(pair(read(session, *PAIRED))):
+        row = attempt.call
+        mode = MODES.get(row.mode if row else "", Mode.DEFAULT)
+        cwd = row.cwd if row and row.cwd else checkout
+        call = _call(attempt.first.tool, attempt.subject, cwd, mode)
+        if attempt.refused_by_person:
             yield f"{session.id}/{number}", PastCall(call, checkout, refused=True)
+        elif row and row.id and attempt.result and is_whole(row.subject):
+            yield row.id, PastCall(call, checkout)
 
 
-def _call(tool: str, subject: object, cwd: str | Path, mode: Mode) -> ToolCall:
+def _call(tool: str, subject: str, cwd: str | Path, mode: Mode) -> ToolCall:
     """Without the rest of the input, which no proposed rule is about and which can be large."""
-    given = {SUBJECTS[tool]: subject} if tool in SUBJECTS and isinstance(subject, str) else {}
+    given = input_for(tool, subject) if subject else {}
     return ToolCall(tool, given, Path(str(cwd).replace("\0", "")), mode)

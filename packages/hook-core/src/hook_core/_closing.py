@@ -1,0 +1,93 @@
+"""What the close of the agent's final message asks of the person. Pure."""
+
+import re
+from typing import Literal, NamedTuple
+
+_TAIL = 4000
+
+_FENCED_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
+_INLINE_CODE_OR_LINK = re.compile(r"`[^`\n]*`|https?://\S*[^\s?.,)]")
+_QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”')
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\(?\w{1,2}[.)]|\*\*(?:Option )?\w{1,2}[.):])\s|\s{2,}\S")
+"""`- x`, `1. x`, `(a) x`, `**Option A:** x`, or an indented line that continues one."""
+_NOT_PROSE = re.compile(r"\s*[>|#]")
+"""A quotation, a table's row or a heading."""
+_SENTENCE_END = re.compile(r"(?<=[.!?])[*_)]*\s+|(?<=[。！？؟])")  # noqa: RUF001
+_QUESTION_MARK = re.compile(r"[?？؟][\s*_)）]*$")  # noqa: RUF001
+_REQUEST = re.compile(
+    r"(?i)\b(?:let me know|tell me) (?:which|whether|what|how|where|your)\b"
+    r"|\bplease (?:confirm|choose|pick|clarify|provide|specify|advise|tell me)\b"
+    r"|\bI need (?:you to|your|to know)\b|\b(?:waiting for|awaiting) your\b"
+)
+"""A question without its mark: "Let me know which you prefer." "Please confirm the name." """
+_OFFER = re.compile(
+    r"(?i)\b(?:want me to|like me to|(?:should|shall) I also|anything else|what(?:'s)? next"
+    r"|like to do next)\b"
+)
+""""Want me to also add a test?" "Is there anything else?" """
+_CHOICE = re.compile(r"(?i)\b(?:or(?! (?:anything|something) else)|which)\b")
+""""Want me to use Redis or Postgres?" is a question, though it begins like an offer."""
+_DENIAL = re.compile(
+    r"(?i)\b(?:denied|deny rule|blocked|refused|not (?:allowed|permitted)|permission)\b"
+    r"|\b(?:yourself|manually|you(?:'ll| will)? (?:need|have) to|please run)\b"
+)
+""""The push was denied." "You'll need to run it yourself." """
+
+
+class Closing(NamedTuple):
+    kind: Literal["", "question", "offer"] = ""
+    sentence: str = ""
+
+
+def read_closing(message: str) -> Closing:
+    """A question counts in the last paragraph, or just before a closing list of options."""
+    sentences = [part.strip() for line in _last_lines(message) for part in _sentences(line)]
+    asking = [sentence for sentence in sentences if _asks(sentence)]
+    questions = [sentence for sentence in asking if not _is_offer(sentence)]
+    if questions:
+        return Closing("question", questions[0])
+    if asking:
+        return Closing("offer", asking[0])
+    return Closing()
+
+
+def tells_of_denial(message: str) -> bool:
+    """Whether the message says that something was refused, or hands a step to the person."""
+    return bool(_DENIAL.search(message[-_TAIL:].replace("’", "'")))
+
+
+def _last_lines(message: str) -> list[str]:
+    """The last paragraph of prose with the list that follows it. A short paragraph such as
+    "I'll wait." takes in the one before."""
+    text = _FENCED_CODE.sub("", message)[-_TAIL:]
+    paragraphs = [part.splitlines() for part in re.split(r"\n\s*\n", text) if part.strip()]
+    kept: list[str] = []
+    has_prose = False
+    for lines in reversed(paragraphs):
+        kept = lines + kept
+        if all(_LIST_ITEM.match(line) for line in lines):
+            continue
+        sentences = _sentences(" ".join(lines))
+        if has_prose and not _closes_by_asking(lines):  # A question that it answers itself.
+            kept = kept[len(lines) :]
+        if has_prose or len(sentences) > 1:
+            break
+        has_prose = True
+    return [line for line in kept if not _NOT_PROSE.match(line)]
+
+
+def _closes_by_asking(lines: list[str]) -> bool:
+    return any(map(_asks, _sentences(lines[-1])[-1:]))
+
+
+def _sentences(line: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(line) if sentence.strip()]
+
+
+def _asks(sentence: str) -> bool:
+    own_words = _QUOTATION.sub("x", _INLINE_CODE_OR_LINK.sub("x", sentence))
+    return bool(_QUESTION_MARK.search(own_words) or _REQUEST.search(own_words))
+
+
+def _is_offer(sentence: str) -> bool:
+    return bool(_OFFER.search(sentence)) and not _CHOICE.search(sentence)

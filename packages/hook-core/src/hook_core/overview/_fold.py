@@ -1,0 +1,257 @@
+"""Folding a session's rows, one at a time, into its summary. Pure."""
+
+from collections.abc import Iterable
+
+from hook_core.display import counted, shorten
+from hook_core.ledger import Row
+from hook_core.overview._checks import LastChecks, outdates_checks
+from hook_core.overview._denials import Denials, may_change_things
+from hook_core.overview._facts import KnownPull, Phase, SessionFacts, TurnEnd
+from hook_core.overview._needs import Cause, is_mere_offer, pressing_cause, state_of
+from hook_core.overview._summary import Summary, Wait
+from hook_core.overview._words import activity_words
+from hook_core.records import PAIRED, Attempt, Pairing, Record, decoder
+from hook_core.records.core import CallRow, SeenRow, SessionRow, TurnRow
+from hook_core.records.gate import (
+    ChangeRow,
+    ProbeRow,
+    PromptRow,
+    ShippedRow,
+    StoredReceipt,
+    VerdictRow,
+)
+from hook_core.records.monitor import PullRow
+from hook_core.records.panel import AskRow
+
+decode_row = decoder(
+    *PAIRED, SeenRow, PromptRow, ProbeRow, ChangeRow, ShippedRow, VerdictRow, PullRow
+)
+
+_LONGEST_TITLE = 60
+_SAME_STOP_SECONDS = 1.0
+"""Installs in several environments each write the row of one Stop."""
+_LEFT_BY_THE_PERSON = ("prompt_input_exit", "clear", "logout", "resume")
+_NOT_ASKED_TO_END = "other"
+"""The client's reason for ending after a signal, and at the end of a run with `-p`."""
+_DIED = "Claude Code went away in the middle of the turn."
+
+
+def summarize(session_id: str, rows: Iterable[Row]) -> Summary:
+    fold = SessionFold()
+    for row in rows:
+        fold.take(row)
+    return fold.summary(session_id)
+
+
+class SessionFold:
+    def __init__(self) -> None:
+        self.facts = SessionFacts()
+        self.pairing = Pairing()
+        self.project = ""
+        self._name = ""
+        self._first_prompt = ""
+        self._active_at = 0.0
+        self._turn_began: float | None = None
+        """None when no row marked the start, so that none may mark the end either."""
+        self._sent_back = False
+        """The gate has just blocked an ending, so that this Stop does not end the turn."""
+        self._passed_over_at = 0.0
+        self._denials = Denials()
+        self._checks = LastChecks()
+
+    def take(self, row: Row) -> None:
+        if record := decode_row(row):
+            self.take_record(record, row)
+
+    def take_record(self, record: Record, row: Row) -> Attempt | None:
+        """Returns the attempt that the record is about, if any."""
+        attempt = self.pairing.take(record)
+        if not isinstance(record, SeenRow | PullRow):
+            self._active_at = record.at
+        if attempt:
+            self._denials.take(attempt)
+            if isinstance(record, CallRow | AskRow):
+                self._work(record)
+        else:
+            self._take_other(record, row)
+        return attempt
+
+    def client_gone(self) -> None:
+        """The client's process is no more. The last thing that it did marks the end."""
+        if self.facts.phase != Phase.ENDED:
+            ended = SessionRow(at=self._active_at, state="end", reason=_NOT_ASKED_TO_END)
+            self.pairing.take(ended)
+            self._end_session(ended)
+
+    def waits(self) -> tuple[Wait, ...]:
+        return tuple(
+            Wait(ask.request, ask.tool, ask.subject, ask.agent, ask.at, attempt.has_card)
+            for attempt in self.pairing.prompted()
+            if attempt.is_waiting and (ask := attempt.ask)
+        )
+
+    def cause(self) -> Cause | None:
+        return pressing_cause(self.facts, self.waits(), self.project)
+
+    def summary(self, session_id: str, client_pid: int | None = None) -> Summary:
+        facts, end = self.facts, self.facts.end
+        waits, cause = self.waits(), self.cause()
+        began = self._turn_began
+        return Summary(
+            id=session_id,
+            project=self.project,
+            state=state_of(facts, waits),
+            since=waits[0].since if waits else facts.since,
+            waiting=waits,
+            verdict=end.verdict.summary if end and end.verdict else "",
+            probes=self._checks.rows,
+            pulls=tuple(pull.raw for pull in facts.pulls.values()),
+            needs=cause.need if cause else None,
+            need_since=cause.since if cause else 0.0,
+            need_detail=cause.detail if cause else "",
+            receipt=facts.receipt,
+            title=self._name or shorten(self._first_prompt, _LONGEST_TITLE),
+            activity="" if waits else self._activity(),
+            last_words=end.row.excerpt if end and not end.error else "",
+            offer=end.row.question if end and is_mere_offer(facts) else "",
+            stale=self._checks.stale,
+            turn_seconds=end.at - began if end and began is not None else 0.0,
+            active_at=self._active_at,
+            client_pid=client_pid,
+        )
+
+    def _take_other(self, record: Record, row: Row) -> None:
+        match record:
+            case SessionRow():
+                self._session(record)
+            case TurnRow():
+                self._turn(record)
+            case PromptRow():
+                self._begin_turn(record.at)
+            case VerdictRow():
+                self._verdict(record)
+            case ProbeRow(baseline=False):
+                self._probe(record, row)
+            case ChangeRow() if outdates_checks(record):
+                self._checks.changed(record)
+                self.facts.receipt = None
+            case PullRow():
+                self._pull(record, row)
+            case SeenRow():
+                self.facts.seen_at = record.at
+
+    def _enter(self, phase: Phase, at: float) -> None:
+        if phase != self.facts.phase or not self.facts.since:
+            self.facts.phase, self.facts.since = phase, at
+
+    def _session(self, row: SessionRow) -> None:
+        self.project = row.project or self.project
+        self._name = row.title or self._name
+        if row.state == "end":
+            self._end_session(row)
+        elif row.source != "compact":  # That start comes in the middle of a turn.
+            self._enter(Phase.IDLE, row.at)
+            self.facts.end, self.facts.seen_at = None, row.at
+            self._turn_began = None
+
+    def _end_session(self, row: SessionRow) -> None:
+        mid_turn = self._turn_began is not None and self.facts.end is None
+        if row.reason in _LEFT_BY_THE_PERSON:
+            self.facts.seen_at = row.at
+        elif mid_turn and row.reason == _NOT_ASKED_TO_END:
+            self.facts.end = TurnEnd(row.at, error=_DIED)
+        self._enter(Phase.ENDED, row.at)
+
+    def _turn(self, row: TurnRow) -> None:
+        self._name = row.title or self._name
+        match row.state:
+            case "start":
+                self._first_prompt = self._first_prompt or row.excerpt
+                self._begin_turn(row.at)
+            case "interrupted":
+                self._enter(Phase.IDLE, row.at)
+                self.facts.end, self.facts.seen_at = None, row.at
+                self._turn_began = None
+            case "failed":
+                reason = row.excerpt or f"The API failed: {row.error or 'unknown'}."
+                self.facts.end = TurnEnd(row.at, row, error=reason)
+                self._enter(Phase.STOPPED, row.at)
+            case "end":
+                self._stop(row)
+
+    def _begin_turn(self, at: float) -> None:
+        # Word of a background task can come in the middle of a turn.
+        if self._turn_began is None or self.facts.end:
+            self._turn_began = at
+            self._denials = Denials()
+        self.pairing.close_turn(cards_stay=True)
+        self.facts.end, self._sent_back = None, False
+        self._enter(Phase.WORKING, at)
+
+    def _stop(self, row: TurnRow) -> None:
+        if self._sent_back:
+            self._sent_back, self._passed_over_at = False, row.at
+            return
+        if self.facts.end is None and row.at - self._passed_over_at < _SAME_STOP_SECONDS:
+            return
+        end = self._ending(row.at)
+        is_bare = row == TurnRow(at=row.at, state="end")
+        if not is_bare:  # A panel of version 0.1 writes a bare row beside ours.
+            end.row = row
+        end.denied = self._denials.standing(end.row)
+
+    def _ending(self, at: float) -> TurnEnd:
+        """The gate's row and the turn's row tell of the same ending."""
+        self.facts.end = self.facts.end or TurnEnd(at)
+        self._enter(Phase.STOPPED, at)
+        return self.facts.end
+
+    def _verdict(self, row: VerdictRow) -> None:
+        self.pairing.close_turn(cards_stay=False)
+        self._checks.judged(row)
+        self.facts.receipt = row.receipt or _plain_receipt(row)
+        self._sent_back = row.verdict == "block"
+        if self._sent_back:
+            self.facts.end = None
+            self._enter(Phase.WORKING, row.at)
+        else:
+            self._ending(row.at).verdict = row
+
+    def _work(self, row: CallRow | AskRow) -> None:
+        self._enter(Phase.WORKING, row.at)
+        if not row.agent:  # A background subagent works on after the main agent's ending.
+            self.facts.end, self._sent_back, self._passed_over_at = None, False, 0.0
+        if isinstance(row, CallRow) and may_change_things(row):
+            self.facts.receipt = None
+
+    def _probe(self, probe: ProbeRow, row: Row) -> None:
+        self._checks.probed(probe, row)
+        if probe.outcome == "fail":  # Whatever the last receipt said, it did not know this.
+            self.facts.receipt = None
+
+    def _pull(self, pull: PullRow, row: Row) -> None:
+        pulls = self.facts.pulls
+        if pull.url:  # The branch that was pushed now has a pull request.
+            pulls.pop((pull.repo, pull.branch), None)
+        key = (pull.repo, pull.url or pull.branch)
+        since = pull.at
+        known = pulls.get(key)
+        if known and (known.row.verdict, known.row.sha) == (pull.verdict, pull.sha):
+            since = known.since
+        pulls[key] = KnownPull(row, pull, since)
+
+    def _activity(self) -> str:
+        end = self.facts.end
+        if self.facts.phase == Phase.STOPPED and end and end.row.background:
+            return f"{counted(end.row.background, 'task')} in the background"
+        if self.facts.phase != Phase.WORKING:
+            return ""
+        latest = self.pairing.latest_open()
+        return activity_words(latest.call, self.project) if latest and latest.call else "Thinking"
+
+
+def _plain_receipt(row: VerdictRow) -> StoredReceipt:
+    """For the row of a gate that writes no receipts, and says only whether it found backing."""
+    if row.verified:
+        return StoredReceipt("verified", f"✓ {row.summary}")
+    return StoredReceipt("unchecked", f"○ {row.summary}")

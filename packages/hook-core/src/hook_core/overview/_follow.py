@@ -1,0 +1,162 @@
+"""Keeping up with sessions as their ledgers grow."""
+
+import os
+import time
+from pathlib import Path
+
+from hook_core._claude.calls import call_key
+from hook_core._claude.transcript_files import items_since
+from hook_core._process import is_running
+from hook_core.environment import Environment
+from hook_core.ledger import Session, sessions
+from hook_core.overview._facts import Phase
+from hook_core.overview._fold import SessionFold
+from hook_core.overview._summary import Need, State, Summary, by_need
+from hook_core.records import read_since, write
+from hook_core.records.core import SeenRow, TurnRow
+from hook_core.records.panel import AskRow
+from hook_core.transcript import Item, ToolResult, ToolStart
+
+_LOOK_BACK = 1 << 18
+"""Bytes of the transcript before a prompt, in case it was answered before our hook had started."""
+_LEDGER_TAIL = 1 << 14
+_SECONDS_BETWEEN_SCANS = 15
+_SECONDS_AN_ERROR_STAYS = 86400
+
+
+def mark_seen(session: Session) -> bool:
+    """End the session's present need, unless that is a prompt. False if the disk refused."""
+    return write(session, SeenRow())
+
+
+class Follower:
+    """Keeps up with one session. A `read` that finds nothing new costs two system calls."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._ledger = str(session.ledger)
+        self._fold = self._new_fold()
+        self._offset = 0
+        self._transcript_offsets: dict[str, int] = {}
+        self._pid: int | None = None
+        self._summary: Summary | None = None
+
+    def read(self) -> Summary:
+        if self._summary is None or self._may_have_changed(self._summary):
+            self._summary = self._catch_up()
+        return self._summary
+
+    def has_run(self, request: str) -> bool:
+        """Whether this wait ended because its call started, as of the last `read`."""
+        attempt = self._fold.pairing.of_request(request)
+        return attempt is not None and attempt.started
+
+    def _new_fold(self) -> SessionFold:
+        return SessionFold()
+
+    def _may_have_changed(self, last: Summary) -> bool:
+        if last.waiting or (self._pid and not is_running(self._pid)):
+            return True
+        try:
+            return os.stat(self._ledger).st_size != self._offset
+        except OSError:
+            return False
+
+    def _catch_up(self) -> Summary:
+        # Asked first, so that a client's last rows are read before it is taken for gone.
+        self._pid, is_gone = self._session.client_pid(), self._session.lost_its_client()
+        rows, self._offset = self._session.rows_since(self._offset)
+        for row in rows:
+            self._fold.take(row)
+        self._hear_terminal_answers()
+        if is_gone:
+            self._fold.client_gone()
+        is_over = self._fold.facts.phase == Phase.ENDED
+        return self._fold.summary(self._session.id, None if is_over else self._pid)
+
+    def _hear_terminal_answers(self) -> None:
+        """No hook hears a "Yes" in the terminal until the call is over. The transcript does."""
+        earlier, self._transcript_offsets = self._transcript_offsets, {}
+        for attempt in self._fold.pairing.prompted():
+            ask = attempt.ask
+            if ask is None or ask.offset is None or not ask.transcript:
+                continue
+            start = earlier.get(ask.request, max(0, ask.offset - _LOOK_BACK))
+            items, self._transcript_offsets[ask.request] = items_since(Path(ask.transcript), start)
+            for offset, item in items:
+                self._release(item, ask, is_after_ask=offset >= ask.offset)
+
+    def _release(self, item: Item, ask: AskRow, *, is_after_ask: bool) -> None:
+        pairing = self._fold.pairing
+        if isinstance(item, ToolStart):
+            # Before the ask, the same input is an earlier call's.
+            key = call_key(item.tool, item.input) if is_after_ask else ""
+            pairing.release(item.id, key, ask.agent, ran=True)
+        elif isinstance(item, ToolResult):
+            pairing.release(item.id, "", ask.agent, ran=not item.is_error)
+
+
+class Overview:
+    """Keeps up with every live session, and for a day with those that an error has ended."""
+
+    def __init__(self, env: Environment) -> None:
+        self._env = env
+        self._folder = str(env.state_dir / "sessions")
+        self._followers: dict[Session, Follower] = {}
+        self._scanned: tuple[int, float] | None = None
+        self._settled: dict[Session, float] = {}
+        """Ended sessions with nothing to show, and when each was last active."""
+
+    def read(self) -> list[Summary]:
+        """In the order of `by_need`."""
+        self._scan()
+        found = (follower.read() for follower in self._followers.values())
+        return sorted(filter(_is_shown, found), key=by_need)
+
+    def _scan(self) -> None:
+        """Listing a month of sessions is the costly part, so it is done when one is added, and
+        now and then for one that was resumed."""
+        try:
+            changed = os.stat(self._folder).st_mtime_ns
+        except OSError:
+            self._followers = {}
+            return
+        stamp = (changed, time.monotonic() // _SECONDS_BETWEEN_SCANS)
+        if stamp == self._scanned:
+            return
+        self._scanned = stamp
+        before, self._followers = self._followers, {}
+        settled, self._settled = self._settled, {}
+        for session in sessions(self._env):
+            active_at = session.last_active()
+            follower = before.get(session) or Follower(session)
+            if settled.get(session) != active_at and _is_worth_following(session, follower):
+                self._followers[session] = follower
+            else:
+                self._settled[session] = active_at
+
+
+def _is_shown(summary: Summary) -> bool:
+    has_begun = summary.active_at > 0
+    return has_begun and (summary.state != State.ENDED or summary.needs == Need.ERROR)
+
+
+def _is_worth_following(session: Session, follower: Follower) -> bool:
+    active_at = session.last_active()
+    quiet_for = time.time() - active_at
+    # A folder that was only just made is about to be live.
+    if not active_at or session.is_live():
+        return True
+    if quiet_for > _SECONDS_AN_ERROR_STAYS or _stopped_in_good_order(session):
+        return False
+    return follower.read().needs == Need.ERROR
+
+
+def _stopped_in_good_order(session: Session) -> bool:
+    """A quick look at the end of the ledger, which spares reading the whole of most."""
+    try:
+        tail = max(0, session.ledger.stat().st_size - _LEDGER_TAIL)
+    except OSError:
+        return True
+    turns, _ = read_since(session, tail, TurnRow)
+    return bool(turns) and turns[-1].state in ("end", "interrupted")

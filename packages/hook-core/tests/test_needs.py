@@ -1,0 +1,184 @@
+"""What a session needs, and that it is green only when nothing is left for the person."""
+
+import os
+import subprocess
+
+import pytest
+
+from hook_core.overview import Follower, Overview, State, mark_seen, summarize
+from support.ledger_rows import (
+    PROMPT,
+    SEEN,
+    START,
+    STOP,
+    ask,
+    denied,
+    ended,
+    judged,
+    pull,
+    ran,
+    stop,
+    timed,
+)
+
+VERIFIED = judged("verified")
+QUESTION, OFFER = stop(closing="question"), stop(closing="offer")
+FAILED = {"kind": "turn", "state": "failed", "error": "rate_limit"}
+LOOK = ran("git status", ground="read-only")
+
+
+def fold(*rows):
+    """A row may be a list of rows."""
+    return summarize("s", timed([START, PROMPT, *rows]))
+
+
+@pytest.mark.parametrize(
+    ("rows", "needs", "state"),
+    [
+        ([VERIFIED, STOP], None, State.VERIFIED),
+        ([STOP, VERIFIED], None, State.VERIFIED),
+        ([VERIFIED, OFFER], None, State.VERIFIED),
+        ([judged("unchanged"), STOP], None, State.FINISHED),
+        ([judged("running"), STOP], None, State.UNVERIFIED),
+        ([judged("partial"), STOP], None, State.UNVERIFIED),
+        ([judged("unchecked"), STOP], None, State.UNVERIFIED),
+        ([ask()], "permission", State.WAITING),
+        ([ask(), SEEN], "permission", State.WAITING),
+        ([ask(tool="AskUserQuestion")], "answer", State.WAITING),
+        ([ask(tool="ExitPlanMode"), ask("b", agent="sub")], "permission", State.WAITING),
+        ([FAILED], "error", State.FINISHED),
+        ([FAILED, ended("other")], "error", State.ENDED),
+        ([FAILED, PROMPT], None, State.WORKING),
+        ([ended("other")], "error", State.ENDED),
+        ([ended("prompt_input_exit")], None, State.ENDED),
+        ([VERIFIED, STOP, ended("other")], None, State.ENDED),
+        ([QUESTION, ended("clear")], None, State.ENDED),
+        ([judged("failing"), QUESTION], "failure", State.UNVERIFIED),
+        ([judged("verified", "warn"), STOP], "failure", State.UNVERIFIED),
+        ([judged("failing", "block"), QUESTION], None, State.WORKING),
+        ([judged("failing"), STOP, SEEN], None, State.UNVERIFIED),
+        ([VERIFIED, STOP, pull("failing")], "failure", State.FINISHED),
+        ([pull("conflict"), VERIFIED, STOP], "failure", State.FINISHED),
+        ([pull("failing")], None, State.WORKING),
+        ([VERIFIED, STOP, pull("failing"), SEEN, pull("failing")], None, State.FINISHED),
+        ([VERIFIED, STOP, pull("failing"), SEEN, pull("conflict")], "failure", State.FINISHED),
+        ([VERIFIED, STOP, pull("failing"), pull("ready")], None, State.VERIFIED),
+        ([VERIFIED, QUESTION], "answer", State.FINISHED),
+        ([VERIFIED, QUESTION, SEEN], None, State.FINISHED),
+        ([VERIFIED, QUESTION, PROMPT], None, State.WORKING),
+        ([judged("unchecked"), OFFER], "answer", State.UNVERIFIED),
+        ([QUESTION, ran("make", agent="sub")], "answer", State.WORKING),
+        ([denied("rm -r build"), VERIFIED, STOP], "refusal", State.FINISHED),
+        ([denied("rm -r build"), LOOK, STOP], "refusal", State.FINISHED),
+        ([denied("rm -r build"), ran("make clean"), VERIFIED, STOP], None, State.VERIFIED),
+        ([denied("rm a"), ran("make"), stop(tells_of_denial=True)], "refusal", State.FINISHED),
+        ([denied("rm a"), ran("rm a"), stop(tells_of_denial=True)], None, State.FINISHED),
+        ([denied("git -C . push"), ran("make"), VERIFIED, STOP], "refusal", State.FINISHED),
+        ([denied("git push -f"), ran("git push"), STOP], None, State.FINISHED),
+        ([ran("make")[0], STOP], "refusal", State.FINISHED),
+        ([denied("rm a", agent="sub"), STOP], None, State.FINISHED),
+        ([denied("rm a"), STOP, PROMPT, STOP], None, State.FINISHED),
+        ([VERIFIED, STOP, {"kind": "probe", "outcome": "fail"}], None, State.UNVERIFIED),
+        ([VERIFIED, STOP, {"kind": "change", "path": "a.py"}], None, State.UNVERIFIED),
+        ([VERIFIED, STOP, PROMPT, STOP], None, State.FINISHED),
+    ],
+)
+def test_need_and_state(rows, needs, state):
+    summary = fold(*rows)
+    assert (summary.needs, summary.state) == (needs, state)
+    assert (summary.tone == "good") == (state == State.VERIFIED)
+
+
+def test_a_stop_that_two_environments_record_is_still_sent_back():
+    rows = timed([START, PROMPT, judged("failing", "block"), STOP])
+    again = rows[-1] | {"at": rows[-1]["at"] + 0.05}
+    assert summarize("s", [*rows, again]).state == State.WORKING
+    assert summarize("s", [*rows, again | {"at": 99}]).state == State.FINISHED
+
+
+def test_a_probe_is_stale_after_a_change_until_the_gate_says_otherwise():
+    probe = {"kind": "probe", "check": "test", "outcome": "pass", "id": "p"}
+    change = {"kind": "change", "path": "a.py"}
+    assert fold(change, probe).stale == set()
+    assert fold(probe, change).stale == {"test"}
+    assert fold(probe, change | {"cosmetic": True}).stale == set()
+    assert fold(probe | {"outcome": "running"}, change, probe).stale == {"test"}
+    assert fold(probe, change, VERIFIED).stale == set()
+    assert fold(probe, judged("unchecked", stale=["p"])).stale == {"test"}
+
+
+def test_the_receipt_lasts_until_something_may_have_changed():
+    assert fold(VERIFIED, STOP, PROMPT, LOOK).receipt.state == "verified"
+    assert fold(VERIFIED, STOP, PROMPT, ran("make")).receipt is None
+
+
+def test_activity_is_the_latest_call_that_runs():
+    edit, result = ran("/p/cart.py", tool="Edit")
+    assert fold(edit).activity == "Editing cart.py"
+    assert fold(edit, result).activity == "Thinking"
+    assert fold(denied("rm a")).activity == "Thinking"
+    assert fold(stop(background=2)).activity == "2 tasks in the background"
+
+
+@pytest.fixture
+def hooked(machine):
+    machine.install("hook-core")
+    return machine
+
+
+def test_hook_core_alone_knows_the_title_the_prompt_and_the_ending(hooked):
+    follower = Follower(hooked.session())
+    hooked.fire("UserPromptSubmit", prompt="Deploy\nwith TOKEN=abcd1234efgh")
+    assert follower.read().title == "Deploy with TOKEN=[masked]"
+    hooked.fire("PermissionRequest", tool_name="Bash", tool_input={"command": "make"})
+    assert (follower.read().needs, follower.read().need_detail) == ("permission", "Bash  make")
+    hooked.fire("Stop", last_assistant_message="It builds. Which region?")
+    assert (follower.read().needs, follower.read().need_detail) == ("answer", "Which region?")
+    hooked.fire("UserPromptSubmit", prompt="eu", session_title="Deploy")
+    hooked.fire("StopFailure", error="billing_error", last_assistant_message="No credit")
+    summary = follower.read()
+    assert (summary.title, summary.needs, summary.need_detail) == ("Deploy", "error", "No credit")
+    assert hooked.errors() == ""
+
+
+def test_with_excerpts_off_no_words_are_kept_and_the_need_is_still_known(hooked):
+    hooked.config(keepExcerpts=False)
+    hooked.fire("UserPromptSubmit", prompt="private words")
+    hooked.fire("Stop", last_assistant_message="Is this private?")
+    assert "private" not in hooked.session().ledger.read_text().replace(str(hooked.home), "")
+    summary = Follower(hooked.session()).read()
+    assert (summary.needs, summary.need_detail) == ("answer", "It ended on a question.")
+
+
+def test_a_client_that_dies_in_a_turn_stays_listed_until_it_is_seen(hooked):
+    overview = Overview(hooked.env)
+    with subprocess.Popen(["sleep", "60"]) as client:
+        try:
+            hooked.variables["CLAUDE_PID"] = str(client.pid)
+            for name in ("busy", "done"):
+                hooked.fire("UserPromptSubmit", session_id=name, prompt="Go")
+            hooked.fire("Stop", session_id="done")
+            assert [each.client_pid for each in overview.read()] == [client.pid] * 2
+        finally:
+            client.kill()
+    for view in (overview, Overview(hooked.env)):
+        [died] = view.read()
+        assert (died.id, died.state, died.needs, died.client_pid) == (
+            "busy",
+            "ended",
+            "error",
+            None,
+        )
+    mark_seen(hooked.session("busy"))
+    assert overview.read() == []
+
+
+def test_another_process_with_the_clients_id_is_not_the_client(hooked):
+    hooked.variables["CLAUDE_PID"] = str(os.getpid())
+    hooked.fire("UserPromptSubmit", prompt="Go")
+    session = hooked.session()
+    assert session.is_live()
+    birth = session.folder / "client.birth"
+    birth.write_text(str(float(birth.read_text()) - 3600))
+    assert not session.is_live()
+    assert Follower(session).read().needs == "error"
