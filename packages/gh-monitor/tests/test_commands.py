@@ -232,6 +232,8 @@ def test_doctor_names_what_is_missing(machine, github, monkeypatch):
         return [(found.status, found.fix) for found in PACKAGE.diagnose(machine.env)]
 
     assert findings() == [("ok", "")]
+    assert findings(**NO_LOGIN)[0][0] == "note"
+    machine.session().append("pr-noticed", action="open", url=URL)
     assert findings(**NO_LOGIN) == [("problem", "Log in: gh auth login --hostname github.com")]
     assert "Install it" in findings(PATH=str(BIN))[0][1]
     machine.config(monitor={"maxwakes": 1})

@@ -283,3 +283,23 @@ def test_ordinary_calls_stay_in_the_resident(machine):
 )
 def test_remote_addresses(url, repo):
     assert str(Repo.from_remote(url)) == repo
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git --git-dir .git push origin feature",
+        "git --attr-source HEAD push origin feature",
+        "cd / && git --git-dir {project}/.git push origin feature",
+        "rtk git push origin feature",
+        "git push origin feature :old",
+    ],
+)
+def test_a_push_is_known_however_it_is_spelled(shell, machine, line):
+    [row] = shell.saw(line.format(project=machine.project))
+    assert (row["action"], row["branch"]) == ("push", "feature")
+
+
+def test_a_branchs_name_is_followed_whole(shell, machine):
+    machine.git("checkout", "-q", "-b", "fix(api)/x")
+    assert [row["branch"] for row in shell.run("git push -q origin HEAD")] == ["fix(api)/x"]

@@ -6,21 +6,25 @@ import subprocess
 from collections.abc import Iterator, Mapping
 
 from gh_monitor._checkout import Checkout
+from gh_monitor._facts import Problem
 from gh_monitor._github.gh import NO_GH, no_login
 from gh_monitor._settings import SECTION
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
+from hook_core.ledger import sessions
+from hook_core.records import read
+from hook_core.records.monitor import PullNoticedRow
 
 
 def diagnose(env: Environment, variables: Mapping[str, str]) -> Iterator[Finding]:
-    """Asks gh whether it has a login, and sends nothing to GitHub."""
+    """The settings, and whether gh has a login. Sends nothing to GitHub."""
     loaded = SECTION.load(env, env.project_dir)
     for problem in (*loaded.unknown, *loaded.refused):
         yield Finding("gh-monitor settings", "problem", problem, "Correct or remove it.")
     if not loaded.values.enabled:
         yield Finding("gh-monitor", "note", 'It is switched off by "monitor.enabled".')
     elif not (program := shutil.which("gh", path=variables.get("PATH"))):
-        yield Finding("gh", "problem", NO_GH.cause, NO_GH.fix)
+        yield _lacking(NO_GH, env)
     else:
         checkout = Checkout(env.project_dir, variables)
         repo = checkout.base_repo()
@@ -28,8 +32,13 @@ def diagnose(env: Environment, variables: Mapping[str, str]) -> Iterator[Finding
         if _has_login(program, host, variables):
             yield Finding("gh", "ok", f"{program} has a login for {host}")
         else:
-            missing = no_login(host)
-            yield Finding("gh", "problem", missing.cause, missing.fix)
+            yield _lacking(no_login(host), env)
+
+
+def _lacking(problem: Problem, env: Environment) -> Finding:
+    """Having no gh, or no login, is a fault only for someone whose sessions use GitHub."""
+    is_needed = any(read(session, PullNoticedRow) for session in sessions(env))
+    return Finding("gh", "problem" if is_needed else "note", problem.cause, problem.fix)
 
 
 def _has_login(program: str, host: str, variables: Mapping[str, str]) -> bool:

@@ -12,7 +12,7 @@ from gh_monitor._notes import take_notes
 from gh_monitor._watching import WATCHER_TIMEOUT
 from hook_core.calls import Mcp, Shell
 from hook_core.environment import Environment
-from hook_core.hooks import Event, Finding, Handler, Package, Reply
+from hook_core.hooks import Event, Finding, Handler, Package, Reply, Subcommand
 from hook_core.records import read
 from hook_core.records.monitor import PullNoticedRow
 
@@ -36,13 +36,9 @@ def _may_ship(event: Event) -> bool:
         return call.name in _SHIPPING_TOOLS and event.result.ok
     if not isinstance(call, Shell) or not _SHIPPING_WORD.search(call.command):
         return False
-    from hook_core.shell import parse
+    from gh_monitor._noticing.steps import shipping_steps
 
-    return any(
-        (command.name == "git" and "push" in command.argv)
-        or (command.name == "gh" and {"pr", "api"}.intersection(command.argv))
-        for command in parse(call.command).walk()
-    )
+    return bool(shipping_steps(call.command))
 
 
 def _notice(event: Event) -> None:
@@ -81,4 +77,5 @@ PACKAGE = Package(
     ),
     after_install="gh-monitor reads GitHub through gh. Check its login with: gh auth status",
     diagnose=_diagnose,
+    commands=(Subcommand("pr", "gh_monitor._commands.app:commands", "work"),),
 )

@@ -30,7 +30,12 @@ from hook_core.cli import console, make_app, print_json, run
 from hook_core.display import parse_duration
 from hook_core.environment import Environment
 
-app = make_app("gh-monitor", "Follow a pull request until the merge is proven.")
+_SUMMARY = "Follow a pull request until the merge is proven."
+
+commands = typer.Typer(help=_SUMMARY, no_args_is_help=True, rich_markup_mode=None)
+"""`claudenext pr`."""
+app = make_app("gh-monitor", _SUMMARY)
+app.add_typer(commands)
 
 _ENDINGS = {
     Exit.REACHED: "Reached: it is {}.",
@@ -56,7 +61,7 @@ _Repo = Annotated[
 _Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-@app.command()
+@commands.command()
 def status(pull: _Pull = "", repo: _Repo = None, as_json: _Json = False) -> None:
     """Show the verdict, why, the checks and the next step. Exits 4 when the verdict is unknown."""
     env = Environment.current()
@@ -68,7 +73,7 @@ def status(pull: _Pull = "", repo: _Repo = None, as_json: _Json = False) -> None
     raise typer.Exit(Exit.UNREADABLE if found.verdict == "unknown" else 0)
 
 
-@app.command()
+@commands.command()
 def watch(
     pull: _Pull = "",
     until: Annotated[Goal, typer.Option(help="merged includes the merge commit's checks.")] = (
@@ -98,7 +103,7 @@ def watch(
     raise typer.Exit(code)
 
 
-@app.command("list")
+@commands.command("list")
 def list_followed(
     ended_too: Annotated[bool, typer.Option("--all", "-a", help="Ended sessions too.")] = False,
     as_json: _Json = False,

@@ -7,114 +7,107 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gh_monitor._checkout import Checkout
-from gh_monitor._github.parse import dig
 from gh_monitor._noticing.gh_pr import pull_requests
 from gh_monitor._noticing.git_push import pushes
 from gh_monitor._noticing.mcp import from_tool
-from gh_monitor._noticing.notice import Finished, Notice
+from gh_monitor._noticing.notice import Finished, Notice, is_unknown
+from gh_monitor._noticing.steps import Step, shipping_steps
 from gh_monitor._settings import load_settings
 from hook_core import shell
+from hook_core.calls import Mcp, Shell
 from hook_core.hooks import Event
+from hook_core.records import read_since, write
+from hook_core.records.core import CallRow
 
-_GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
-_ELSEWHERE = {"ssh", "docker", "podman", "kubectl"}
-_GH_VARIABLES = {"GH_REPO", "GH_HOST"}
-_MOST_COMMANDS = 20
+_GH_VARIABLES = ("GH_REPO", "GH_HOST")
 _MOST_OUTPUT = 1 << 16
+_RECENT_ROWS = 1 << 18
+"""A call's own row is looked for in this many of the ledger's last bytes."""
+
+_HOME = re.compile(r"^(~|\$HOME|\$\{HOME\})(?=/|$)")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def record(event: Event, variables: Mapping[str, str]) -> None:
+    """Write a row for each thing that the call pushed, opened or merged."""
     if not load_settings(event.env, event.env.project_dir).enabled:
         return
-    if event.tool_name == "Bash":
-        notices = _from_line(event, variables)
-    else:
-        tool, response = event.tool_name.rpartition("__")[2], event.payload.get("tool_response")
-        notices = from_tool(tool, event.tool_input, response, Checkout(event.cwd, variables))
-    latest = {f"{notice.action} {notice.target.key}": notice for notice in notices}
+    latest = {(notice.action, notice.target.key): notice for notice in _notices(event, variables)}
     for notice in latest.values():
-        event.session.append("pr-noticed", **notice.fields())
+        write(event.session, notice.as_row())
 
 
-def _from_line(event: Event, variables: Mapping[str, str]) -> Iterator[Notice]:
-    call = _finished(event)
-    commands = [
-        command
-        for command in shell.parse(event.tool_input["command"]).walk()
-        if command.name in ("git", "gh") and not _ELSEWHERE.intersection(command.via)
-    ]
-    acts = [_git_arguments(c)[1] if c.name == "git" else c.argv for c in commands]
-    ships = [n for n, act in enumerate(acts) if act[:1] == ["push"] or commands[n].name == "gh"]
-    for n in ships[:_MOST_COMMANDS]:
-        command = commands[n]
-        own = {a.name: a.values[0].text for a in command.assignments if len(a.values) == 1}
-        given = dict(variables) | {name: own[name] for name in own.keys() & _GH_VARIABLES}
-        checkout = Checkout(_folder(event, command), given)
-        if command.name == "git":
-            guarded = command.conditional or "||" in (command.before, command.after)
-            certain = not guarded and not command.piped
-            yield from pushes(acts[n][1:], checkout, call, certain=certain)
-        else:
-            switches = any(act[:1] in (["checkout"], ["switch"]) for act in acts[n:])
-            yield from pull_requests(command.argv[1:], checkout, call, switches_after=switches)
+def _notices(event: Event, variables: Mapping[str, str]) -> Iterator[Notice]:
+    call = event.call
+    if isinstance(call, Mcp):
+        yield from from_tool(call, event.result.json_object, Checkout(event.cwd, variables))
+    elif isinstance(call, Shell):
+        finished = _finished(event)
+        for step in shipping_steps(call.command):
+            checkout = Checkout(_folder(event, step), {**variables, **_set_for(step.command)})
+            read_step = pushes if step.does.program == "git" else pull_requests
+            yield from read_step(step, checkout, finished)
 
 
-def _git_arguments(command: shell.Command) -> tuple[list[shell.Word], list[str]]:
-    """The folders that `-C` names, and the words from the subcommand on."""
-    words, folders = list(command.words[1:]), []
-    while words and words[0].text.startswith("-"):
-        option = words.pop(0).text
-        if option in _GIT_VALUED and words:
-            value = words.pop(0)
-            folders += [value] if option == "-C" else []
-    return folders, [word.text for word in words]
+def _set_for(command: shell.Command) -> dict[str, str]:
+    """gh's variables that are set in front of the command."""
+    return {
+        assignment.name: assignment.values[0].text
+        for assignment in command.assignments
+        if assignment.name in _GH_VARIABLES and len(assignment.values) == 1
+    }
 
 
-def _folder(event: Event, command: shell.Command) -> Path | None:
-    moves = [move.target for move in command.moves]
+def _folder(event: Event, step: Step) -> Path | None:
+    """Where the command found its repository. None when an option hides that."""
     folder = _starting_folder(event)
-    for word in moves:
+    for move in step.command.moves:
+        moved = _enter(folder, move.target, event.env.home)
         # The payload's folder is where the shell ended up, which is the best guess left.
-        moved = _step(folder, word, event.env.home)
         folder = moved if moved and moved.is_dir() else event.cwd
-    for word in _git_arguments(command)[0] if command.name == "git" else ():
-        if not (moved := _step(folder, word, event.env.home)):
+    for word in (*step.does.folders, *step.does.values("--git-dir")[-1:]):
+        moved = _enter(folder, word, event.env.home)
+        if moved is None:
             return None
         folder = moved
     return folder
 
 
-def _step(folder: Path, word: shell.Word | None, home: Path) -> Path | None:
-    text = re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/|$)", lambda _: str(home), word.text) if word else ""
-    return folder / text if word and (word.known or not re.search(r"[$`]", text)) else None
+def _enter(folder: Path, word: shell.Word | None, home: Path) -> Path | None:
+    if word is None:
+        return None
+    text = _HOME.sub(lambda _: str(home), word.text)
+    return folder / text if word.known or not is_unknown(text) else None
 
 
 def _starting_folder(event: Event) -> Path:
-    """The payload's folder is the one after the line's `cd`; the call's row has the one before."""
+    """The folder before the line's `cd`, from the call's row. The payload has the one after."""
     with contextlib.suppress(OSError):
-        recent = max(event.session.ledger.stat().st_size - (1 << 18), 0)
-        for row in reversed(event.session.rows_since(recent, "call")[0]):
-            if row.get("id") == event.text("tool_use_id") and isinstance(row.get("cwd"), str):
-                return Path(row["cwd"])
+        recent = max(event.session.ledger.stat().st_size - _RECENT_ROWS, 0)
+        rows, _ = read_since(event.session, recent, CallRow)
+        for row in reversed(rows):
+            if row.id == event.call_id and row.cwd:
+                return Path(row.cwd)
     return event.cwd
 
 
 def _finished(event: Event) -> Finished:
-    response, duration = event.payload.get("tool_response"), event.payload.get("duration_ms")
-    texts = [dig(response, "stdout"), dig(response, "stderr"), event.text("error")]
+    result = event.result
     # A noisy pre-push hook can move git's own report past the part that the payload holds.
-    with contextlib.suppress(OSError, TypeError, ValueError):
-        persisted = Path(dig(response, "persistedOutputPath"))
-        if persisted.is_file():
-            with persisted.open("rb") as file:
-                file.seek(max(persisted.stat().st_size - _MOST_OUTPUT, 0))
-                texts.append(file.read().decode(errors="replace"))
-    output = "\n".join(text[-_MOST_OUTPUT:] for text in texts if isinstance(text, str))
-    number = dig(response, "gitOperation.pr.number")
+    output = f"{result.output[-2 * _MOST_OUTPUT :]}\n{_end_of(Path(result.output_file))}"
     return Finished(
-        output=re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", output),
-        ok=event.name == "PostToolUse",
-        started=time.time() - (duration / 1000 if isinstance(duration, int | float) else 0),
-        pull_url=str(dig(response, "gitOperation.pr.url") or ""),
-        pull_number=number if type(number) is int and 0 < number < 10**9 else 0,
+        output=_COLOUR.sub("", output),
+        ok=result.ok,
+        started=time.time() - (event.duration_ms or 0) / 1000,
+        pull_url=result.pull_url,
+        pull_number=result.pull_number,
     )
+
+
+def _end_of(path: Path) -> str:
+    with contextlib.suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                file.seek(max(path.stat().st_size - _MOST_OUTPUT, 0))
+                return file.read().decode(errors="replace")
+    return ""

@@ -5,24 +5,29 @@ the remote-tracking branch's reflog then stand in.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gh_monitor._checkout import Checkout
-from gh_monitor._noticing.notice import Finished, Notice, split_options
+from gh_monitor._noticing.notice import Finished, Notice, is_unknown, value_of
+from gh_monitor._noticing.steps import Step
 from gh_monitor._target import Push, Repo, Target
+from hook_core.programs import Description
 
-_VALUED = ("-o", "--push-option", "--repo", "--receive-pack", "--exec")
-_SENDS_NO_COMMIT = {"-n", "--dry-run", "-d", "--delete", "-h", "--help"}
 _MOST_BRANCHES = 10
+
 _COMPLAINT = re.compile(r"(?m)^(?:error|fatal): |^ ?! |^hint: ")
 _SUMMARY = r"(?P<summary>\[[\w ]+\]|(?P<old>[0-9a-f]{4,64})\.\.\.?(?P<new>[0-9a-f]{4,64}))"
+# ` * [new branch]      fix -> fix`, or `   1a95462..8c1d2e0  fix -> fix`
 _PLAIN = re.compile(rf" ?[ +*=!-]? *{_SUMMARY} +(?P<source>\S+) -> (?P<name>\S+)")
+# With --porcelain: a flag, `refs/heads/fix:refs/heads/fix` and the summary, between tabs.
 _PORCELAIN = re.compile(rf"[ +*=!-]\t(?P<source>[^\s:]+):(?P<name>\S+)\t{_SUMMARY}")
 
 
 @dataclass(frozen=True, slots=True)
 class _Update:
+    """One line of git's report, and the address above it."""
+
     url: str
     source: str
     name: str
@@ -30,33 +35,46 @@ class _Update:
     old: str
     new: str
 
+    @property
+    def branch(self) -> str:
+        return self.name.removeprefix("refs/heads/")
 
-def pushes(
-    words: Sequence[str], checkout: Checkout, call: Finished, *, certain: bool
-) -> Iterator[Notice]:
-    """`words` follow `push`. `certain` says that the line's success is the command's."""
-    options, operands = split_options(words, _VALUED)
-    if _SENDS_NO_COMMIT & options.keys():
+
+def pushes(step: Step, checkout: Checkout, call: Finished) -> Iterator[Notice]:
+    does = step.does
+    if _sends_no_commit(does):
         return
-    remote = next(iter(operands), options.get("--repo")) or checkout.push_remote(checkout.branch)
+    named = does.texts[0] if does.texts else value_of(does, "--repo")
+    remote = named or checkout.push_remote(checkout.branch)
     repo = checkout.repo_of(remote)
+
     reported = set()
     for update in list(_updates(call.output))[:_MOST_BRANCHES]:
-        where = checkout.repo_at(update.url)
-        if where and repo and where != repo:
-            continue
-        reported.add(branch := update.name.removeprefix("refs/heads/"))
         # An `insteadOf` rewrite can put a mirror's address in the report.
-        if (where := where or repo) and (push := _reported(update, checkout, remote, call)):
-            yield _notice(where, branch, push)
-    trusted = certain and call.ok and not reported and not _COMPLAINT.search(call.output)
-    for source, branch in _refspecs(operands[1:], options, checkout) if repo else ():
+        where = checkout.repo_at(update.url) or repo
+        if repo and where != repo:
+            continue
+        reported.add(update.branch)
+        if where and (push := _reported(update, checkout, remote, call)):
+            yield _notice(where, update.branch, push)
+    if repo is None:
+        return
+
+    seems_fine = call.ok and not reported and not _COMPLAINT.search(call.output)
+    for source, branch in _refspecs(does, checkout):
+        if branch in reported:
+            continue
         push = _logged(checkout, remote, branch, call)
-        if not push and trusted and (sha := checkout.commit(source)):
-            held = checkout.commit(f"refs/remotes/{remote}/{branch}")
-            push = Push(sha, call.started, held if held != sha else "")
-        if push and repo and branch not in reported:
+        if push is None and seems_fine and step.is_certain:
+            push = _presumed(source, f"refs/remotes/{remote}/{branch}", checkout, call)
+        if push:
             yield _notice(repo, branch, push)
+
+
+def _sends_no_commit(does: Description) -> bool:
+    # `git push origin fix :old` counts as a deletion too, but pushes `fix`.
+    deletes_by_refspec = any(text.startswith(":") for text in does.texts)
+    return does.has("--dry-run") or (does.has("--delete") and not deletes_by_refspec)
 
 
 def _notice(repo: Repo, branch: str, push: Push) -> Notice:
@@ -74,7 +92,8 @@ def _updates(output: str) -> Iterator[_Update]:
 
 
 def _reported(update: _Update, checkout: Checkout, remote: str, call: Finished) -> Push | None:
-    branch = update.name.removeprefix("refs/heads/")
+    """The push that a line of the report tells of, if it is of a branch and was accepted."""
+    branch = update.branch
     moved = update.new or update.summary in ("[new branch]", "[up to date]")
     if not moved or not _is_branch(update.source, branch, checkout):
         return None
@@ -86,25 +105,39 @@ def _reported(update: _Update, checkout: Checkout, remote: str, call: Finished) 
 
 
 def _logged(checkout: Checkout, remote: str, branch: str, call: Finished) -> Push | None:
+    """The push that the reflog shows during the call."""
     push = checkout.last_push(remote, branch)
-    return push if push and push.at >= call.started - 2 else None
+    return push if push and push.at >= call.earliest else None
 
 
-def _refspecs(
-    refspecs: list[str], options: dict[str, str], checkout: Checkout
-) -> Iterator[tuple[str, str]]:
-    if not refspecs and "--tags" not in options and checkout.branch:
+def _presumed(source: str, tracking: str, checkout: Checkout, call: Finished) -> Push | None:
+    """The push that the arguments ask for, when nothing witnessed it."""
+    sha = checkout.commit(source)
+    if not sha:
+        return None
+    held = checkout.commit(tracking)
+    return Push(sha, call.started, replaced=held if held != sha else "")
+
+
+def _refspecs(does: Description, checkout: Checkout) -> Iterator[tuple[str, str]]:
+    """What the arguments ask to push, and the branch that each goes to."""
+    refspecs = does.texts[1 : _MOST_BRANCHES + 1]
+    if not refspecs and not does.has("--tags") and checkout.branch:
         yield "HEAD", checkout.push_name(checkout.branch)
-    for refspec in refspecs[:_MOST_BRANCHES]:
-        # A variable or a substitution nearly always stands for the current branch.
-        source, _, name = re.sub(r"(?s)^[$`].*", "HEAD", refspec.removeprefix("+")).partition(":")
-        name = name or (checkout.branch if source in ("HEAD", "@") else source)
+    for refspec in refspecs:
+        source, _, name = refspec.removeprefix("+").partition(":")
+        if is_unknown(source[:1]):
+            # A variable or a substitution nearly always stands for the current branch.
+            source, name = "HEAD", ""
+        if not name:
+            name = checkout.branch if source in ("HEAD", "@") else source
         branch = name.removeprefix("refs/heads/")
         if source and branch and _is_branch(source, branch, checkout):
             yield source, branch
 
 
 def _is_branch(source: str, branch: str, checkout: Checkout) -> bool:
-    if branch.startswith("refs/") or re.search(r"[$`*]", branch):
+    """Whether the destination is one known branch, and no tag or pattern."""
+    if branch.startswith("refs/") or "*" in branch or is_unknown(branch):
         return False
     return source != branch or not checkout.full_name(source).startswith("refs/tags/")

@@ -1,39 +1,43 @@
 """A finished tool call, and what is noticed in one."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from gh_monitor._target import Repo, Target
+from gh_monitor._target import Push, Repo, Target
+from hook_core.programs import Description
+from hook_core.records.monitor import PullNoticedRow
 
-Action = Literal["push", "open", "merge", "disarm"]
+_NO_PUSH = Push("", 0)
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    action: Action
+    """Something that the session did to a target, which is followed from then on."""
+
+    action: Literal["push", "open", "merge", "disarm"]
     target: Target
     head_repo: Repo | None = None
     """Where a new pull request's branch lives."""
 
-    def fields(self) -> dict[str, object]:
-        target, push = self.target, self.target.push
-        return {
-            "action": self.action,
-            "repo": str(target.repo),
-            "url": target.url,
-            "number": target.number,
-            "branch": target.branch or None,
-            "head_repo": str(self.head_repo) if self.head_repo else None,
-            "sha": push.sha if push else None,
-            "pushed_at": push.at if push else None,
-            "replaced": push.replaced or None if push else None,
-        }
+    def as_row(self) -> PullNoticedRow:
+        target = self.target
+        push = target.push or _NO_PUSH
+        return PullNoticedRow(
+            action=self.action,
+            repo=str(target.repo),
+            url=target.url or "",
+            number=target.number or 0,
+            branch=target.branch,
+            head_repo=str(self.head_repo or ""),
+            sha=push.sha,
+            pushed_at=push.at,
+            replaced=push.replaced,
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Finished:
-    """How a Bash call went."""
+    """How a shell call went."""
 
     output: str
     ok: bool
@@ -42,26 +46,18 @@ class Finished:
     """The pull request that Claude Code itself saw the command act on."""
     pull_number: int = 0
 
+    @property
+    def earliest(self) -> float:
+        """A reflog entry from this time on may be the call's. git counts in whole seconds."""
+        return self.started - 2
 
-def split_options(
-    words: Sequence[str], valued: Collection[str]
-) -> tuple[dict[str, str], list[str]]:
-    """A command's options and operands. `valued` names the options that take a value."""
-    options: dict[str, str] = {}
-    operands: list[str] = []
-    rest = iter(words)
-    for word in rest:
-        if word == "--":
-            operands += rest
-        elif word.startswith("--"):
-            name, equals, value = word.partition("=")
-            options[name] = next(rest, "") if name in valued and not equals else value
-        elif word.startswith("-"):
-            for end, letter in enumerate(word[1:], 2):
-                if f"-{letter}" in valued:
-                    options[f"-{letter}"] = word[end:].removeprefix("=") or next(rest, "")
-                    break
-                options[f"-{letter}"] = ""
-        else:
-            operands.append(word)
-    return options, operands
+
+def value_of(does: Description, option: str) -> str:
+    """The option's last value; empty when it is not given."""
+    values = does.values(option)
+    return values[-1].text if values else ""
+
+
+def is_unknown(text: str) -> bool:
+    """Whether a word holds a variable or a substitution, whose value only the shell knew."""
+    return "$" in text or "`" in text
