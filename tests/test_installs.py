@@ -7,18 +7,16 @@ import collections
 import json
 import os
 import re
-import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from support.checkouts import copy_working_tree, make_later_version, uv_program, uv_variables
 from support.machine import STAND_INS, Machine, wait_for, write_json
 from support.programs import require
 
-ROOT = Path(__file__).parents[1]
 PACKAGES = ("hook-core", "done-gate", "gh-monitor", "panel-app")
 OWN_SETTINGS = {
     "model": "opus",
@@ -30,19 +28,6 @@ ROWS_OF_A_SESSION = {
     "gh-monitor": {"pr-noticed": 1},
     "panel-app": {"turn": 2, "ask": 1},
 }
-# What the later version adds to hook-core: an answer that shows it, and rows of a later format.
-NEWS = """
-
-def _news(event):
-    from hook_core.hooks import Reply
-
-    event.session.append("of-a-later-version", v=2)
-    return Reply(notice="The later version.")
-
-
-PACKAGE = Package((*PACKAGE.handlers, Handler("PreToolUse", _news)))
-"""
-_FOR_UV = re.compile(r"UV_.+|SSL_CERT_.+|PYENV_.+|\w+_PROXY|TMPDIR", re.IGNORECASE)
 
 
 class User(Machine):
@@ -54,18 +39,16 @@ class User(Machine):
         checkout = str(Path(sys.executable).parent)
         path = [folder for folder in os.get_exec_path() if folder != checkout]
         self.variables["PATH"] = os.pathsep.join([str(self.bin), str(STAND_INS), *path])
-        self._for_uv = {name: os.environ[name] for name in filter(_FOR_UV.fullmatch, os.environ)}
-        self._for_uv |= {
+        self._for_uv = uv_variables() | {
             "UV_TOOL_DIR": str(self.tools),
             "UV_TOOL_BIN_DIR": str(self.bin),
-            "UV_PYTHON": os.path.realpath(sys.executable),
             "UV_FIND_LINKS": strangers.as_uri(),
         }
         write_json(self.settings_file, OWN_SETTINGS)
         self.rules(deny=["Bash(git tag:*)"])
 
     def uv(self, *arguments):
-        done = self.run(os.environ.get("UV") or require("uv"), *arguments, **self._for_uv)
+        done = self.run(uv_program(), *arguments, **self._for_uv)
         assert done.returncode == 0, done.stderr
 
     def command(self, name, *arguments):
@@ -148,18 +131,13 @@ def repository(tmp_path_factory):
     require("git")
     maker = Machine(tmp_path_factory.mktemp("repository") / "a clone")
     folder = maker.project
-    listing = ["git", "-c", "safe.directory=*", "ls-files", "-zco", "--exclude-standard"]
-    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
-        if (ROOT / name).is_file() and "tests" not in Path(name).parts:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
+    copy_working_tree(folder)
     maker.git("add", ".")
     maker.git("commit", "-qm", "The working tree")
     maker.git("switch", "-qc", "later")
     for file in folder.glob("**/pyproject.toml"):
         file.write_text(re.sub(r'(?m)^(version = ".+)"', r'\1.post1"', file.read_text()))
-    with (folder / "packages/hook-core/src/hook_core/_handlers.py").open("a") as handlers:
-        handlers.write(NEWS)
+    make_later_version(folder)
     maker.git("commit", "-qam", "A later version")
     maker.git("switch", "-q", "main")
     return folder

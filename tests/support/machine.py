@@ -169,6 +169,14 @@ class Machine:
                 found.append(process)
         return found
 
+    def processes(self):
+        """The command line of whatever works in our home or names a path there."""
+        return [
+            process.info["cmdline"]
+            for process in psutil.process_iter(["cwd", "cmdline"])
+            if str(self.home) in f"{process.info['cwd']} {process.info['cmdline']}"
+        ]
+
     def close(self):
         if not any((folder / "run").is_dir() for folder in (self.state_dir, self.env.state_dir)):
             return  # No hook has run, so the costly search would find nothing.

@@ -1,20 +1,20 @@
 """The `hook-core` command."""
 
-from hook_core._commands.check import check
-from hook_core._commands.explain import explain
-from hook_core._commands.lint import lint
-from hook_core._commands.log import log
-from hook_core._commands.suggest import suggest
-from hook_core._commands.undo import undo
+from hook_core._commands.menu import with_menu
 from hook_core.cli import make_app, run
+from hook_core.hooks import Subcommand
+
+SUBCOMMANDS = (
+    Subcommand("check", "hook_core._commands.check:check", "rules"),
+    Subcommand("explain", "hook_core._commands.explain:explain", "rules"),
+    Subcommand("lint", "hook_core._commands.lint:lint", "rules"),
+    Subcommand("log", "hook_core._commands.log:log", "watch"),
+    Subcommand("suggest", "hook_core._commands.suggest:suggest", "rules"),
+    Subcommand("undo", "hook_core._commands.undo:undo", "rules"),
+)
 
 app = make_app("hook-core", "Hold Claude Code's tool calls to your own permission rules.")
-app.command()(check)
-app.command()(explain)
-app.command()(lint)
-app.command()(log)
-app.command()(undo)
-app.command()(suggest)
+with_menu(app, SUBCOMMANDS)
 
 
 def main() -> None:
