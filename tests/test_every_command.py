@@ -8,6 +8,8 @@ from importlib.metadata import version
 
 import pytest
 
+from hook_core._install.packages import available_packages
+
 COMMANDS = ["claudenext", "hook-core", "done-gate", "panel-app", "gh-monitor"]
 COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:3[0-8]|9[0-7])[;m]")
 each = pytest.mark.parametrize("command", COMMANDS)
@@ -56,3 +58,26 @@ def test_colour_is_for_a_terminal_that_wants_it(machine, command):
 def test_a_reader_that_leaves_early_gets_no_traceback(machine):
     done = machine.run("bash", "-c", "claudenext install --dry-run | true")
     assert done.stderr == ""
+
+
+def test_claudenext_alone_gives_the_next_step_and_then_the_status(machine):
+    assert "Run `claudenext install`" in machine.run("claudenext").stdout
+    assert machine.run("claudenext", "install").stdout.splitlines()[-1].startswith("Try first")
+    assert "No session yet" in machine.run("claudenext").stdout
+    machine.fire("SessionStart")
+    assert "~/project" in machine.run("claudenext").stdout
+
+
+def test_claudenext_lists_every_packages_subcommands_by_purpose(machine):
+    listed = machine.run("claudenext", "--help").stdout
+    declared = [each for _, package in available_packages().values() for each in package.commands]
+    for name in ("status", "check", "install", *(each.name for each in declared)):
+        assert f"\n  {name} " in listed
+    assert listed.index("permission rules:") < listed.index("\n  check ") < listed.index("Set up:")
+
+
+@pytest.mark.parametrize("subcommand", ["status", "check ls"])
+def test_a_subcommand_imports_no_other(machine, subcommand):
+    done = machine.run("claudenext", *subcommand.split(), PYTHONPROFILEIMPORTTIME="1")
+    for module in ("done_gate", "hook_core._tools.lint", "hook_core._doctor"):
+        assert module not in done.stderr

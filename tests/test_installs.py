@@ -13,20 +13,28 @@ from pathlib import Path
 
 import pytest
 
-from support.checkouts import copy_working_tree, make_later_version, uv_program, uv_variables
+from scripted_host import bash
+from support.checkouts import (
+    copy_working_tree,
+    export_commit,
+    make_later_version,
+    uv_program,
+    uv_variables,
+)
 from support.machine import STAND_INS, Machine, wait_for, write_json
 from support.programs import require
 
+LAST_RELEASE = "f2d1cab"
 PACKAGES = ("hook-core", "done-gate", "gh-monitor", "panel-app")
 OWN_SETTINGS = {
     "model": "opus",
     "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": ":"}]}]},
 }
 ROWS_OF_A_SESSION = {
-    "hook-core": {"session": 2, "call": 3, "result": 2},
+    "hook-core": {"session": 2, "call": 3, "result": 2, "turn": 2, "ask": 1},
     "done-gate": {"prompt": 1, "probe": 1, "verdict": 1},
     "gh-monitor": {"pr-noticed": 1},
-    "panel-app": {"turn": 2, "ask": 1},
+    "panel-app": {},
 }
 
 
@@ -222,3 +230,30 @@ def test_an_upgrade_in_place_takes_effect_on_the_next_call(user, repository):
     assert user.command("done-gate", "--version").endswith(".post1\n")
     assert user.settings_file.read_bytes() == settings
     wait_for(lambda: resident not in user.residents())
+
+
+def test_what_the_last_release_installed_and_stored_works_after_an_upgrade(
+    user, repository, client
+):
+    release = user.home / "the release"
+    export_commit(LAST_RELEASE, release)
+    user.uv("tool", "install", release)
+    user.command("claudenext", "install")
+    user.rules(allow=["Bash"], deny=["Bash(git tag:*)"])
+    script = [bash("sh -c 'git tag v1'"), bash("echo hello"), "Done."]
+    assert [call.decision for call in user.client(script).calls] == ["deny", "allow"]
+    logged = user.command("hook-core", "log", "--json").splitlines()
+    entries = user.settings_file.read_bytes()
+
+    user.uv("tool", "install", "--reinstall", repository)
+    assert user.settings_file.read_bytes() == entries
+    kept = user.command("hook-core", "log", "--json").splitlines()
+    assert len(kept) == len(logged) == 2
+    for old, new in zip(logged, kept, strict=True):
+        assert json.loads(old).items() <= json.loads(new).items()
+    assert [call.decision for call in user.client(script).calls] == ["deny", "allow"]
+
+    assert "~ hook-core" in user.command("claudenext", "install")
+    user.rules(deny=["Bash(git tag:*)"])
+    user.check_a_session(PACKAGES)
+    user.check_the_uninstall("claudenext")

@@ -24,6 +24,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # A test upgrades from the last release.
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: ${{ matrix.python }}
@@ -40,6 +41,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # A test upgrades from the last release.
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: "3.13"

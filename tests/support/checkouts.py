@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support.programs import require
+from support.programs import missing, require
 
 ROOT = Path(__file__).parents[2]
 GIT_HERE = ["git", "-c", "safe.directory=*", "-C", str(ROOT)]
@@ -43,6 +43,14 @@ def copy_working_tree(folder):
         if (ROOT / name).is_file() and "tests" not in Path(name).parts:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
+
+
+def export_commit(commit, folder):
+    archive = subprocess.run([*GIT_HERE, "archive", commit], capture_output=True)
+    if archive.returncode:
+        missing(f"needs the commit {commit} in git's history")
+    folder.mkdir()
+    subprocess.run(["tar", "-xC", folder], input=archive.stdout, check=True)
 
 
 def make_later_version(folder):

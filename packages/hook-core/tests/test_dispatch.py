@@ -47,6 +47,16 @@ def test_the_strictest_decision_wins_and_every_notice_is_kept(run):
     }
 
 
+def test_only_a_deny_that_a_person_may_lift_lets_later_handlers_run(run):
+    def person_allows(event):
+        return Reply("allow", by_person=True)
+
+    for liftable, decision in ((True, "allow"), (False, "deny")):
+        deny = Reply("deny", until_person_allows=liftable)
+        output = run(lambda event, deny=deny: deny, person_allows)
+        assert output["hookSpecificOutput"]["permissionDecision"] == decision
+
+
 def test_no_reply_is_no_opinion():
     assert render("PreToolUse", []) is None
     assert render("Stop", [Reply()]) is None

@@ -13,8 +13,11 @@ from hook_core.ledger import sessions
 
 _SUBCOMMANDS = (
     Subcommand("status", "hook_core._commands.status:status", "watch"),
+    Subcommand("report", "hook_core._commands.report:report", "watch"),
+    Subcommand("seen", "hook_core._commands.status:seen", "watch"),
     *hook_core.SUBCOMMANDS,
     Subcommand("doctor", "hook_core._commands.doctor:doctor", "setup"),
+    Subcommand("statusline", "hook_core._commands.statusline:statusline", "setup"),
 )
 
 
@@ -26,7 +29,7 @@ def _of_other_packages() -> list[Subcommand]:
 
 app = make_app("claudenext", "Leave Claude Code working, and trust what you come back to.")
 app.info.no_args_is_help = False
-with_menu(app, _SUBCOMMANDS, _of_other_packages, headings=True)
+with_menu(app, _SUBCOMMANDS, _of_other_packages)
 
 
 @app.callback(invoke_without_command=True)

@@ -24,8 +24,6 @@ def with_menu(
     app: typer.Typer,
     own: Sequence[Subcommand],
     more: Callable[[], Sequence[Subcommand]] = tuple,
-    *,
-    headings: bool = False,
 ) -> None:
     """Give `app` these subcommands. `more` is asked only for a name that is not in `own`."""
 
@@ -35,9 +33,6 @@ def with_menu(
             self.commands = self._lazy = _LazyCommands(self.commands, own, more)
 
         def format_commands(self, ctx: Any, formatter: Any) -> None:
-            if not headings:
-                super().format_commands(ctx, formatter)
-                return
             width = max(map(len, self._lazy))
             for purpose, heading in _HEADINGS.items():
                 names = [name for name in self._lazy if self._lazy.purpose(name) == purpose]

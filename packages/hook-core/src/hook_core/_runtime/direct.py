@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from hook_core._runtime.dispatch import Output, prepare
 from hook_core._runtime.redo import RedoneSession
-from hook_core._runtime.request import parse_fields
+from hook_core._runtime.request import STATUS_LINE, Route, parse_fields
 from hook_core._shim.claudenext_shim import TAKEN, socket_name
 from hook_core.config import load_config
 from hook_core.environment import Environment
@@ -55,11 +55,7 @@ def run(fields: bytes, payload: bytes, attempt: Attempt) -> int:
         if attempt.failure and load_config(env).resident:
             with contextlib.suppress(OSError):
                 _start_resident(env, attempt)
-        job = prepare(env, route, payload)
-        if job and attempt.may_have_written:
-            session = RedoneSession.since(job.event.session, attempt.asked_at)
-            job = replace(job, event=replace(job.event, session=session))
-        output = job.run() if job else Output()
+        output = _answer(env, route, payload, attempt)
     except Exception as error:
         log_error(env, f"dispatch failed on {route.event}", error)
         return 0
@@ -70,6 +66,20 @@ def run(fields: bytes, payload: bytes, attempt: Attempt) -> int:
         sys.stderr.buffer.flush()
         return _WAKE_THE_SESSION
     return 0
+
+
+def _answer(env: Environment, route: Route, payload: bytes, attempt: Attempt) -> Output:
+    if route.event == STATUS_LINE:
+        from hook_core._runtime.status_line import status_line_output  # No hook pays for it.
+
+        return Output(status_line_output(env, payload))
+    job = prepare(env, route, payload)
+    if job is None:
+        return Output()
+    if attempt.may_have_written:
+        session = RedoneSession.since(job.event.session, attempt.asked_at)
+        job = replace(job, event=replace(job.event, session=session))
+    return job.run()
 
 
 def _start_resident(env: Environment, attempt: Attempt) -> None:

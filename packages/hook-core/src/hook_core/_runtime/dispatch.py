@@ -52,7 +52,7 @@ class Job:
             with _logged(self.event.env, f"{name} failed on {self.event.name}"):
                 if reply := handler.run(self.event):
                     replies.append(reply)
-                    if reply.decision == "deny":
+                    if reply.decision == "deny" and not reply.until_person_allows:
                         break  # Nothing can overturn it, and the call will not run.
         output = render(self.event.name, replies)
         stdout = orjson.dumps(output) + b"\n" if output else b""

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from hook_core._runtime.code_watch import CodeWatch
 from hook_core._runtime.dispatch import prepare
-from hook_core._runtime.request import parse_fields
+from hook_core._runtime.request import STATUS_LINE, parse_fields
+from hook_core._runtime.status_line import status_line_output
 from hook_core._shim.claudenext_shim import DECLINED, DONE, END_OF_FIELDS, TAKEN
 from hook_core.config import load_config
 
@@ -62,6 +63,9 @@ class Resident:
             if self._code.changed() or not load_config(env).resident:
                 self._retire()
                 link.sendall(DECLINED)
+                return
+            if route.event == STATUS_LINE:
+                link.sendall(status_line_output(env, payload) + DONE)
                 return
             for _, reference in route.packages:
                 self._code.add(reference)
