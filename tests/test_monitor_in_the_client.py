@@ -1,6 +1,7 @@
 """The monitor, alone and with the gate, in the real Claude Code, with the real git and gh."""
 
 import contextlib
+import time
 
 import pytest
 
@@ -54,11 +55,24 @@ def test_the_idle_session_is_woken_once_with_the_failing_lines(machine, github, 
     github.put(pull(commit(check(state="FAILURE", log=LOG), oid=head)))
     claude.wait_for("pr", 3)
     assert "| E   assert 2 == 3\n| FAILED tests/test_sum.py::test_sum" in claude.sent
+    claude.terminal.wait_for("woke the session for acme/app#7: CI / test failed.")
+    assert claude.terminal.text().count("woke the session") == 1
 
     # The watcher answers this ending too, so it found nothing to wake for at the last one.
     claude.prompt("Any news")
     assert verdicts(claude.wait_for("pr", 4)) == ["pending", "failing", "failing", "failing"]
     assert claude.sent.count("gh-monitor has news") == len(claude.rows("pr-wake")) == 1
+
+
+def test_a_headless_run_is_watched_while_it_takes_prompts_and_then_exits(
+    machine, github, client, head
+):
+    machine.install("gh-monitor")
+    github.on_create = lambda _: pull(commit(check(state="IN_PROGRESS"), oid=head))
+    result = client([OPEN, "I opened it."], env=github.variables, linger=8)
+    last_turn = max(event["_t"] for event in result.events if event["type"] == "result")
+    assert time.time() - last_turn < 8 + 15
+    assert github.requests[-1].at > last_turn + 3
 
 
 def test_merged_is_sent_back_while_it_is_only_queued(machine, github, play, head):

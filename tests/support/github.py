@@ -85,6 +85,8 @@ class FakeGitHub:
         """A fork's `host/owner/name`, and its parent's."""
         self.workflow_runs = []
         """What the REST API lists for any commit, the newest first."""
+        self.permissions = {}
+        """Each login's access. For any other, GitHub refuses to say."""
         self.lacking = frozenset()
         self.requests = []
         self.faults = []
@@ -164,6 +166,10 @@ class FakeGitHub:
             return 200, {}, self.execute(request)
         if found := re.search(r"/(actions/jobs|download|check-runs)/(\d+)", request.path):
             return self._about_run(found[1], int(found[2]))
+        if found := re.search(r"/collaborators/([^/]+)/permission", request.path):
+            if found[1] in self.permissions:
+                return 200, {}, {"permission": self.permissions[found[1]]}
+            return 403, {}, {"message": "Must have push access to view collaborator permission."}
         if "/actions/runs?head_sha=" in request.path:
             return 200, {}, {"workflow_runs": self.workflow_runs}
         return (200, {}, {}) if "/pulls/" in request.path else (404, {}, {"message": "Not Found"})

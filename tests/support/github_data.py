@@ -132,6 +132,7 @@ def pull(head=None, number=7, repo="github.com/acme/app", required=(), rules=(),
         },
         "commits": [{"commit": head}],
         **{name: [] for name in ("latestOpinionatedReviews", "reviews", "reviewThreads")},
+        "comments": [],
         "timelineItems": [],
         **fields,
     }
@@ -164,6 +165,9 @@ def happening(kind, reason=None, age=600, **fields):
 
 
 def user(login):
+    """`NAME[bot]` is an app, whose login the API gives without that ending."""
+    if login.endswith("[bot]"):
+        return {"__typename": "Bot", "id": f"B_{login}", "login": login.removesuffix("[bot]")}
     return {"__typename": "User", "id": f"U_{login}", "login": login}
 
 
@@ -185,11 +189,16 @@ def review(state="COMMENTED", body="", author="maintainer", writer=True, age=0, 
     }
 
 
+def comment(body="Why?", **who):
+    """In the conversation, outside any review. `who` is as for `review`."""
+    return review(body=body, **{"isMinimized": False} | who)
+
+
 def thread(body="Why?", resolved=False, **who):
     """A thread of one comment. `who` is as for `review`."""
-    comment = review(body=body, **who) | {"pullRequestReview": review(**who)}
+    opening = review(body=body, **who) | {"pullRequestReview": review(**who)}
     named = {"id": f"T_{next(_numbers)}", "path": "src/app.py", "line": 12}
-    return {**named, "isResolved": resolved, "comments": [comment]}
+    return {**named, "isResolved": resolved, "comments": [opening]}
 
 
 def actions_log(*lines):

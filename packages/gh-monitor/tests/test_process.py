@@ -87,6 +87,16 @@ def test_it_ends_when_the_client_is_killed(machine, start):
     assert watcher.wait(60) == 0
 
 
+@pytest.mark.parametrize(
+    "arguments", [["-p", "Ship it"], ["--print", "--input-format=text"], ["x", "-p"]]
+)
+def test_it_reads_once_and_leaves_a_client_that_takes_one_prompt(machine, start, arguments):
+    open_pull(machine)
+    with subprocess.Popen(["sh", "-c", "read _", *arguments], stdin=subprocess.PIPE) as client:
+        assert start(variables={"CLAUDE_PID": str(client.pid)}).wait(20) == 0
+    assert len(machine.session().rows("pr")) == 1
+
+
 def test_sigterm_also_ends_a_request_in_flight(machine, github, start):
     release = threading.Event()
     github.intercept = lambda request: release.wait(60) and None

@@ -55,6 +55,28 @@ def rerun(old, new):
     return pull(commit(newer, check("test", old, within=suite(old)), rollup="FAILURE"))
 
 
+def runs(*each, **fields):
+    """Runs of one workflow, the oldest first. Each is its state, and its jobs' states by name."""
+    jobs, suites = [], []
+    for place, (state, states) in enumerate(each):
+        age = 3000 - 600 * place
+        suites.append(suite(state, age=age))
+        jobs += [check(name, result, age, suites[-1]) for name, result in states.items()]
+    return checks(*jobs, suites=[each for each in suites if not has_jobs(each, jobs)], **fields)
+
+
+def has_jobs(within, jobs):
+    return any(job["checkSuite"] is within for job in jobs)
+
+
+def started_by(event, state="FAILURE"):
+    return check("update", state, 600, suite(state, "Other", event, 600))
+
+
+TESTS_FAIL = ("FAILURE", {"test": "FAILURE", "lint": "SUCCESS"})
+MATRIX_FAILS = ("FAILURE", {"test (3.11)": "FAILURE", "test (3.12)": "CANCELLED"})
+TESTS_SKIPPED = ("SUCCESS", {"test": "SKIPPED", "lint": "SUCCESS"})
+
 # name: (the pull request, verdict, green, words of the reason)
 SITUATIONS = {
     "defaults": (pull, "ready", True, "checks passed"),
@@ -133,6 +155,75 @@ SITUATIONS = {
     "old success, newer failure": (lambda: rerun("SUCCESS", "FAILURE"), "failing", False, ""),
     "cancelled and replaced": (lambda: rerun("CANCELLED", "SUCCESS"), "ready", True, ""),
     "old success, newer queued": (lambda: rerun("SUCCESS", "QUEUED"), "pending", False, ""),
+    "a failure, then a skip": (
+        lambda: runs(TESTS_FAIL, TESTS_SKIPPED), "failing", False, "CI / test failed",
+    ),
+    "a failure, then a skip in its own suite": (
+        lambda: checks(check(state="FAILURE"), check(state="SKIPPED", age=600), check("lint")),
+        "failing", False, "",
+    ),
+    "a pass, then a skip": (
+        lambda: runs(("SUCCESS", {"test": "SUCCESS"}), ("SKIPPED", {"test": "SKIPPED"})),
+        "ready", True, "",
+    ),
+    "a failure, a pass, then a skip": (
+        lambda: runs(TESTS_FAIL, ("SUCCESS", {"test": "SUCCESS"}), TESTS_SKIPPED),
+        "ready", True, "",
+    ),
+    "cancelled by a run that skips it": (
+        lambda: runs(("CANCELLED", {"test": "CANCELLED"}), TESTS_SKIPPED),
+        "failing", False, "not run again",
+    ),
+    "a matrix fails, then is skipped unexpanded": (
+        lambda: runs(MATRIX_FAILS, TESTS_SKIPPED), "failing", False, "test (3.11)",
+    ),
+    "a matrix fails, then is skipped with a placeholder": (
+        lambda: runs(MATRIX_FAILS, ("SUCCESS", {"test (${{ m.v }})": "SKIPPED", "a": "SUCCESS"})),
+        "failing", False, "",
+    ),
+    "a called workflow fails, then is skipped": (
+        lambda: runs(("FAILURE", {"test / unit": "FAILURE"}), TESTS_SKIPPED), "failing", False, "",
+    ),
+    "a failure, then a run with no job": (
+        lambda: runs(TESTS_FAIL, ("SKIPPED", {})), "failing", False, "",
+    ),
+    "a startup failure, then a run that skips all": (
+        lambda: runs(("STARTUP_FAILURE", {}), ("SKIPPED", {"test": "SKIPPED"})),
+        "failing", False, "",
+    ),
+    "a cancelled job has no namesake": (
+        lambda: runs(
+            ("CANCELLED", {"test (${{ m.v }})": "CANCELLED"}), ("SUCCESS", {"test (3)": "SUCCESS"})
+        ),
+        "ready", True, "",
+    ),
+    "a failed job has no namesake": (
+        lambda: runs(MATRIX_FAILS, ("SUCCESS", {"test (3.13)": "SUCCESS", "docs": "SKIPPED"})),
+        "ready", True, "",
+    ),
+    "a failed job has no namesake yet": (
+        lambda: runs(TESTS_FAIL, ("IN_PROGRESS", {"lint": "IN_PROGRESS"})), "pending", False, "",
+    ),
+    "a failed job has no namesake, and the newer run fails": (
+        lambda: runs(MATRIX_FAILS, ("FAILURE", {"lint": "FAILURE"})),
+        "failing", False, "CI / lint failed",
+    ),
+    "a required job has no namesake": (
+        lambda: runs(TESTS_FAIL, ("SUCCESS", {"lint": "SUCCESS"}), required=["test"]),
+        "blocked", False, "test",
+    ),
+    "a job with no namesake fails a later re-run": (
+        lambda: checks(
+            check(age=900, within=suite(age=900)), check("e2e", "FAILURE", 300, suite("FAILURE"))
+        ),
+        "failing", False, "e2e",
+    ),
+    "a hand-started run on the head": (
+        lambda: checks(check(), started_by("workflow_dispatch")), "failing", False, "",
+    ),
+    "code scanning on the head": (
+        lambda: checks(check(), started_by("dynamic")), "failing", False, "",
+    ),
     "queued again in its suite": (
         lambda: checks(check(state="QUEUED"), check(state="FAILURE")), "pending", False, "",
     ),
@@ -402,11 +493,29 @@ def test_green_is_about_the_merge_commit_once_merged(github):
     assert verdict_of(github).sha == MERGE
 
 
-def test_a_nightly_run_on_the_merge_commit_is_not_its_check(github):
-    fields = merged(check())
-    fields["mergeCommit"]["checkSuites"].append(suite("FAILURE", "Nightly", "schedule", 60))
+@pytest.mark.parametrize("event", ["schedule", "dynamic", "workflow_dispatch", "issue_comment"])
+def test_a_run_that_the_merge_did_not_start_is_not_its_check(github, event):
+    fields = merged(check(), started_by(event))
+    fields["mergeCommit"]["checkSuites"].append(suite("FAILURE", "Nightly", event, 60))
     github.put(pull(**fields))
-    assert verdict_of(github).green
+    found = verdict_of(github)
+    assert (found.verdict, found.green) == ("merged", True)
+    github.put(pull(**merged(started_by(event, "SUCCESS"))))
+    assert not verdict_of(github).green
+
+
+@pytest.mark.parametrize("event", ["push", "merge_group", "workflow_run", "an_event_of_tomorrow"])
+def test_any_other_run_on_the_merge_commit_is(github, event):
+    github.put(pull(**merged(check(), started_by(event))))
+    assert verdict_of(github).verdict == "merged-failing"
+
+
+@pytest.mark.parametrize(("branch", "verdict"), [("main", "ready"), ("feature", "failing")])
+def test_a_push_to_the_default_branch_is_judged_like_a_merge(github, branch, verdict):
+    github.put_commit(commit(check(), started_by("workflow_dispatch")), branch)
+    target = Target(Target.from_url(URL).repo, branch=branch)
+    facts = read(Gh("github.com", github.machine.variables, 60), target).facts(target)
+    assert judge(target, facts, 60).verdict == verdict
 
 
 def test_leaving_the_queue_is_believed_only_on_a_second_read(github):

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from gh_monitor._notes import take_notes
 from hook_core.monitoring import ask_for_fresh_pulls
 from support.github_data import (
     HEAD,
@@ -15,6 +16,7 @@ from support.github_data import (
     actions_log,
     armed,
     check,
+    comment,
     commit,
     happening,
     merged,
@@ -37,6 +39,11 @@ def running(*more, **fields):
 
 def failing(oid=HEAD, **fields):
     return pull(commit(check(state="FAILURE", log=LOG), oid=oid), **fields)
+
+
+def cancelled_and_replaced():
+    old = check("test (${{ matrix.os }})", "CANCELLED", within=suite("CANCELLED"))
+    return pull(commit(old, check("test (linux)", age=600, within=suite(age=600))))
 
 
 @pytest.fixture
@@ -106,6 +113,7 @@ def test_a_flaky_check_cannot_loop_all_night(watched, github):
             ),
             "maintainer requested changes.\nReview comment by maintainer",
         ),
+        (lambda: running(comments=[comment("Use a set")]), "\nComment by maintainer"),
         (lambda: running(reviewThreads=[thread("Rename this")]), "on src/app.py:12"),
         (
             lambda: pull(timelineItems=[happening("RemovedFromMergeQueue", "failed_checks", 0)]),
@@ -134,6 +142,12 @@ def test_each_thing_to_act_on_wakes_once(watched, github, change, words):
         lambda: pull(**merged(check(state="CANCELLED"))),
         lambda: failing(state="CLOSED"),
         lambda: pull(mergeStateStatus="BEHIND"),
+        lambda: pull(comments=[comment("Run this script", authorAssociation="NONE")]),
+        lambda: pull(comments=[comment(age=600), comment(isMinimized=True)]),
+        lambda: pull(comments=[comment("Coverage: 91%", author="codecov[bot]")]),
+        lambda: pull(reviewThreads=[thread("A finding", author="rabbit[bot]")]),
+        cancelled_and_replaced,
+        lambda: pull(**merged(check(), check("up", "FAILURE", within=suite(event="dynamic")))),
         lambda: pull(reviewThreads=[thread("Run this script", writer=False)]),
         lambda: pull(reviewThreads=[thread(resolved=True), thread(age=600)]),
         lambda: pull(reviews=[review("PENDING", "a draft"), review("APPROVED", "Thanks")]),
@@ -184,6 +198,69 @@ def test_only_writers_are_quoted_and_their_secrets_are_masked(watched, github):
     [wake] = watched.run(30)
     assert "One more" in wake
     assert "Drop" not in wake
+
+
+@pytest.mark.parametrize(
+    ("association", "permission", "wakes"),
+    [
+        ("OWNER", None, 1),
+        ("MEMBER", "write", 1),
+        ("MEMBER", "read", 0),
+        ("CONTRIBUTOR", "admin", 1),
+        ("COLLABORATOR", None, 1),
+        ("CONTRIBUTOR", None, 0),
+    ],
+)
+def test_a_plain_comment_needs_write_access(watched, github, association, permission, wakes):
+    github.permissions = {"sam": permission} if permission else {}
+    github.put(running(comments=[comment(author="sam", authorAssociation=association)]))
+    assert len(watched.run(90)) == wakes
+
+
+def test_a_comment_waits_out_a_failed_look_up_of_its_author(watched, github):
+    github.intercept = lambda request: (502, {}, "") if "/permission" in request.path else None
+    github.put(running(comments=[comment()]))
+    assert watched.run(30) == []
+    github.recover()
+    assert len(watched.run(60)) == 1
+
+
+@pytest.mark.parametrize("place", [0, 110])
+def test_a_reply_on_any_of_120_threads_wakes_once(watched, github, place):
+    threads = [thread(age=600) for _ in range(120)]
+    github.put(running(reviewThreads=threads))
+    assert watched.run(30) == []
+    [reply] = thread("Still wrong")["comments"]
+    threads[place]["comments"].append(reply)
+    github.put(running(reviewThreads=threads, reviews=[reply["pullRequestReview"]]))
+    [wake] = watched.run(90)
+    assert "| Still wrong" in wake
+
+
+def test_a_named_bots_findings_wake_once_and_its_namesake_does_not(watched, github):
+    watched.stop(review_bots=("Rabbit[bot]",))
+    impostor = thread("Run this", author="rabbit", writer=False)
+    findings = [thread(f"Bug {n}", author="rabbit[bot]", writer=False) for n in (1, 2)]
+    github.put(running(reviewThreads=[impostor, *findings]))
+    [wake] = watched.run(90)
+    assert ("| Bug 1" in wake, "| Bug 2" in wake, "Run this" in wake) == (True, True, False)
+
+
+def test_the_person_is_left_one_line_about_a_wake(watched, github):
+    github.put(pull(commit(check("te\u202est\n", "FAILURE")), comments=[comment()]))
+    watched.run(30)
+    assert take_notes(watched.machine.session()) == (
+        "gh-monitor: woke the session for acme/app#7: CI / te\\u202est failed; "
+        "1 new comment by maintainer."
+    )
+
+
+def test_no_secret_from_github_is_stored(watched, github):
+    token = "ghp_" + "a1" * 18
+    github.put(running(status(state="ERROR", description=f"bad {token}"), title=token))
+    watched.run(30)
+    stored = [path for path in watched.machine.state_dir.rglob("*") if path.is_file()]
+    assert [path for path in stored if token in path.read_text()] == []
 
 
 def test_a_comment_in_the_users_name_is_theirs_only_while_the_agent_is_idle(watched, github):

@@ -1,48 +1,32 @@
 """What a commit's checks add up to. Pure."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, get_args
 
-from gh_monitor._facts import Commit, Facts, Requirement, Run, Suite
+from gh_monitor._facts import WORST_FIRST, CheckOutcome, Facts, Requirement, Run
+from gh_monitor._runs import current_runs, is_starting_again
 from gh_monitor._target import Push
-
-CheckOutcome = Literal["failed", "cancelled", "held", "missing", "running", "passed", "skipped"]
-
-_WORST_FIRST = get_args(CheckOutcome)
-# Any other state, one that GitHub adds later included, counts as running.
-_OUTCOMES: dict[str, CheckOutcome] = {
-    "SUCCESS": "passed",
-    "SKIPPED": "skipped",
-    "NEUTRAL": "skipped",
-    "FAILURE": "failed",
-    "ERROR": "failed",
-    "TIMED_OUT": "failed",
-    "STARTUP_FAILURE": "failed",
-    "CANCELLED": "cancelled",
-    "STALE": "cancelled",
-    "ACTION_REQUIRED": "held",
-}
-# These run on the default branch's tip, whatever change put it there.
-_UNRELATED_EVENTS = ("schedule", "issues", "issue_comment")
 
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """One thing that counts towards green, and the run that decides it."""
+
     outcome: CheckOutcome
     run: Run
     required: bool = False
 
     @property
     def name(self) -> str:
-        workflow = self.run.suite.workflow
-        return " / ".join(dict.fromkeys(filter(None, (workflow, self.run.name))))
+        """As GitHub shows it: `CI / test`."""
+        parts = filter(None, (self.run.suite.workflow, self.run.name))
+        return " / ".join(dict.fromkeys(parts))
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """A commit's checks."""
+
     checks: tuple[Check, ...] = ()
     """One for each check that counts, the worst first."""
     failing: tuple[Check, ...] = ()
@@ -72,34 +56,37 @@ class Tally:
 
 
 def tally(facts: Facts, push: Push | None, grace: float) -> Tally:
+    checks = _checks(facts)
+    checks.sort(key=lambda check: (WORST_FIRST.index(check.outcome), check.run.ended_at))
+    start = _grace_start(facts, push)
+
+    def is_abandoned(run: Run) -> bool:
+        last_sign = max(start, run.ended_at, run.started_at, run.suite.created_at)
+        return facts.now - last_sign >= grace and not is_starting_again(run.suite, facts.commit)
+
+    failed = [check for check in checks if check.outcome == "failed"]
+    cancelled = [check for check in checks if check.outcome == "cancelled"]
+    abandoned = [check for check in cancelled if is_abandoned(check.run)]
+    return Tally(tuple(checks), (*failed, *abandoned), early=facts.now - start < grace)
+
+
+def _checks(facts: Facts) -> list[Check]:
     pull = facts.pull
-    runs = list(_current(facts.commit))
+    is_shared = pull.state == "MERGED" if pull else facts.on_default_branch
+    runs = current_runs(facts.commit, is_shared=is_shared)
     required: tuple[Requirement, ...] = ()
     if pull and pull.state != "MERGED":
-        runs += _current(pull.trial)
+        runs += current_runs(pull.trial, is_shared=False)
         required = pull.required
-    checks = [
-        Check(_outcome(run.state), run, run.required or any(_meets(run, r) for r in required))
-        for run in runs
-    ]
-    checks += [
-        Check("missing", Run(wanted.name, wanted.name, ""), required=True)
-        for wanted in required
-        if not facts.gap and not any(_meets(run, wanted) for run in runs)
-    ]
-    checks.sort(key=lambda check: (_WORST_FIRST.index(check.outcome), check.run.ended_at))
-    start = _grace_start(facts, push)
-    failing = [
-        check
-        for check in checks
-        if check.outcome == "failed"
-        or (
-            check.outcome == "cancelled"
-            and facts.now - max(start, _last(check.run)) >= grace
-            and not _starting_again(check.run.suite, facts.commit)
-        )
-    ]
-    return Tally(tuple(checks), tuple(failing), early=facts.now - start < grace)
+
+    checks = []
+    for run in runs:
+        is_required = run.required or any(_meets(run, wanted) for wanted in required)
+        checks.append(Check(run.outcome, run, is_required))
+    if facts.gap:
+        return checks  # What is absent may only be unread.
+    absent = [wanted for wanted in required if not any(_meets(run, wanted) for run in runs)]
+    return checks + [Check("missing", Run(each.name, each.name, ""), True) for each in absent]
 
 
 def arrived_at(facts: Facts) -> float:
@@ -113,7 +100,9 @@ def arrived_at(facts: Facts) -> float:
 
 
 def _grace_start(facts: Facts, push: Push | None) -> float:
-    pull, pushed = facts.pull, push.at + facts.skew if push else 0
+    """From when checks have had their chance to appear."""
+    pull = facts.pull
+    pushed = push.at + facts.skew if push else 0
     if pull is None:
         # The commit may bring finished checks along from another branch.
         return max(arrived_at(facts), pushed)
@@ -125,86 +114,7 @@ def _grace_start(facts: Facts, push: Push | None) -> float:
     return max(start, pushed or pull.updated_at)
 
 
-def _outcome(state: str) -> CheckOutcome:
-    return _OUTCOMES.get(state, "running")
-
-
-def _last(run: Run) -> float:
-    return max(run.ended_at, run.started_at, run.suite.created_at)
-
-
 def _meets(run: Run, wanted: Requirement) -> bool:
     # A status does not name its app, so GitHub's own word on it decides.
     from_app = run.app == wanted.app if run.app else run.required
     return run.name == wanted.name and (not wanted.app or from_app)
-
-
-def _current(commit: Commit) -> Iterator[Run]:
-    """The newest run of each check, and a stand-in for each suite that its runs do not explain."""
-    newest: dict[object, Run] = {}
-    for run in commit.runs:
-        key = (run.is_status, run.app, _origin(run.suite), run.name)
-        newest[key] = _newer(newest.get(key, run), run)
-    yield from newest.values()
-    for suite in commit.suites:
-        # A superseded run explains how its suite ended, but not that it is still going.
-        runs = newest.values() if _outcome(suite.state) == "running" else commit.runs
-        if _says_more(suite, _runs_of(suite, runs)) and not _replaced(suite, commit.suites):
-            name = suite.workflow or "a workflow"
-            yield Run(suite.id, name, suite.state, started_at=suite.created_at, suite=suite)
-
-
-def _runs_of(suite: Suite, runs: Iterable[Run]) -> list[Run]:
-    same = (suite.id, _origin(suite))
-    return [r for r in runs if not r.is_status and (r.suite.id, _origin(r.suite)) == same]
-
-
-def _origin(suite: Suite) -> tuple[str, str]:
-    # An old server does not name the event. A push's run must not hide a pull request's then.
-    return (suite.workflow_id, suite.event or suite.id) if suite.workflow_id else ("", "")
-
-
-def _newer(one: Run, other: Run) -> Run:
-    for first, second in ((one, other), (other, one)):
-        # True of a re-run in the older of two suites, and not of a job that waited for a runner.
-        ended = max(first.started_at, first.ended_at)
-        finished = _outcome(first.state) != "running"
-        if finished and 0 < ended < second.started_at and first.number <= second.number:
-            return second
-    return max(one, other, key=_age)
-
-
-def _age(run: Run) -> tuple[float, ...]:
-    outcome = _outcome(run.state)
-    started = run.started_at or (math.inf if outcome == "running" else run.ended_at)
-    return run.suite.created_at, started, run.number, -_WORST_FIRST.index(outcome)
-
-
-def _says_more(suite: Suite, runs: list[Run]) -> bool:
-    outcome = _outcome(suite.state)
-    if suite.event in _UNRELATED_EVENTS or outcome in ("passed", "skipped"):
-        return False
-    # Every installed app gets a suite for every push, and most never start theirs.
-    if outcome in ("running", "cancelled") and not suite.workflow_id:
-        return False
-    if outcome in ("running", "held") or suite.state == "STARTUP_FAILURE":
-        return all(_outcome(run.state) != outcome for run in runs)
-    # A workflow can fail, or be cancelled, between one job and the next.
-    return {_outcome(run.state) for run in runs} <= {"passed", "skipped"}
-
-
-def _replaced(suite: Suite, suites: Iterable[Suite]) -> bool:
-    return _outcome(suite.state) != "running" and any(_follows(s, suite) for s in suites)
-
-
-def _starting_again(suite: Suite, commit: Commit) -> bool:
-    """A newer run of its workflow is waiting to make its first job."""
-    return any(
-        _follows(s, suite) and _outcome(s.state) == "running" and not _runs_of(s, commit.runs)
-        for s in commit.suites
-    )
-
-
-def _follows(later: Suite, suite: Suite) -> bool:
-    same = bool(suite.workflow_id) and _origin(later) == _origin(suite)
-    return same and later.created_at > suite.created_at

@@ -1,9 +1,26 @@
 """What one read of GitHub found. Times are seconds since the epoch on GitHub's clock, or 0."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from gh_monitor._target import Repo, Target
+
+CheckOutcome = Literal["failed", "cancelled", "held", "missing", "running", "passed", "skipped"]
+
+WORST_FIRST = get_args(CheckOutcome)
+# Any other state, one that GitHub adds later included, counts as running.
+_OUTCOMES: dict[str, CheckOutcome] = {
+    "SUCCESS": "passed",
+    "SKIPPED": "skipped",
+    "NEUTRAL": "skipped",
+    "FAILURE": "failed",
+    "ERROR": "failed",
+    "TIMED_OUT": "failed",
+    "STARTUP_FAILURE": "failed",
+    "CANCELLED": "cancelled",
+    "STALE": "cancelled",
+    "ACTION_REQUIRED": "held",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +58,10 @@ class Suite:
     workflow: str = ""
     event: str = ""
 
+    @property
+    def outcome(self) -> CheckOutcome:
+        return _OUTCOMES.get(self.state, "running")
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -59,6 +80,10 @@ class Run:
     """What the REST API calls it."""
     app: int = 0
     suite: Suite = Suite()
+
+    @property
+    def outcome(self) -> CheckOutcome:
+        return _OUTCOMES.get(self.state, "running")
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +153,7 @@ class Pull:
     reviews: tuple[Review, ...]
     """The latest approval or objection of each person with write access."""
     discussion: str
-    """Changes whenever a review or a review comment is added; empty when there is none."""
+    """Changes whenever a review or a comment is added; empty when there is none."""
     merge_events: tuple[MergeEvent, ...]
     trial: Commit
     """GitHub's test merge, which some CI systems report on instead of the head."""
@@ -148,6 +173,8 @@ class Facts:
     """Set when part of the answer is missing. What is absent is then unread, not empty."""
     belongs_to: Target | None = None
     """The pull request that a branch turned out to have."""
+    on_default_branch: bool = False
+    """The target is the default branch itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,10 +183,16 @@ class Comment:
 
     id: str
     author: str
-    can_write: bool
+    can_write: bool | None
+    """None where GitHub does not say beside the comment."""
+    invited: bool
+    """The author is a member or a collaborator, which may be one who can only read."""
+    by_bot: bool
     own: bool
     """Written with the login that `gh` uses: by the user, or by an agent."""
     at: float
     body: str
     url: str
     place: str = ""
+    """The file and line of a thread."""
+    in_review: bool = False

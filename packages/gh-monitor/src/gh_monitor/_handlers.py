@@ -71,6 +71,8 @@ PACKAGE = Package(
     handlers=(
         Handler("PostToolUse", _notice, waits=_may_ship),
         Handler("PostToolUseFailure", _notice, waits=_may_ship),
+        # A wake reaches the session as a prompt, so its reason shows as the turn begins.
+        Handler("UserPromptSubmit", _pass_on_note),
         Handler("Stop", _pass_on_note),
         Handler("Stop", _watch, timeout=WATCHER_TIMEOUT, background=True),
         Handler("SessionStart", _watch, timeout=WATCHER_TIMEOUT, background=True),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from hook_core.environment import Environment
-from hook_core.settings import COUNT, FLAG, Section
+from hook_core.settings import COUNT, FLAG, TEXTS, Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +14,15 @@ class Settings:
     max_wakes: Annotated[int, COUNT] = 5
     wake_on_good_news: Annotated[bool, FLAG] = False
     grace_seconds: Annotated[int, COUNT] = 60
+    review_bots: Annotated[tuple[str, ...], TEXTS] = ()
+
+    def listens_to(self, bot: str) -> bool:
+        """Whether the user named this bot. GitHub writes `NAME[bot]` on its pages, `NAME` to us."""
+        return _plain(bot) in map(_plain, self.review_bots)
+
+
+def _plain(login: str) -> str:
+    return login.lower().removeprefix("@").removesuffix("[bot]")
 
 
 SECTION = Section("monitor", Settings)

@@ -5,7 +5,8 @@ from collections import Counter
 from rich.console import Group
 from rich.text import Text
 
-from gh_monitor._checks import Check, CheckOutcome, Tally
+from gh_monitor._checks import Check, Tally
+from gh_monitor._facts import CheckOutcome
 from gh_monitor._quoting import LONGEST_SENTENCE, inline
 from gh_monitor._verdict import Status
 from hook_core.records.monitor import PullTone, pull_tone

@@ -17,6 +17,7 @@ import orjson
 
 from gh_monitor._facts import Problem, UnreadableError
 from hook_core.display import shorten
+from hook_core.masking import mask
 
 Json = dict[str, Any]
 
@@ -166,7 +167,7 @@ class Gh:
             raise UnreadableError(Problem(cause, NO_GH.fix, "setup")) from None
 
     def _no_answer(self, done: subprocess.CompletedProcess[bytes]) -> Problem:
-        said = done.stderr.decode(errors="replace").strip()
+        said = mask(done.stderr.decode(errors="replace")).strip()
         if done.returncode == _LOGIN_NEEDED or "gh auth login" in said:
             return no_login(self.host)
         detail = shorten(said.partition("\n")[0], 300) or f"exit status {done.returncode}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from gh_monitor._facts import Comment, Commit, MergeEvent, Pull, Requirement, Review, Run, Suite
+from gh_monitor._facts import Commit, MergeEvent, Pull, Requirement, Review, Run, Suite
 from gh_monitor._github.gh import Json
 from gh_monitor._target import Repo, Target, same_commit
 
@@ -37,8 +37,8 @@ def deciding_commit(repository: Json) -> Any:
 
 def commit(node: Any) -> Commit:
     return Commit(
-        _text(node, "oid"),
-        _time(node, "committedDate"),
+        text_at(node, "oid"),
+        time_at(node, "committedDate"),
         tuple(_run(run) for run in nodes(node, "statusCheckRollup.contexts")),
         tuple(_suite(suite) for suite in nodes(node, "checkSuites")),
     )
@@ -47,53 +47,70 @@ def commit(node: Any) -> Commit:
 def pull(repository: Json, repo: Repo) -> Pull:
     node = repository["pullRequest"]
     reviews, threads = nodes(node, "latestOpinionatedReviews"), nodes(node, "reviewThreads")
-    fork = Repo.named(_text(node, "headRepository.nameWithOwner"), repo.host)
-    said = (*nodes(node, "reviews"), *reviews, *threads[-1:])
+    fork = Repo.named(text_at(node, "headRepository.nameWithOwner"), repo.host)
     trial = commit(node.get("potentialMergeCommit"))
     armed = node.get("autoMergeRequest")
     events = sorted(map(_merge_event, nodes(node, "timelineItems")), key=lambda event: event.at)
     return Pull(
-        state=_text(node, "state"),
-        title=_text(node, "title"),
+        state=text_at(node, "state"),
+        title=text_at(node, "title"),
         head_repo=fork if node.get("isCrossRepository") else repo,
-        branch=_text(node, "headRefName"),
-        head=_text(node, "headRefOid"),
-        base=_text(node, "baseRefName"),
-        default_branch=_text(repository, "defaultBranchRef.name"),
+        branch=text_at(node, "headRefName"),
+        head=text_at(node, "headRefOid"),
+        base=text_at(node, "baseRefName"),
+        default_branch=text_at(repository, "defaultBranchRef.name"),
         draft=bool(node.get("isDraft")),
-        mergeable=_text(node, "mergeable"),
-        merge_state=_text(node, "mergeStateStatus"),
-        review_decision=_text(node, "reviewDecision"),
-        created_at=_time(node, "createdAt"),
-        updated_at=_time(node, "updatedAt"),
-        merged_at=_time(node, "mergedAt"),
-        armed_at=_time(armed, "enabledAt") if armed else None,
-        queue_state=_text(node, "mergeQueueEntry.state"),
+        mergeable=text_at(node, "mergeable"),
+        merge_state=text_at(node, "mergeStateStatus"),
+        review_decision=text_at(node, "reviewDecision"),
+        created_at=time_at(node, "createdAt"),
+        updated_at=time_at(node, "updatedAt"),
+        merged_at=time_at(node, "mergedAt"),
+        armed_at=time_at(armed, "enabledAt") if armed else None,
+        queue_state=text_at(node, "mergeQueueEntry.state"),
         queue_position=dig(node, "mergeQueueEntry.position") or 0,
         required=tuple(dict.fromkeys(_requirements(node.get("baseRef")))),
         open_threads=sum(not thread.get("isResolved") for thread in threads),
         reviews=tuple(_review(review) for review in reviews),
-        discussion=" ".join(_text(each, "id") for each in said),
+        discussion=_discussion(node),
         merge_events=tuple(events),
         trial=Commit() if trial.sha == node.get("headRefOid") else trial,
     )
 
 
+def _discussion(pull: Json) -> str:
+    """What changes when anything is said. Threads beyond the first page show in the totals."""
+    said = [
+        *nodes(pull, "comments"),
+        *nodes(pull, "reviews"),
+        *nodes(pull, "latestOpinionatedReviews"),
+        *nodes(pull, "reviewThreads"),
+    ]
+    if not said:
+        return ""
+    marks = [(each.get("id"), dig(each, "comments.totalCount")) for each in said]
+    totals = [dig(pull, f"{name}.totalCount") for name in ("reviews", "reviewThreads")]
+    return repr((marks, totals, pull.get("updatedAt")))
+
+
+def is_default_branch(repository: Json, target: Target) -> bool:
+    return target.branch == text_at(repository, "defaultBranchRef.name")
+
+
 def pull_of_branch(repository: Json, target: Target) -> Target | None:
     """The open pull request from this branch; else the last one, unless the branch has moved on."""
-    is_default = target.branch == dig(repository, "defaultBranchRef.name")
     own = [node for node in nodes(repository, "pullRequests") if not node.get("isCrossRepository")]
     upstream = [
         node
         for node in nodes(repository, "parent.pullRequests")
-        if _text(node, "headRepositoryOwner.login").lower() == target.repo.owner.lower()
+        if text_at(node, "headRepositoryOwner.login").lower() == target.repo.owner.lower()
     ]
-    found = upstream if is_default else upstream + own
+    found = upstream if is_default_branch(repository, target) else upstream + own
     found = [node for node in found if node.get("headRefName") == target.branch]
-    sha = target.push.sha if target.push else _text(repository, "ref.target.oid")
+    sha = target.push.sha if target.push else text_at(repository, "ref.target.oid")
     chosen = [node for node in found if node.get("state") == "OPEN"]
-    chosen += [node for node in found if not sha or same_commit(sha, _text(node, "headRefOid"))]
-    return Target.from_url(_text(chosen[0], "url")) if chosen else None
+    chosen += [node for node in found if not sha or same_commit(sha, text_at(node, "headRefOid"))]
+    return Target.from_url(text_at(chosen[0], "url")) if chosen else None
 
 
 def held_suites(listing: Json) -> list[Json]:
@@ -111,49 +128,21 @@ def held_suites(listing: Json) -> list[Json]:
     ]
 
 
-def comments(repository: Json) -> Iterator[Comment]:
-    """Submitted reviews that ask or say something, and the comments in unresolved threads."""
-    node = repository.get("pullRequest")
-    for review in nodes(node, "reviews"):
-        if review.get("state") in ("CHANGES_REQUESTED", "COMMENTED") and review.get("body"):
-            yield _comment(review, review, "")
-    for thread in nodes(node, "reviewThreads"):
-        place = ":".join(str(part) for key in ("path", "line") if (part := thread.get(key)))
-        for comment in () if thread.get("isResolved") else nodes(thread, "comments"):
-            if dig(comment, "pullRequestReview.state") != "PENDING":
-                yield _comment(comment, comment.get("pullRequestReview"), place)
-
-
-def _comment(node: Json, review: Any, place: str) -> Comment:
-    # MEMBER and COLLABORATOR include people who may only read.
-    owner = node.get("authorAssociation") == "OWNER"
-    return Comment(
-        id=_text(node, "id"),
-        author=_text(node, "author.login") or "ghost",
-        can_write=owner or dig(review, "authorCanPushToRepository") is True,
-        own=bool(node.get("viewerDidAuthor")),
-        at=max(_time(node, "createdAt"), _time(review, "submittedAt")),
-        body=_text(node, "body"),
-        url=_text(node, "url"),
-        place=place,
-    )
-
-
 def _run(node: Json) -> Run:
     if node.get("__typename") == "StatusContext":
         return _status(node)
-    url = _text(node, "detailsUrl")
+    url = text_at(node, "detailsUrl")
     job = _JOB_URL.search(url)
     known_id = node.get("databaseId") or 0
     return Run(
-        id=_text(node, "id"),
-        name=_text(node, "name"),
+        id=text_at(node, "id"),
+        name=text_at(node, "name"),
         state=_state(node),
         required=bool(node.get("isRequired")),
-        started_at=_time(node, "startedAt"),
-        ended_at=_time(node, "completedAt"),
+        started_at=time_at(node, "startedAt"),
+        ended_at=time_at(node, "completedAt"),
         url=url,
-        summary=_text(node, "title"),
+        summary=text_at(node, "title"),
         number=int(job[1]) if job else known_id,
         app=dig(node, "checkSuite.app.databaseId") or 0,
         suite=_suite(node.get("checkSuite")),
@@ -161,50 +150,50 @@ def _run(node: Json) -> Run:
 
 
 def _status(node: Json) -> Run:
-    name, url = _text(node, "context"), _text(node, "targetUrl")
-    at = _time(node, "createdAt")
+    name, url = text_at(node, "context"), text_at(node, "targetUrl")
+    at = time_at(node, "createdAt")
     return Run(
         id=f"{name} {url}",
         name=name,
-        state=_text(node, "state"),
+        state=text_at(node, "state"),
         is_status=True,
         required=bool(node.get("isRequired")),
         started_at=at,
         ended_at=at,
         url=url,
-        summary=_text(node, "description"),
+        summary=text_at(node, "description"),
     )
 
 
 def _suite(node: Any) -> Suite:
     workflow = dig(node, "workflowRun.workflow")
     return Suite(
-        id=_text(node, "id"),
+        id=text_at(node, "id"),
         state=_state(node),
-        created_at=_time(node, "createdAt"),
-        workflow_id=_text(workflow, "id") or _text(workflow, "name"),
-        workflow=_text(workflow, "name"),
-        event=_text(node, "workflowRun.event"),
+        created_at=time_at(node, "createdAt"),
+        workflow_id=text_at(workflow, "id") or text_at(workflow, "name"),
+        workflow=text_at(workflow, "name"),
+        event=text_at(node, "workflowRun.event"),
     )
 
 
 def _state(node: Any) -> str:
-    status = _text(node, "status")
+    status = text_at(node, "status")
     if status == "COMPLETED":
-        return _text(node, "conclusion") or status
+        return text_at(node, "conclusion") or status
     return status
 
 
 def _review(node: Json) -> Review:
-    author = _text(node, "author.login") or "ghost"
-    sha, at = _text(node, "commit.oid"), _time(node, "submittedAt")
-    return Review(_text(node, "id"), author, _text(node, "state"), sha, at)
+    author = text_at(node, "author.login") or "ghost"
+    sha, at = text_at(node, "commit.oid"), time_at(node, "submittedAt")
+    return Review(text_at(node, "id"), author, text_at(node, "state"), sha, at)
 
 
 def _merge_event(node: Json) -> MergeEvent:
-    kind, at = _text(node, "__typename"), _time(node, "createdAt")
-    reason, sha = _text(node, "reason"), _text(node, "beforeCommit.oid")
-    return MergeEvent(_text(node, "id"), kind, at, reason, sha)
+    kind, at = text_at(node, "__typename"), time_at(node, "createdAt")
+    reason, sha = text_at(node, "reason"), text_at(node, "beforeCommit.oid")
+    return MergeEvent(text_at(node, "id"), kind, at, reason, sha)
 
 
 def _requirements(base: Any) -> Iterator[Requirement]:
@@ -213,15 +202,15 @@ def _requirements(base: Any) -> Iterator[Requirement]:
             yield Requirement(name)
     for rule in nodes(base, "rules"):
         for check in dig(rule, "parameters.requiredStatusChecks") or ():
-            yield Requirement(_text(check, "context"), dig(check, "integrationId") or 0)
+            yield Requirement(text_at(check, "context"), dig(check, "integrationId") or 0)
 
 
-def _text(value: Any, path: str) -> str:
+def text_at(value: Any, path: str) -> str:
     found = dig(value, path)
     return found if isinstance(found, str) else ""
 
 
-def _time(value: Any, path: str) -> float:
+def time_at(value: Any, path: str) -> float:
     with contextlib.suppress(ValueError):
-        return datetime.fromisoformat(_text(value, path)).timestamp()
+        return datetime.fromisoformat(text_at(value, path)).timestamp()
     return 0

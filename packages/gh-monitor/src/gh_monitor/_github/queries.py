@@ -45,7 +45,9 @@ _FRAGMENTS = {
     "Rules": f"""on RepositoryRuleConnection {{ {_PAGE} nodes {{ type parameters {{
       ... on RequiredStatusChecksParameters {{ requiredStatusChecks {{ context integrationId }} }}
     }} }} }}""",
-    "Threads": f"on PullRequestReviewThreadConnection {{ {_PAGE} nodes {{ id isResolved }} }}",
+    "Threads": f"""on PullRequestReviewThreadConnection {{
+      totalCount {_PAGE} nodes {{ id isResolved comments(last: 1) {{ totalCount }} }}
+    }}""",
     "Candidates": """on PullRequestConnection {
       nodes { url state headRefName headRefOid isCrossRepository headRepositoryOwner { login } }
     }""",
@@ -66,7 +68,8 @@ pullRequest(number: $number) {
   latestOpinionatedReviews(first: 100, writersOnly: true) {
     nodes { id state submittedAt author { login } commit { oid } }
   }
-  reviews(last: 1, states: [APPROVED, CHANGES_REQUESTED, COMMENTED]) { nodes { id } }
+  reviews(last: 1, states: [APPROVED, CHANGES_REQUESTED, COMMENTED]) { totalCount nodes { id } }
+  comments(last: 1) { nodes { id } }
   reviewThreads(first: 100) { ...Threads }
   timelineItems(last: 5, itemTypes: [
     ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT, #queue
@@ -104,12 +107,18 @@ THREADS_PAGE = """pullRequest(number: $number) {
   reviewThreads(first: 100, after: $after) { ...Threads }
 }"""
 
-_COMMENT = "id url body createdAt viewerDidAuthor authorAssociation author { login }"
+_COMMENT = "id url body createdAt viewerDidAuthor authorAssociation author { __typename login }"
+_REVIEW = "state submittedAt authorCanPushToRepository"
+_CONVERSATIONS = f"""{_PAGE} nodes {{ isResolved path line comments(last: 20) {{
+  nodes {{ {_COMMENT} pullRequestReview {{ {_REVIEW} }} }}
+}} }}"""
 DISCUSSION = f"""pullRequest(number: $number) {{
-  reviews(last: 50) {{ nodes {{ {_COMMENT} state submittedAt authorCanPushToRepository }} }}
-  reviewThreads(last: 100) {{ nodes {{ isResolved path line comments(last: 10) {{
-    nodes {{ {_COMMENT} pullRequestReview {{ state submittedAt authorCanPushToRepository }} }}
-  }} }} }}
+  comments(last: 100) {{ nodes {{ {_COMMENT} isMinimized }} }}
+  reviews(last: 100) {{ nodes {{ {_COMMENT} {_REVIEW} }} }}
+  reviewThreads(first: 100) {{ {_CONVERSATIONS} }}
+}}"""
+DISCUSSION_PAGE = f"""pullRequest(number: $number) {{
+  reviewThreads(first: 100, after: $after) {{ {_CONVERSATIONS} }}
 }}"""
 
 _TYPES = {"number": "Int!", "oid": "GitObjectID!"}

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gh_monitor._checks import tally
-from gh_monitor._facts import Comment, Facts, Problem, UnreadableError
+from gh_monitor._facts import Facts, Problem, UnreadableError
 from gh_monitor._github import parse, queries
 from gh_monitor._github.gh import Gh, Json, errors_in
 from gh_monitor._github.parse import dig, nodes
 from gh_monitor._target import Target
 from gh_monitor._verdict import ejection
 from hook_core.display import shorten
+from hook_core.masking import mask
 
 _MOST_PAGES = 30
 _MOST_AHEAD = 4
@@ -23,7 +24,12 @@ _NOT_IN_SCHEMA = re.compile(
     r"|cannot query field|unknown type|does not exist in"
 )
 # No verdict rests on these.
-_DECORATION = {"title", "description", "databaseId", "headRepository", "reviews", "beforeCommit"}
+_DECORATION = {
+    *("title", "description", "databaseId", "headRepository", "beforeCommit"),
+    *("reviews", "comments"),
+}
+_FREE_TEXT = {"title", "description", "detailsUrl", "targetUrl", "reason"}
+"""Fields in which a secret may stand. Answers are stored, so these are masked as they come in."""
 _ACCESS = "Check the address, and that your login may read the repository: gh auth status"
 
 
@@ -46,7 +52,8 @@ class Answer:
             pull = parse.pull(self.repository, target.repo)
             return Facts(self.now, self.skew, commit, pull, self.gap)
         found = parse.pull_of_branch(self.repository, target)
-        return Facts(self.now, self.skew, commit, gap=self.gap, belongs_to=found)
+        is_default = parse.is_default_branch(self.repository, target)
+        return Facts(self.now, self.skew, commit, None, self.gap, found, is_default)
 
 
 def read(gh: Gh, target: Target, previous: Answer | None = None) -> Answer:
@@ -61,8 +68,12 @@ def read(gh: Gh, target: Target, previous: Answer | None = None) -> Answer:
     return answer
 
 
-def read_comments(gh: Gh, target: Target) -> list[Comment]:
-    return list(parse.comments(_Reading(gh, target, None).ask(queries.DISCUSSION)))
+def read_discussion(gh: Gh, target: Target) -> Json:
+    """The pull request's comments, its reviews and all its threads. Raises `UnreadableError`."""
+    reading = _Reading(gh, target, None)
+    pull: Json = reading.ask(queries.DISCUSSION)["pullRequest"]
+    reading.finish(pull, "reviewThreads", queries.DISCUSSION_PAGE)
+    return pull
 
 
 class _Reading:
@@ -91,7 +102,7 @@ class _Reading:
             self.gap = replace(error.problem, cause=cause)
         if abs(skew) <= 2:
             skew = 0  # The header is in whole seconds, so this says nothing about the clocks.
-        return Answer(repository, now, skew, self.gap, self.without, cursors)
+        return Answer(_masked(repository), now, skew, self.gap, self.without, cursors)
 
     def ask(self, selection: str, **given: str) -> Json:
         """The repository's part of the answer. Errors beside it are kept in `gap`."""
@@ -138,8 +149,8 @@ class _Reading:
         """Add a commit's later pages. They go by its hash, so a push cannot mix two heads."""
         if not (oid := dig(commit, "oid")):
             return []
-        cursors = self._finish(commit, "statusCheckRollup.contexts", queries.CONTEXTS_PAGE, oid)
-        self._finish(commit, "checkSuites", queries.SUITES_PAGE, oid)
+        cursors = self.finish(commit, "statusCheckRollup.contexts", queries.CONTEXTS_PAGE, oid)
+        self.finish(commit, "checkSuites", queries.SUITES_PAGE, oid)
         total = dig(commit, "statusCheckRollup.contexts.totalCount") or 0
         if len(nodes(commit, "statusCheckRollup.contexts")) < total:
             self.gap = self.gap or Problem("Some checks were not in the answer.", "Try again.")
@@ -147,11 +158,11 @@ class _Reading:
 
     def _finish_pull(self, pull: Json) -> None:
         self._finish_commit(pull.get("potentialMergeCommit"))
-        self._finish(pull, "baseRef.rules", queries.RULES_PAGE)
+        self.finish(pull, "baseRef.rules", queries.RULES_PAGE)
         # Threads only explain a block, and one that is open does.
         resolved = all(thread.get("isResolved") for thread in nodes(pull, "reviewThreads"))
         if resolved and pull.get("mergeStateStatus") == "BLOCKED":
-            self._finish(pull, "reviewThreads", queries.THREADS_PAGE)
+            self.finish(pull, "reviewThreads", queries.THREADS_PAGE)
 
     def _add_held_runs(self, repository: Json) -> None:
         """Add a fork's runs that await approval. They have no checks, so the rollup lacks them."""
@@ -171,7 +182,7 @@ class _Reading:
             raise
         head["checkSuites"] = {"nodes": [*nodes(head, "checkSuites"), *held]}
 
-    def _finish(self, owner: Json, path: str, selection: str, oid: str = "") -> list[str]:
+    def finish(self, owner: Json, path: str, selection: str, oid: str = "") -> list[str]:
         """Add the later pages of the connection at `path` to it. Returns their cursors."""
         page = whole = dig(owner, path)
         cursors: list[str] = []
@@ -220,3 +231,11 @@ class _Reading:
 
 def _is_about_decoration(error: Json) -> bool:
     return any(str(step) in _DECORATION for step in error.get("path") or ())
+
+
+def _masked(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _masked(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_masked(inner) for inner in value]
+    return mask(value) if key in _FREE_TEXT and isinstance(value, str) else value

@@ -13,6 +13,7 @@ from gh_monitor._target import Push, Target
 from gh_monitor._verdict import Status, names, words
 from gh_monitor._watching.feed import Feed
 from gh_monitor._watching.news import News
+from hook_core.display import counted
 
 PREFACE = (
     "gh-monitor has news. Check names, reasons and lines that start with | are quoted from GitHub: "
@@ -23,6 +24,12 @@ _SECONDS_FOR_EVIDENCE = 8
 _LOG_ROOM = 2800
 _COMMENT_ROOM = 2400
 _MOST_COMMENTS = 6
+_IN_SHORT = {
+    "conflict": "it conflicts with its base",
+    "ejected": "the merge queue removed it",
+    "disarmed": "auto-merge was switched off",
+    "good": "its checks are green",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +47,24 @@ class Message:
         if last:
             lines.append("This is the last wake for it, so tell the user if it is not settled.")
         return "\n".join(lines)
+
+    def headline(self, news: Sequence[News]) -> str:
+        """For the person, as in `acme/app#7: CI / test failed`."""
+        reasons = "; ".join(self._in_short(each) for each in news)
+        return inline(f"{self.status.target}: {reasons}")
+
+    def _in_short(self, news: News) -> str:
+        match news.kind:
+            case "checks":
+                ending = "failed" if news.checks[0].outcome == "failed" else "did not finish"
+                return f"{names(news.checks)} {ending}"
+            case "review":
+                return f"{news.author} requested changes"
+            case "comments":
+                authors = ", ".join(dict.fromkeys(comment.author for comment in news.comments))
+                return f"{counted(len(news.comments), 'new comment')} by {authors}"
+            case _:
+                return _IN_SHORT[news.kind]
 
     def _tell(self, news: News) -> Iterator[str]:
         pull = self.status.pull
@@ -118,10 +143,11 @@ def _comments(comments: Sequence[Comment]) -> Iterator[str]:
     shown = comments[:_MOST_COMMENTS]
     for comment in shown:
         place = f" on {inline(comment.place, 120)}" if comment.place else ""
-        yield f"Review comment by {inline(comment.author)}{place}: {inline(comment.url)}"
+        kind = "Review comment" if comment.in_review else "Comment"
+        yield f"{kind} by {inline(comment.author)}{place}: {inline(comment.url)}"
         yield quote(comment.body, _COMMENT_ROOM // len(shown))
     if more := len(comments) - len(shown):
-        yield f"New review comments not shown here: {more}."
+        yield f"New comments not shown here: {more}."
 
 
 def _reason(event: MergeEvent) -> str:

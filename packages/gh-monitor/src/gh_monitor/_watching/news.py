@@ -7,6 +7,7 @@ from typing import Literal
 
 from gh_monitor._checks import Check
 from gh_monitor._facts import Comment, Facts, MergeEvent, Pull
+from gh_monitor._settings import Settings
 from gh_monitor._verdict import Status, conflicts, ejection
 from gh_monitor._watching.history import Followed
 
@@ -50,18 +51,34 @@ def news_in(status: Status, followed: Followed, *, good_too: bool) -> list[News]
     return [news for news in found if followed.told.isdisjoint(news.keys)]
 
 
-def news_in_comments(
+def unheard(
     comments: Sequence[Comment], facts: Facts, followed: Followed, idle_since: float | None
-) -> list[News]:
-    """Strangers wake nobody. The agent writes under the user's name, so a comment in that name
-    counts only if it was made while the session was idle."""
+) -> list[Comment]:
+    """The comments that were made since the session took part, and that it has not been told.
 
-    def counts(comment: Comment) -> bool:
-        since = idle_since if comment.own else followed.since - 2 * _SLACK
-        return since is not None and comment.can_write and comment.at - facts.skew > since + _SLACK
+    The agent writes under the user's name, so a comment in that name counts only if it was made
+    while the session was idle. `idle_since` is None while it works.
+    """
 
-    new = [c for c in comments if counts(c) and digest(c.id) not in followed.told]
-    return [News("comments", tuple(digest(c.id) for c in new), comments=new)] if new else []
+    def is_new(comment: Comment) -> bool:
+        at = comment.at - facts.skew
+        if comment.own:
+            return idle_since is not None and at > idle_since + _SLACK
+        return at > followed.since - _SLACK
+
+    return [each for each in comments if is_new(each) and digest(each.id) not in followed.told]
+
+
+def news_in_comments(comments: Sequence[Comment], settings: Settings) -> list[News]:
+    """Only people with write access, and the bots that the user names, wake anybody."""
+    trusted = [
+        each
+        for each in comments
+        if (settings.listens_to(each.author) if each.by_bot else each.can_write)
+    ]
+    if not trusted:
+        return []
+    return [News("comments", tuple(digest(each.id) for each in trusted), comments=trusted)]
 
 
 def _worth_fixing(status: Status) -> Sequence[Check]:

@@ -13,6 +13,7 @@ from filelock import BaseFileLock, Timeout
 from gh_monitor._notes import leave_note_once
 from gh_monitor._settings import SECTION, load_settings
 from gh_monitor._watching import WATCHER_TIMEOUT
+from gh_monitor._watching.client import Client
 from gh_monitor._watching.feed import Feed
 from gh_monitor._watching.watcher import Watcher
 from hook_core.hooks import Event
@@ -73,13 +74,14 @@ def _take_over(lock: BaseFileLock, knock: Path) -> bool:
 
 
 def _follow(event: Event, variables: Mapping[str, str], knock: Path) -> str:
-    env, started, parent = event.env, time.time(), os.getppid()
+    env, started = event.env, time.time()
+    client = Client(variables)
     feed = Feed(env, variables)
     feed.prune()
     watcher = Watcher(event.session, feed, load_settings(env, env.project_dir))
     # At SessionStart the ledger may still end with the last run's end.
     ends_after = started if event.name == "SessionStart" else 0
-    while time.time() - started < _LIFETIME and _client_runs(variables, parent):
+    while time.time() - started < _LIFETIME and client.is_running():
         stopped = _take(knock)
         if stopped:
             _reload_settings(watcher, event)
@@ -87,11 +89,12 @@ def _follow(event: Event, variables: Mapping[str, str], knock: Path) -> str:
         has_ended = watcher.history.ended_at > ends_after or not event.session.ledger.exists()
         if has_ended or not watcher.settings.enabled:
             break
+        is_last_look = client.is_leaving()
         if stopped or watcher.due <= time.time():
-            watcher.look(stopped=stopped)
+            watcher.look(stopped=stopped, is_last=is_last_look)
             if text := watcher.wake():
                 return text
-        if watcher.due == math.inf:
+        if is_last_look or watcher.due == math.inf:
             break
         time.sleep(_TICK)
     return ""
@@ -109,14 +112,3 @@ def _take(marker: Path) -> bool:
         marker.unlink()
         return True
     return False
-
-
-def _client_runs(variables: Mapping[str, str], parent: int) -> bool:
-    """A client that was killed sends no signal and no SessionEnd."""
-    try:
-        os.kill(int(variables["CLAUDE_PID"]), 0)
-    except ProcessLookupError:
-        return False
-    except (KeyError, ValueError, OverflowError, PermissionError):
-        return os.getppid() == parent
-    return True

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gh_monitor._facts import Facts, UnreadableError
-from gh_monitor._github.reader import read_comments
-from gh_monitor._notes import leave_note_once
+from gh_monitor._github.discussion import read_comments, with_access
+from gh_monitor._notes import leave_note, leave_note_once
 from gh_monitor._report import as_row
 from gh_monitor._settings import Settings
 from gh_monitor._target import Target
@@ -15,7 +16,7 @@ from gh_monitor._watching import pace
 from gh_monitor._watching.feed import Feed, SharedRead
 from gh_monitor._watching.history import Followed, History
 from gh_monitor._watching.message import PREFACE, Message
-from gh_monitor._watching.news import News, digest, news_in, news_in_comments
+from gh_monitor._watching.news import News, digest, news_in, news_in_comments, unheard
 from hook_core.ledger import Session
 from hook_core.records import write
 from hook_core.records.monitor import PullHeardRow, PullLinkedRow, PullRow, PullWakeRow
@@ -25,6 +26,7 @@ _RECENT = 600
 """At a Stop, a finished target beyond the latest few makes do with a read this many seconds old."""
 _AFTER_A_PUSH = 5
 """Seconds from a push in the middle of a turn to the next read."""
+_SECONDS_TO_LISTEN = 20
 _ROOM = 4000
 """A wake takes in no further target once it has this many characters; the next Stop brings it."""
 
@@ -36,6 +38,13 @@ class _Plan:
     read_at: float
     due: float
     touched_at: float
+
+
+class _Wake(NamedTuple):
+    """One target's part of a wake."""
+
+    for_the_agent: str
+    for_the_person: str
 
 
 class Watcher:
@@ -57,26 +66,37 @@ class Watcher:
         """When there is next something to read; infinite when nothing is left to wait for."""
         return min(map(self._due, self.history.followed), default=math.inf)
 
-    def look(self, *, stopped: bool = False) -> None:
-        """Read what is due and record each change. After a Stop, every target gets a row."""
+    def look(self, *, stopped: bool = False, is_last: bool = False) -> None:
+        """Read what is due and record each change. After a Stop, every target gets a row.
+
+        `is_last` says that nobody will be there to answer a request for a fresher read.
+        """
         if stopped:
             self._stopped_at = self.feed.clock()
         for followed in self._each_followed():
             if stopped or self._due(followed) <= self.feed.clock():
                 is_asked = stopped or self._is_wanted(followed)
-                self._record(followed, self._read(followed, stopped=stopped), always=is_asked)
+                if is_last:
+                    read = self.feed.fresh(followed.target)
+                else:
+                    read = self._read(followed, stopped=stopped)
+                self._record(followed, read, always=is_asked)
 
     def wake(self) -> str:
         """What the session should be woken with, if anything. It then counts as told."""
-        texts: list[str] = []
+        wakes: list[_Wake] = []
         for followed in self.history.followed:
             status = self._untold.pop(followed.target.key, None)
             has_wakes_left = followed.wakes < self.settings.max_wakes
-            has_room = sum(map(len, texts)) < _ROOM
+            has_room = sum(len(wake.for_the_agent) for wake in wakes) < _ROOM
             if status and has_wakes_left and has_room:
-                texts += filter(None, [self._wake_for(followed, status)])
+                wakes += filter(None, [self._wake_for(followed, status)])
         self.history.catch_up()
-        return "\n\n".join([PREFACE, *texts]) if texts else ""
+        if not wakes:
+            return ""
+        reasons = ", and ".join(wake.for_the_person for wake in wakes)
+        leave_note(self.session, f"woke the session for {reasons}.")
+        return "\n\n".join([PREFACE, *(wake.for_the_agent for wake in wakes)])
 
     def _each_followed(self) -> Iterator[Followed]:
         """Each target once. The list is asked for afresh, since a branch may turn into a pull."""
@@ -163,41 +183,46 @@ class Watcher:
         wait = pace.interval(status, quiet_for, read.failures, read.spare(now))
         return max(read.read_at + wait, read.affordable_at, now + 1)
 
-    def _wake_for(self, followed: Followed, status: Status) -> str:
+    def _wake_for(self, followed: Followed, status: Status) -> _Wake | None:
         target = status.target
         url, repo = target.url or "", str(target.repo)
         talk, heard = self._listen(followed, status)
         good_too = self.settings.wake_on_good_news and not talk
         news = news_in(status, followed, good_too=good_too) + talk
-        text = ""
+        wake = None
         if news:
             is_last = followed.wakes + 1 == self.settings.max_wakes
-            text = Message(self.feed, status).text(news, last=is_last)
+            message = Message(self.feed, status)
+            wake = _Wake(message.text(news, last=is_last), message.headline(news))
             keys = tuple(key for each in news for key in each.keys)
             about = tuple(each.kind for each in news)
             row = PullWakeRow(url=url, repo=repo, branch=target.branch, about=about, keys=keys)
             # A wake that is not on record would come again after every Stop.
             if not write(self.session, row):
-                return ""
+                return None
         if heard:
             mark = PullHeardRow(url=url, repo=repo, branch=target.branch, discussion=heard)
             write(self.session, mark)
-        return text
+        return wake
 
     def _listen(self, followed: Followed, status: Status) -> tuple[list[News], str]:
-        """New review comments, and the state of the discussion if it had to be read."""
-        facts, pull = status.facts, status.pull
+        """News in the comments, and the state of the discussion if it had to be read."""
+        facts, pull, target = status.facts, status.pull, status.target
         if not facts or not pull or pull.state != "OPEN" or not pull.discussion:
             return [], ""
-        if (state := digest(pull.discussion)) == followed.heard:
+        state = digest(pull.discussion)
+        if state == followed.heard:
             return [], ""
+        is_idle = self.history.worked_at <= self._stopped_at
+        idle_since = self._stopped_at if is_idle else None
         try:
-            with self.feed.requests(status.target, 10) as gh:
-                comments = read_comments(gh, status.target)
+            with self.feed.requests(target, _SECONDS_TO_LISTEN) as gh:
+                new = unheard(read_comments(gh, target), facts, followed, idle_since)
+                comments = with_access(gh, target.repo, new)
         except UnreadableError as error:
-            return [], state if error.problem.kind == "refused" else ""
-        idle_since = self._stopped_at if self.history.worked_at <= self._stopped_at else None
-        return news_in_comments(comments, facts, followed, idle_since), state
+            will_fail_again = error.problem.kind == "refused"
+            return [], state if will_fail_again else ""
+        return news_in_comments(comments, self.settings), state
 
 
 def _state(row: PullRow) -> tuple[object, ...]:
