@@ -31,6 +31,11 @@ def kinds(machine, **rules):
     return [(f.item and f.item.rule.text, f.flaw.fault) for f in findings(machine, **rules)]
 
 
+def overlaps(machine, **rules):
+    """The findings, less those about how much a rule allows."""
+    return [each for each in kinds(machine, **rules) if each[1] not in ("broad", "dangerous")]
+
+
 def write(machine, scope, **permissions):
     path = {
         "managed": machine.env.managed_dir / "managed-settings.json",
@@ -115,13 +120,12 @@ def test_a_covered_rule_is_shadowed_or_redundant(machine, inner, outer):
     for stronger in ("deny", "ask"):
         assert kinds(machine, allow=[inner], **{stronger: [outer]}) == [(inner, "shadowed")]
     for pair in ([inner, outer], [outer, inner]):
-        found = kinds(machine, allow=pair)
-        assert [each for each in found if each != (outer, "broad")] == [(inner, "redundant")]
+        assert overlaps(machine, allow=pair) == [(inner, "redundant")]
 
 
 @pytest.mark.parametrize(("inner", "outer"), APART)
 def test_a_partial_overlap_is_sound(machine, inner, outer):
-    assert kinds(machine, allow=[inner], deny=[outer]) == []
+    assert overlaps(machine, allow=[inner], deny=[outer]) == []
     assert kinds(machine, ask=[inner], deny=[outer]) == []
     assert (inner, "redundant") not in kinds(machine, allow=[outer, inner])
 
@@ -175,7 +179,7 @@ def test_deny_and_ask_rules_are_reported_but_never_fixable(machine):
     ],
 )
 def test_rules_that_only_seem_to_overlap(machine, rules):
-    assert kinds(machine, **rules) == []
+    assert overlaps(machine, **rules) == []
 
 
 def test_an_exception_spares_only_what_it_names(machine):
@@ -256,8 +260,9 @@ def test_rules_that_are_faulty_alone(machine, kind):
         assert kinds(machine, allow=[rule]) == [(rule, kind)]
 
 
-def test_sound_rules(machine):
-    assert kinds(machine, allow=SOUND) == []
+def test_rules_that_work_as_written(machine):
+    risky = [rule for rule in SOUND if re.search("curl|mysql|redis-cli|gh auth|secrets", rule)]
+    assert kinds(machine, allow=SOUND) == [(rule, "dangerous") for rule in risky]
     assert kinds(machine, deny=SOUND[9:]) == []
     assert kinds(machine, deny=["mcp__s__get(a:b)", "Grep(pattern:a)"]) == []
 

@@ -264,3 +264,35 @@ def test_no_history_and_faulty_settings_are_explained(machine):
     done = machine.run("hook-core", "suggest")
     assert done.returncode == 2
     assert "settings.local.json" in done.stderr
+
+
+def touched(machine, tool, *paths, times=1):
+    calls = [(tool, {"file_path": str(machine.project / path)}) for path in paths] * times
+    return [row for call in calls for row in used(*call, machine.project)]
+
+
+@pytest.mark.parametrize(
+    ("tool", "paths", "wanted"),
+    [
+        ("Edit", [f"src/part{n}/a.py" for n in range(10)], {"Edit(/src/**)": 10}),
+        ("Edit", ["src/a.py", "src/deep/er/a.py"], {"Edit(/src/**)": 2}),
+        ("Edit", [f"cmd/app/{name}/a.go" for name in "abc"], {"Edit(/cmd/app/**)": 3}),
+        ("Edit", ["a/b/x", "a/b/y", "a/c/x", "a/c/y"], {"Edit(/a/b/**)": 2, "Edit(/a/c/**)": 2}),
+        ("Edit", ["a.go", "b.go", "c.go", "Makefile"], {"Edit(/*.go)": 3}),
+        ("Edit", ["a/x", "b/x", "c/x"], {}),
+        ("Edit", [f"app/[id]/{name}/x" for name in "abc"], {"Edit(/app/\\\\[id\\\\]/**)": 3}),
+        ("Read", [f"../notes/{name}.md" for name in "abc"], {"Read(~/notes/**)": 3}),
+        ("Read", [f"../{name}.md" for name in "abc"], {}),
+        ("Read", [f"../.config/{name}.conf" for name in "abc"], {}),
+    ],
+)
+def test_work_on_a_folder_gets_one_rule(machine, past, tool, paths, wanted):
+    past(rows=touched(machine, tool, *paths))
+    assert proposed(machine) == wanted
+
+
+def test_a_refusal_in_the_folder_keeps_its_rules_apart(machine, past):
+    refused = {"file_path": f"{machine.project}/src/vendor/a.py"}
+    rows = touched(machine, "Edit", "src/a/x", "src/b/x", "src/c/x", times=2)
+    past(rows=[*rows, *used("Edit", refused, machine.project, REFUSED, failed=True)])
+    assert proposed(machine) == {f"Edit(/src/{name}/**)": 2 for name in "abc"}

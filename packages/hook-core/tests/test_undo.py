@@ -66,3 +66,29 @@ def test_concurrent_saves_and_undos_lose_nothing(machine):
         undone = list(pool.map(lambda _: undo_last(machine.env), rules))
     assert {rule for save in undone for rule in save.rules} == rules
     assert lists(machine) == {"allow": []}
+
+
+def test_one_undo_takes_back_a_whole_fix(machine):
+    before = ["Bash(fi)", "Bash(a:*)", "Bash(a b)", "Bash(a:*)", "Bash(c)", "Bash(a:*)"]
+    machine.rules(allow=before)
+    write_json(machine.settings_file, {"permissions": {"allow": ["Bash(u)", "Bash(done)"]}})
+    save_rules(machine.env, "deny", ["Bash(d)"])
+    assert machine.run("hook-core", "lint", "--fix").returncode == 0
+    preview = machine.run("hook-core", "undo", "--dry-run").stdout
+    assert preview.startswith("Would put the allow rule Bash(fi) back into ~/project/.claude/")
+    assert lists(machine)["allow"] == ["Bash(a:*)", "Bash(c)"]
+
+    undone = json.loads(machine.run("hook-core", "undo", "--json").stdout)
+    assert undone["restored"][-1] == {"rule": "Bash(done)", "file": str(machine.settings_file)}
+    assert lists(machine) == {"allow": before, "deny": ["Bash(d)"]}
+    assert "Bash(done)" in machine.settings_file.read_text()
+    assert undo_last(machine.env).rules == ("Bash(d)",)
+
+
+def test_undoing_a_fix_keeps_later_changes_and_no_credential(machine):
+    machine.rules(allow=["Bash(PGPASSWORD=hunter22 psql:*)", "Bash(fi)", "Bash(a)", "Bash(done)"])
+    machine.run("hook-core", "lint", "--fix")
+    assert "hunter22" not in (machine.state_dir / "saved-rules.json").read_text()
+    machine.rules(allow=["Bash(a)", "Bash(done)", "Bash(later)"])
+    assert "held a credential, and stays out" in machine.run("hook-core", "undo").stdout
+    assert lists(machine) == {"allow": ["Bash(fi)", "Bash(a)", "Bash(done)", "Bash(later)"]}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from hook_core._claude.tools import FETCH_TOOL, SHELL_TOOL
+from hook_core._tools.danger import command_danger, path_danger
 from hook_core._tools.lint.command_flaws import command_flaw
 from hook_core._tools.lint.form_flaws import domain_flaw, malformed, unread
 from hook_core._tools.lint.model import Fault, Flaw, RuleItem
@@ -39,7 +40,16 @@ def excess_of(item: RuleItem, survey: Survey) -> Flaw | None:
     """What a rule that works allows beyond reason."""
     if not item.allows or item.is_exception:
         return None
-    return _BROAD if is_broad(item.rule.text) else None
+    if is_broad(item.rule.text):
+        return _BROAD
+    if item.tool == SHELL_TOOL and item.specifier:
+        harm = command_danger(item.specifier, survey.policy, survey.scene)
+    else:
+        harm = path_danger(item.rule, survey.policy, survey.scene)
+    if not harm:
+        return None
+    fix = "Remove it, so that you are asked, or narrow it to what is harmless."
+    return Flaw(Fault.DANGEROUS, f"Without a question, it lets an agent {harm}.", fix)
 
 
 def _corrected(item: RuleItem, flaw: Flaw, survey: Survey, steps_left: int) -> list[RuleItem]:

@@ -9,6 +9,7 @@ from hook_core._tools.lint.path_flaws import names_nothing
 from hook_core._tools.lint.paths import pattern_of
 from hook_core._tools.lint.survey import Survey
 from hook_core.display import short_path
+from hook_core.permissions.rules import is_broad
 
 _STRENGTH = {"deny": 0, "ask": 1, "allow": 2}
 _REACH = {"managed": 0, "flag": 1, "user": 1, "project": 2, "local": 3}
@@ -36,7 +37,6 @@ class _Review:
         self._survey = survey
         self._scene = survey.scene
         self._found: dict[RuleItem, LintFinding] = {}
-        self._excesses: dict[RuleItem, Flaw | None] = {}
         self._rank: dict[RuleItem, int] = {}
         """Of two rules that say the same, the one with the lower rank is the one to keep."""
 
@@ -91,7 +91,7 @@ class _Review:
             self._add(item, Flaw(Fault.SHADOWED, reason, fix), local_cause, keep=True)
 
     def _check_needed(self, item: RuleItem, candidates: list[RuleItem]) -> None:
-        excessive_cause = None
+        broad_cause = None
         for other in candidates:
             if not self._replaces(other, item):
                 continue
@@ -99,22 +99,18 @@ class _Review:
                 if self._rank[other] < self._rank[item]:
                     self._add_redundant(item, other, "says the same")
                     return
-            elif not self._excess(other):
+            elif not _is_broad(other):
                 self._add_redundant(item, other, "already covers it")
                 return
             else:
-                excessive_cause = excessive_cause or other
-        if excess := self._excess(item):
+                broad_cause = broad_cause or other
+        if excess := excess_of(item, self._survey):
             self._add(item, excess)
-        elif excessive_cause:
-            reason = f"It adds nothing while {self._name(excessive_cause, item)} stands."
-            fix = "Keep this rule and remove that one, which allows too much."
-            self._add(item, Flaw(Fault.REDUNDANT, reason, fix), excessive_cause, keep=True)
-
-    def _excess(self, item: RuleItem) -> Flaw | None:
-        if item not in self._excesses:
-            self._excesses[item] = excess_of(item, self._survey)
-        return self._excesses[item]
+        elif broad_cause:
+            name = self._name(broad_cause, item)
+            reason = f"Outside auto mode it adds nothing: {name} covers it."
+            fix = "Keep this rule and remove the broad one."
+            self._add(item, Flaw(Fault.REDUNDANT, reason, fix), broad_cause, keep=True)
 
     def _replaces(self, outer: RuleItem, inner: RuleItem) -> bool:
         """Whether `outer` does all of `inner`'s work, for everyone who has `inner`."""
@@ -151,6 +147,10 @@ class _Review:
         if cause.rule.file == item.rule.file:
             return name
         return f"{name} in {short_path(cause.rule.file, Path(self._scene.home))}"
+
+
+def _is_broad(item: RuleItem) -> bool:
+    return item.allows and is_broad(item.rule.text)
 
 
 def _precedence(item: RuleItem) -> tuple[int, int]:
