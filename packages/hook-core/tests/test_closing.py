@@ -15,6 +15,8 @@ QUESTIONS = [
     "Please confirm the bucket's name.",
     "Is this the right file?\n\n```py\nx = 1\n```",
     "どちらを使いますか？",  # noqa: RUF001
+    "```\nReady to publish 4.1.0\n\nProceed?\n```",
+    "Which way? 🚀",
     "¿Cuál prefieres?",
 ]
 OFFERS = [

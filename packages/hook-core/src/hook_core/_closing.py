@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 _TAIL = 4000
 
 _FENCED_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
+_CLOSING_FORM = re.compile(r"\n([A-Z][\w ,']{1,80}\?)\n```\s*\Z")
+"""A form in a code block whose last line is a plain question, such as `Proceed?`."""
 _INLINE_CODE_OR_LINK = re.compile(r"`[^`\n]*`|https?://\S*[^\s?.,)]")
 _QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”')
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\(?\w{1,2}[.)]|\*\*(?:Option )?\w{1,2}[.):])\s|\s{2,}\S")
@@ -13,7 +15,7 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\(?\w{1,2}[.)]|\*\*(?:Option )?\w{1,2}[
 _NOT_PROSE = re.compile(r"\s*[>|#]")
 """A quotation, a table's row or a heading."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])[*_)]*\s+|(?<=[。！？؟])")  # noqa: RUF001
-_QUESTION_MARK = re.compile(r"[?？؟][\s*_)）]*$")  # noqa: RUF001
+_QUESTION_MARK = re.compile(r"[?？؟]\W*$")  # noqa: RUF001
 _REQUEST = re.compile(
     r"(?i)\b(?:let me know|tell me) (?:which|whether|what|how|where|your)\b"
     r"|\bplease (?:confirm|choose|pick|clarify|provide|specify|advise|tell me)\b"
@@ -41,6 +43,8 @@ class Closing(NamedTuple):
 
 def read_closing(message: str) -> Closing:
     """A question counts in the last paragraph, or just before a closing list of options."""
+    if form := _CLOSING_FORM.search(message[-200:]):
+        return Closing("question", form[1])
     sentences = [part.strip() for line in _last_lines(message) for part in _sentences(line)]
     asking = [sentence for sentence in sentences if _asks(sentence)]
     questions = [sentence for sentence in asking if not _is_offer(sentence)]

@@ -12,15 +12,17 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
-from filelock import BaseFileLock, FileLock, Timeout
 
 from hook_core._process import birth, is_running
 from hook_core.environment import Environment
 from hook_core.files import make_private_dir
 from hook_core.masking import mask
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 __all__ = ["Row", "Session", "read_rows", "sessions"]
 
@@ -68,7 +70,7 @@ class Session:
             with contextlib.ExitStack() as stack:
                 # A writer that was stopped with the lock must not stall hooks or lose their rows.
                 # O_APPEND keeps a single write whole even then.
-                with contextlib.suppress(Timeout):
+                with contextlib.suppress(TimeoutError):
                     stack.enter_context(self.lock("ledger").acquire(0.4, poll_interval=0.001))
                 file = os.open(self.ledger, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
                 stack.callback(os.close, file)
@@ -93,8 +95,10 @@ class Session:
                 rows.append(row)
         return rows, offset
 
-    def lock(self, name: str) -> BaseFileLock:
+    def lock(self, name: str) -> "BaseFileLock":
         """A lock of this session's, not yet acquired. Raises `OSError`."""
+        from filelock import FileLock  # It is slow to import, and readers take no lock.
+
         return FileLock(make_private_dir(self.folder) / f"{name}.lock", mode=0o600)
 
     def first_time(self, key: str) -> bool:
@@ -211,7 +215,7 @@ def _row(line: bytes, kinds: tuple[str, ...]) -> Row | None:
     whole = (
         isinstance(row, dict)
         and isinstance(row.get("kind"), str)
-        and isinstance(row.get("at"), int | float)
+        and isinstance(row.get("at"), (int, float))
     )
     return row if whole and (not kinds or row["kind"] in kinds) else None
 

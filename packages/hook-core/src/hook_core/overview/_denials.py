@@ -25,11 +25,10 @@ class Denials:
         if attempt.result is None:
             self._without_result[attempt] = None
             return
-        self._without_result = {
-            other: None
-            for other in self._without_result
-            if other is not attempt and not (other.over and _is_same_call(other, call))
-        }
+        self._without_result.pop(attempt, None)
+        for other in list(self._without_result):
+            if other.over and _is_same_call(other, call):  # It was tried again, and got through.
+                del self._without_result[other]
         if attempt.result.ok and may_change_things(call):
             self._progress_at = max(self._progress_at, call.at)
             if self._without_result and _pushes(attempt):

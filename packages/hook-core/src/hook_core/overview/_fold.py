@@ -66,14 +66,13 @@ class SessionFold:
     def take_record(self, record: Record, row: Row) -> Attempt | None:
         """Returns the attempt that the record is about, if any."""
         attempt = self.pairing.take(record)
-        if not isinstance(record, SeenRow | PullRow):
-            self._active_at = record.at
-        if attempt:
-            self._denials.take(attempt)
-            if isinstance(record, CallRow | AskRow):
-                self._work(record)
-        else:
+        if attempt is None:
             self._take_other(record, row)
+            return None
+        self._active_at = record.at
+        self._denials.take(attempt)
+        if isinstance(record, (CallRow, AskRow)):
+            self._work(record)
         return attempt
 
     def client_gone(self) -> None:
@@ -121,6 +120,8 @@ class SessionFold:
         )
 
     def _take_other(self, record: Record, row: Row) -> None:
+        if not isinstance(record, SeenRow | PullRow):
+            self._active_at = record.at
         match record:
             case SessionRow():
                 self._session(record)

@@ -129,8 +129,11 @@ class Overview:
         settled, self._settled = self._settled, {}
         for session in sessions(self._env):
             active_at = session.last_active()
-            follower = before.get(session) or Follower(session)
-            if settled.get(session) != active_at and _is_worth_following(session, follower):
+            known = before.get(session)
+            follower = known or Follower(session)
+            if known and known.read().client_pid:
+                self._followers[session] = known
+            elif settled.get(session) != active_at and _is_worth_following(session, follower):
                 self._followers[session] = follower
             else:
                 self._settled[session] = active_at

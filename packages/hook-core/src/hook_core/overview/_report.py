@@ -17,6 +17,7 @@ from hook_core.records.core import ResultRow, SeenRow, SessionRow, TurnRow
 from hook_core.records.gate import ChangedFile, PromptRow, ShippedRow, VerdictRow
 
 _MOST_NAMED = 4
+_ENDS_A_NEED = (TurnRow, PromptRow, SeenRow, SessionRow)
 
 
 class ReportLine(NamedTuple):
@@ -123,26 +124,33 @@ class _Account(SessionFold):
         self._was_used = False
 
     def take_record(self, record: Record, row: Row) -> Attempt | None:
-        self._was_used = self._was_used or not isinstance(record, SessionRow | SeenRow)
-        if isinstance(record, TurnRow | PromptRow | SeenRow | SessionRow):
-            before = self.cause()
-            super().take_record(record, row)
-            if before and before != self.cause():
-                self._waits.append((before.since, record.at))
-            if isinstance(record, TurnRow) and record.state == "start" and record.excerpt:
-                self._prompts.append(record.excerpt)
-            return None
+        before = self.cause() if isinstance(record, _ENDS_A_NEED) else None
         attempt = super().take_record(record, row)
-        if attempt and (attempt.ask or attempt.is_denied):
-            self._troubled[attempt] = None
+        if before and before != self.cause():
+            self._waits.append((before.since, record.at))
+        if attempt:
+            self._take_attempt(attempt, record)
+        elif not isinstance(record, SessionRow | SeenRow):
+            self._take_event(record)
+        return attempt
+
+    def _take_attempt(self, attempt: Attempt, record: Record) -> None:
+        self._was_used = True
+        if not isinstance(record, ResultRow):
+            if attempt.ask or attempt.is_denied:
+                self._troubled[attempt] = None
+        elif record.ok and record.tool in EDIT_TOOLS:
+            self._edited(attempt.subject, record)
+
+    def _take_event(self, record: Record) -> None:
+        self._was_used = True
         match record:
-            case ResultRow(ok=True) if attempt and record.tool in EDIT_TOOLS:
-                self._edited(attempt.subject, record)
+            case TurnRow(state="start") if record.excerpt:
+                self._prompts.append(record.excerpt)
             case ShippedRow(action="commit", outcome="pass") if record.attempt or not record.by:
                 self._commits.append(record.detail or record.command)
             case VerdictRow():
                 self._judged(record)
-        return attempt
 
     def report(self, summary: Summary, now: float) -> Report:
         waits = self._waits + [span for each in self._troubled if (span := _time_asked(each))]

@@ -17,9 +17,10 @@ _Convert = Callable[[Any], Any]
 
 _MISFIT: Any = object()
 _OMITTED = "omitted"
+_PLAIN = (str, int, bool)
 
 
-@dataclasses.dataclass(frozen=True, slots=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Record:
     """One row of a ledger. Field names are stored, so none may be renamed.
 
@@ -38,7 +39,7 @@ def row(kind: str) -> Callable[[type[_Record]], type[_Record]]:
 
     def declare(cls: type[_Record]) -> type[_Record]:
         cls.KIND = kind
-        return dataclasses.dataclass(frozen=True, slots=True, kw_only=True)(cls)
+        return dataclasses.dataclass(frozen=True, kw_only=True)(cls)
 
     return declare
 
@@ -71,11 +72,16 @@ def decode(rows: Iterable[Row], *wanted: type[_Record]) -> Iterator[_Record]:
 
 def decoder(*wanted: type[_Record]) -> Callable[[Row], _Record | None]:
     """A function from a raw row to its record, or to None if it is of none of these types."""
-    by_kind = {each.KIND: each for each in wanted}
+    schemas = {each.KIND: _schema(each) for each in wanted}  # type: ignore[arg-type]
 
     def decode_row(raw: Row) -> _Record | None:
-        record_type = by_kind.get(raw["kind"])
-        return _build(record_type, raw) if record_type else None
+        schema = schemas.get(raw["kind"])
+        if schema is None:
+            return None
+        # A frozen class's own `__init__` would take most of the time spent on a long ledger.
+        record: _Record = object.__new__(schema.cls)
+        vars(record).update(schema.values_in(raw))
+        return record
 
     return decode_row
 
@@ -105,23 +111,36 @@ def _stored(value: object) -> object:
     return value
 
 
-def _build(cls: type[_Value], raw: Mapping[str, Any]) -> _Value:
-    schema = _schema(cls)  # type: ignore[arg-type]
-    values = {}
-    for name, given in raw.items():
-        if (convert := schema.get(name)) and (value := convert(given)) is not _MISFIT:
-            values[name] = value
-    return cls(**values)
+class _Schema:
+    """How to find the values of a dataclass's fields in a JSON object."""
+
+    def __init__(self, cls: type) -> None:
+        annotations = {field.name: field.type for field in dataclasses.fields(cls)}
+        self.cls = cls
+        self._plain = {name: kind for name, kind in annotations.items() if kind in _PLAIN}
+        self._others = [
+            (name, _converter(kind)) for name, kind in annotations.items() if kind not in _PLAIN
+        ]
+
+    def values_in(self, raw: Mapping[str, Any]) -> dict[str, Any]:
+        """Those that are there, and fit."""
+        plain_type = self._plain.get
+        values = {name: given for name, given in raw.items() if type(given) is plain_type(name)}
+        for name, convert in self._others:
+            if name in raw and (value := convert(raw[name])) is not _MISFIT:
+                values[name] = value
+        return values
+
+    def nested(self, given: object) -> Any:
+        return self.cls(**self.values_in(given)) if isinstance(given, dict) else _MISFIT
 
 
-@functools.cache
-def _schema(cls: type) -> dict[str, _Convert]:
-    return {field.name: _converter(field.type) for field in dataclasses.fields(cls)}
+_schema = functools.cache(_Schema)
 
 
 def _converter(annotation: Any) -> _Convert:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-    if annotation in (str, int, bool):
+    if annotation in _PLAIN:
         return lambda value: value if type(value) is annotation else _MISFIT
     if annotation is float:
         return lambda value: value if type(value) in (int, float) else _MISFIT
@@ -134,7 +153,7 @@ def _converter(annotation: Any) -> _Convert:
     if origin is Mapping:
         return functools.partial(_entries, _converter(arguments[1]))
     if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
-        return lambda value: _build(annotation, value) if isinstance(value, dict) else _MISFIT
+        return _schema(annotation).nested
     raise TypeError(f"a row cannot hold a field of the type {annotation}")
 
 

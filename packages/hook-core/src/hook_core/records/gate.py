@@ -26,7 +26,7 @@ __all__ = [
 ReceiptState = Literal["failing", "running", "verified", "partial", "unchecked", "unchanged"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class FactRow(Record):
     """Something that the gate noticed."""
 

@@ -33,7 +33,7 @@ def pull_tone(verdict: str, green: bool) -> PullTone:
     return "warn"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class TargetRow(Record):
     """A row about a pull request, or about a pushed branch, which has no `url`."""
 
