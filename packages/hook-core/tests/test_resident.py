@@ -270,6 +270,7 @@ class TestWithAnotherPackage:
         [site] = venv.glob("lib/*/site-packages")
         (site / "outer.pth").write_text("\n".join(sys.path[1:]))
         (site / "extra").mkdir()
+        (site / "extra/inner.py").touch()
         self.source = site / "extra/__init__.py"
         self.source.write_text(SLOW_PACKAGE.replace("VERSION", "one"))
         argv = [venv / "bin/python", *machine.hook_argv("PreToolUse")[1:], "extra=extra:PACKAGE"]
@@ -287,6 +288,11 @@ class TestWithAnotherPackage:
         self.source.write_text(SLOW_PACKAGE.replace("VERSION", "second"))
         os.utime(self.source, (0, time.time() + 5))
         assert ask()[0] == "second"
+        assert wait_for(lambda: gone(old))
+
+    def test_an_edit_to_any_other_file_of_the_package_retires_it(self, machine, ask):
+        old = psutil.Process(ask()[1])
+        self.source.with_name("inner.py").write_text("changed = True")
         assert wait_for(lambda: gone(old))
 
     def test_a_slow_request_does_not_delay_others(self, machine, ask):

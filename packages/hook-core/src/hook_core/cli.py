@@ -1,5 +1,6 @@
 """What every package's command shares: `--version`, completion, `install`, and how it fails."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -26,6 +27,8 @@ __all__ = [
 ]
 
 _FAILED = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""A command is mostly imports, which leave no garbage to find."""
 
 
 def print_json(value: object) -> None:
@@ -79,6 +82,7 @@ def make_app(name: str, summary: str) -> typer.Typer:
 
 def run(app: typer.Typer) -> None:
     """Run a command. A failure prints one line and exits 2; a bug is logged too."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app()
     except BrokenPipeError:
@@ -89,6 +93,8 @@ def run(app: typer.Typer) -> None:
         env = Environment.current()
         log_error(env, f"{app.info.name} failed", error)
         _fail(f"this is a bug in ClaudeNext: {error!r}. The details are in {log_path(env)}")
+    finally:
+        gc.freeze()  # Else the interpreter walks every object again on its way out.
 
 
 def _fail(message: str) -> None:

@@ -4,6 +4,7 @@ The resident serves many sessions, so no handler reads `os.environ`, `Path.home(
 directory. It asks the `Environment` that came with its event.
 """
 
+import functools
 import os
 import sys
 from collections.abc import Mapping
@@ -19,8 +20,16 @@ _MANAGED = Path(
 )
 
 
+@functools.lru_cache(maxsize=256)
+def _path(*parts: str | Path) -> Path:
+    """A call asks for the same few folders many times over, and paths are slow to build."""
+    return Path(*parts)
+
+
 @dataclass(frozen=True, slots=True)
 class Environment:
+    """The variables and the working folder of one hook call or command."""
+
     variables: Mapping[str, str]
     """The few variables that the shim passes on. None is a secret."""
     cwd: Path
@@ -34,19 +43,20 @@ class Environment:
 
     @property
     def home(self) -> Path:
-        return Path(self.variables.get("HOME") or Path.home())
+        return _path(self.variables.get("HOME") or Path.home())
 
     @property
     def config_dir(self) -> Path:
         """Claude Code's user folder."""
-        return self.cwd / (self.variables.get("CLAUDE_CONFIG_DIR") or self.home / ".claude")
+        chosen = self.variables.get("CLAUDE_CONFIG_DIR")
+        return _path(self.cwd, chosen) if chosen else _path(self.cwd, self.home, ".claude")
 
     @property
     def state_dir(self) -> Path:
         """ClaudeNext's own folder. It may not exist yet."""
-        return self.cwd / state_folder(self.variables.get("CLAUDENEXT_HOME"), str(self.home))
+        return _path(self.cwd, state_folder(self.variables.get("CLAUDENEXT_HOME"), str(self.home)))
 
     @property
     def project_dir(self) -> Path:
         """The folder that Claude Code was started in."""
-        return self.cwd / self.variables.get("CLAUDE_PROJECT_DIR", "")
+        return _path(self.cwd, self.variables.get("CLAUDE_PROJECT_DIR", ""))

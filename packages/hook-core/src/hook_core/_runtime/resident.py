@@ -4,6 +4,7 @@ Whatever goes wrong here, the shim gets no answer and does the work itself.
 """
 
 import contextlib
+import gc
 import os
 import signal
 import socket
@@ -39,17 +40,20 @@ class Resident:
 
     def serve(self) -> None:
         self._listener.settimeout(min(_TICK_SECONDS, self._idle))
-        last_call = time.monotonic()
+        last_call = last_look = time.monotonic()
         while self._owns_socket():
             signal.alarm(_HUNG_SECONDS)  # The kernel ends this process if the loop ever sticks.
-            try:
+            with contextlib.suppress(TimeoutError):
                 link, _ = self._listener.accept()
-            except TimeoutError:
-                if time.monotonic() - last_call > self._idle or self._code.changed():
-                    self._retire()
-            else:
                 last_call = time.monotonic()
                 threading.Thread(target=self._answer, args=(link,)).start()
+            now = time.monotonic()
+            if now - last_call > self._idle:
+                self._retire()
+            if now - last_look >= _TICK_SECONDS:
+                last_look = now
+                if self._code.edited():
+                    self._retire()
         self._listener.close()
 
     def _answer(self, link: socket.socket) -> None:
@@ -60,7 +64,7 @@ class Resident:
             # This fails when the shim gave up waiting, so its event is not handled twice.
             link.sendall(TAKEN)
             env, route = parse_fields(fields)
-            if self._code.changed() or not load_config(env).resident:
+            if self._code.replaced() or not load_config(env).resident:
                 self._retire()
                 link.sendall(DECLINED)
                 return
@@ -92,4 +96,5 @@ class Resident:
 if __name__ == "__main__":
     _listener = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)  # Programs that handlers start must not inherit the socket.
+    gc.freeze()  # What the imports made lives for good, so no collection need walk it.
     Resident(_listener, Path(sys.argv[1]), int(sys.argv[2])).serve()
