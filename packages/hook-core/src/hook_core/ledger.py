@@ -5,6 +5,7 @@ take the kinds and fields that they know and pass over the rest.
 """
 
 import contextlib
+import fcntl
 import hashlib
 import os
 import re
@@ -12,7 +13,7 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import orjson
 
@@ -35,6 +36,8 @@ _CUT = "…"
 _LIVE_WITHOUT_PID = 3600
 """Seconds after its last row for which a session counts as live when its client is not known."""
 _SAME_BIRTH = 2
+"""Seconds by which two readings of one process's birth may differ."""
+_SECONDS_FOR_THE_LOCK = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,19 +70,27 @@ class Session:
         row = {"v": _VERSION, "kind": kind, "at": round(time.time(), 4)} | stored_fields(fields)
         line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
         try:
-            with contextlib.ExitStack() as stack:
-                # A writer that was stopped with the lock must not stall hooks or lose their rows.
-                # O_APPEND keeps a single write whole even then.
-                with contextlib.suppress(TimeoutError):
-                    stack.enter_context(self.lock("ledger").acquire(0.4, poll_interval=0.001))
-                file = os.open(self.ledger, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
-                stack.callback(os.close, file)
-                size = os.fstat(file).st_size
-                if size and os.pread(file, 1, size - 1) != b"\n":
+            with self._writing(), open(self.ledger, "ab+", buffering=0, opener=_private) as file:
+                size = file.tell()
+                if size and os.pread(file.fileno(), 1, size - 1) != b"\n":
                     line = b"\n" + line  # Close the line that a killed writer tore.
-                return os.write(file, line) == len(line)
+                return file.write(line) == len(line)
         except OSError:
             return False
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Holds `lock("ledger")`, at a fraction of its cost, which every tool call pays twice.
+
+        A writer that was stopped with the lock must not stall hooks or lose their rows, so the
+        wait is short. O_APPEND keeps a single write whole even without the lock.
+        """
+        path = f"{make_private_dir(self.folder)}/ledger.lock"
+        with open(path, "ab", buffering=0, opener=_private) as lock:
+            deadline = time.monotonic() + _SECONDS_FOR_THE_LOCK
+            while not _try_to_lock(lock.fileno()) and time.monotonic() < deadline:
+                time.sleep(0.001)
+            yield
 
     def rows(self, *kinds: str) -> list[Row]:
         """The rows of these kinds, or of all kinds, oldest first."""
@@ -97,7 +108,7 @@ class Session:
 
     def lock(self, name: str) -> "BaseFileLock":
         """A lock of this session's, not yet acquired. Raises `OSError`."""
-        from filelock import FileLock  # It is slow to import, and readers take no lock.
+        from filelock import FileLock  # It is slow to import, and most events never need it.
 
         return FileLock(make_private_dir(self.folder) / f"{name}.lock", mode=0o600)
 
@@ -196,6 +207,18 @@ def is_whole(stored: str) -> bool:
     return "[masked]" not in stored and not stored.endswith(_CUT)
 
 
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _try_to_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
 def _lines(ledger: Path, offset: int) -> Iterator[bytes]:
     with contextlib.suppress(OSError), ledger.open("rb") as file:
         file.seek(offset)
@@ -217,7 +240,9 @@ def _row(line: bytes, kinds: tuple[str, ...]) -> Row | None:
         and isinstance(row.get("kind"), str)
         and isinstance(row.get("at"), (int, float))
     )
-    return row if whole and (not kinds or row["kind"] in kinds) else None
+    if not whole or (kinds and row["kind"] not in kinds):
+        return None
+    return cast(Row, row)
 
 
 def _storable(value: object) -> Any:

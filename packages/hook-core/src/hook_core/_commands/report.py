@@ -10,7 +10,14 @@ from rich.cells import cell_len, set_cell_size
 
 from hook_core._commands.markdown import markdown
 from hook_core._commands.output import print_styled
-from hook_core._commands.sessions import STYLES, heading, may_be_active_since, summary_json
+from hook_core._commands.sessions import (
+    STYLES,
+    Line,
+    heading,
+    in_blocks,
+    may_be_active_since,
+    summary_json,
+)
 from hook_core._commands.times import TIME_HELP, parse_time
 from hook_core.cli import CommandError, console, named_session, print_json
 from hook_core.display import one_line
@@ -57,7 +64,7 @@ def report(
         print(markdown(reports, details=details))
     else:
         width = None if session else console().width
-        print_styled(_pieces(reports, env.home, width))
+        print_styled(in_blocks(_lines(each, env.home, width) for each in reports))
 
 
 def _recent(env: Environment, start: float | None) -> list[Report]:
@@ -85,16 +92,11 @@ def _as_json(each: Report) -> dict[str, Any]:
     }
 
 
-def _pieces(reports: list[Report], home: Path, width: int | None) -> Iterator[tuple[str, str]]:
-    for number, each in enumerate(reports):
-        if number:
-            yield "\n", ""
-        yield from heading(each.summary, home)
-        yield "\n", ""
-        for line in each.lines():
-            yield f"  {line.label:<{_LABEL_WIDTH}}", "dim"
-            yield _fitted(one_line(line.text, _LONGEST_LINE), width), STYLES[line.tone]
-            yield "\n", ""
+def _lines(each: Report, home: Path, width: int | None) -> Iterator[Line]:
+    yield heading(each.summary, home)
+    for line in each.lines():
+        text = _fitted(one_line(line.text, _LONGEST_LINE), width)
+        yield [(f"  {line.label:<{_LABEL_WIDTH}}", "dim"), (text, STYLES[line.tone])]
 
 
 def _fitted(text: str, width: int | None) -> str:

@@ -1,6 +1,7 @@
 """What `status` and `report` share: which sessions to show, and how each is headed."""
 
 import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,9 @@ from hook_core.display import age, one_line, short_path
 from hook_core.environment import Environment
 from hook_core.ledger import Session, sessions
 from hook_core.overview import Summary, Tone
+
+Line = list[tuple[str, str]]
+"""Texts with their styles."""
 
 STYLES: dict[Tone | None, str] = {
     "accent": "bold magenta",
@@ -40,8 +44,8 @@ def ago(at: float) -> str:
     return age(time.time() - at)
 
 
-def heading(summary: Summary, home: Path) -> list[tuple[str, str]]:
-    """Texts with their styles, as in `~/shop  Fix the cart  needs an answer  5m  7c1e09ab`."""
+def heading(summary: Summary, home: Path) -> Line:
+    """As in `~/shop  Fix the cart  needs an answer  5m  7c1e09ab`."""
     title = f"{one_line(summary.title, 80)}  " if summary.title else ""
     return [
         (f"{one_line(short_path(Path(summary.project), home))}  ", "bold"),
@@ -49,6 +53,16 @@ def heading(summary: Summary, home: Path) -> list[tuple[str, str]]:
         (summary.label, STYLES[summary.tone]),
         (f"  {ago(summary.need_since or summary.since)}  {summary.id[:8]}", "dim"),
     ]
+
+
+def in_blocks(blocks: Iterable[Iterable[Line]]) -> Iterator[tuple[str, str]]:
+    """The pieces to print, with an empty line between blocks."""
+    for number, lines in enumerate(blocks):
+        if number:
+            yield "\n", ""
+        for line in lines:
+            yield from line
+            yield "\n", ""
 
 
 def summary_json(summary: Summary) -> dict[str, Any]:

@@ -5,11 +5,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
-from hook_core._commands.sessions import STYLES, ago, heading, recorded_since, summary_json
+from hook_core._commands.output import print_styled
+from hook_core._commands.sessions import (
+    STYLES,
+    Line,
+    ago,
+    heading,
+    in_blocks,
+    recorded_since,
+    summary_json,
+)
 from hook_core._commands.times import TIME_HELP, parse_time
-from hook_core.cli import CommandError, console, named_session, print_json
+from hook_core.cli import CommandError, named_session, print_json
 from hook_core.display import counted, one_line
 from hook_core.environment import Environment
 from hook_core.ledger import Session
@@ -55,9 +63,10 @@ def status(
         nothing = "No session is live. If one should be, run `claudenext doctor`."
     if as_json:
         print_json({"sessions": [summary_json(summary) for summary in found]})
-        return
-    blocks = [Text("\n").join(_lines(summary, env.home)) for summary in found]
-    console().print(Text("\n\n").join(blocks) if found else nothing)
+    elif found:
+        print_styled(in_blocks(_lines(summary, env.home) for summary in found))
+    else:
+        print(nothing)
 
 
 def seen(
@@ -85,8 +94,8 @@ def _active_since(env: Environment, start: float) -> list[Summary]:
     return sorted((summary for summary in found if summary.active_at >= start), key=by_need)
 
 
-def _lines(summary: Summary, home: Path) -> Iterator[Text]:
-    yield Text.assemble(*heading(summary, home))
+def _lines(summary: Summary, home: Path) -> Iterator[Line]:
+    yield heading(summary, home)
     for wait in summary.waiting:
         where = "in the panel" if wait.has_card else "in the terminal"
         call = call_words(wait.tool, wait.subject, summary.project)
@@ -111,7 +120,7 @@ def _lines(summary: Summary, home: Path) -> Iterator[Text]:
         yield _line("", pull.why, "faint")
 
 
-def _probe_line(probe: ProbeRow, *, is_stale: bool) -> Text:
+def _probe_line(probe: ProbeRow, *, is_stale: bool) -> Line:
     command = f"{probe.command} (a part)" if probe.scope == "part" else probe.command
     if is_stale:
         return _timed_line(probe.check, f"{probe.outcome}, stale", "warn", command, probe.at)
@@ -119,11 +128,10 @@ def _probe_line(probe: ProbeRow, *, is_stale: bool) -> Text:
     return _timed_line(probe.check, probe.outcome, tone, command, probe.at)
 
 
-def _line(label: str, text: str, tone: Tone | None = None) -> Text:
-    return Text.assemble(f"  {label:<7} ", (one_line(text, 300), STYLES[tone]))
+def _line(label: str, text: str, tone: Tone | None = None) -> Line:
+    return [(f"  {label:<7} ", ""), (one_line(text, 300), STYLES[tone])]
 
 
-def _timed_line(label: str, word: str, tone: Tone, detail: str, at: float) -> Text:
-    return Text.assemble(
-        _line(label, word, tone), f"  {one_line(detail.strip(), 120)}", (f"  {ago(at)}", "dim")
-    )
+def _timed_line(label: str, word: str, tone: Tone, detail: str, at: float) -> Line:
+    shown = one_line(detail.strip(), 120)
+    return [*_line(label, word, tone), (f"  {shown}", ""), (f"  {ago(at)}", "dim")]
