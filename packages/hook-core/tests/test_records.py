@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from dataclasses import fields
 from pathlib import Path
 
@@ -104,3 +105,12 @@ def test_a_prompt_that_two_environments_note_is_one_and_keeps_its_card(cards):
     asks = [AskRow(request=str(card), key="k", card=card) for card in cards]
     [attempt] = pair([CallRow(id="1", key="k"), *asks])
     assert (attempt.ask.request, attempt.has_card) == ("True", True)
+
+
+def test_the_manual_names_only_fields_that_exist():
+    page = (ROOT / "docs/architecture.md").read_text()
+    listed = dict(re.findall(r"^\| [\w-]+ \| `([\w-]+)` \| .* \| (.*) \|$", page, re.MULTILINE))
+    known = {each.KIND: {field.name for field in fields(each)} for each in TYPES}
+    assert "call" in listed
+    for kind, names in listed.items():
+        assert set(re.findall(r"`(\w+)`", names)) <= known[kind], kind
