@@ -8,7 +8,7 @@ import pytest
 
 import scripted_host
 from scripted_host import bash, call
-from support.machine import BIN, wait_for, write_json
+from support.machine import BIN, wait_for
 from support.panel import free_port, until_taken
 from support.programs import require_client
 from support.screens import Display, Terminal
@@ -85,7 +85,7 @@ def side_by_side(machine, port):
             claude.start(*argv)
             panel.wait_for_server()
             panel.start(BIN / "panel-app", "--terminal")
-            panel.wait_for("idle")
+            panel.wait_for("Idle")
             claude.type("Go")
             claude.wait_for("Go")
             claude.keys("Enter")
@@ -104,14 +104,13 @@ def test_the_first_answer_wins_beside_claude_codes_own_prompt(machine, side_by_s
     panel.wait_for("touch yes")
     claude.wait_for("Do you want to proceed?")
     until_taken(lambda: claude.keys("Enter"), (machine.project / "yes").exists)
-    panel.wait_for("Nothing waiting")  # While the call still runs, so no Post event told it.
+    panel.wait_for("Nothing needs you")  # While the call still runs, so no Post event told it.
     (machine.project / "go").touch()
 
     panel.wait_for("touch no")
     claude.wait_for("Do you want to proceed?")
     answer(machine, "touch no", lambda: claude.keys("Escape"))
-    panel.wait_for("Nothing waiting")
-    panel.wait_for("idle")
+    panel.wait_for("Idle")
     assert [(row["decision"], row["by"]) for row in rows(machine, "decision")] == [
         ("allow", "panel"),
         ("allow", "terminal"),
@@ -121,12 +120,12 @@ def test_the_first_answer_wins_beside_claude_codes_own_prompt(machine, side_by_s
 
 
 def test_a_session_grant_a_question_and_a_plan(machine, side_by_side):
-    write_json(machine.project / ".claude/claudenext.json", {"intercept": ["*"]})
     options = [{"label": name, "description": "A colour"} for name in ("Red", "Teal")]
     question = {"question": "Which?", "header": "Pick", "options": options, "multiSelect": False}
     script = [
         call("ExitPlanMode"),
         call("AskUserQuestion", questions=[question]),
+        call("AskUserQuestion", questions=[question | {"question": "And then?"}]),
         bash("cargo test --lib"),
         bash("cargo test --doc"),
         *(call("Write", file_path=f"{machine.project}/src/{n}.txt", content="x") for n in "ab"),
@@ -136,7 +135,8 @@ def test_a_session_grant_a_question_and_a_plan(machine, side_by_side):
     for count, (shown, keys) in enumerate(
         [
             ("Approve the plan", ["Enter"]),
-            ("Teal", ["2", "Enter"]),
+            ("Teal", ["C-u", "2", "Enter"]),
+            ("And then?", ["C-u", "mauve", "Enter"]),
             ("cargo test --lib", ["C-s"]),
             ("Create a.txt", ["C-s"]),
         ],
@@ -147,7 +147,8 @@ def test_a_session_grant_a_question_and_a_plan(machine, side_by_side):
             lambda k=keys: panel.keys(*k), lambda n=count: rows(machine, "decision")[n - 1 :]
         )
     claude.wait_for("That is all.")
-    assert len(rows(machine, "ask")) == 4
+    assert len(rows(machine, "ask")) == 5
     assert "Which? → Teal" in claude.text()
+    assert "And then? → mauve" in claude.text()
     assert (machine.project / "src/b.txt").exists()
     assert not machine.local_file.exists()

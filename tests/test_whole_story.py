@@ -74,7 +74,7 @@ def desk(machine, github):
         claude = Sitting(machine, github, terminal, script(machine), sidecars=[panel.server])
         panel.wait_for_server()
         panel.start(BIN / "panel-app", "--terminal")
-        panel.wait_for("idle")
+        panel.wait_for("Idle")
         yield panel, claude
 
 

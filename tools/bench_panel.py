@@ -2,8 +2,9 @@
 
     uv run python tools/bench_panel.py
 
-The panel is the process that `panel-app` turns into. It is started through `--watch-paint`, which
-adds one line to the card: print the clock once the frame that holds a new card has been flushed.
+It exits 1 if a target is missed. The panel is the process that `panel-app` turns into. It is
+started through `--watch-paint`, which adds one line to the card: print the clock once the frame
+that holds a new card has been flushed.
 """
 
 import contextlib
@@ -19,8 +20,15 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-ROUNDS = 30
-IDLE_SECONDS = 20
+SESSIONS = 50
+CALLS_IN_A_SESSION = 40
+ROUNDS = 20
+SECONDS_OF_PULSE = 25
+IDLE_SECONDS = 30
+MOST_BARE_STARTS = 10
+MOST_IDLE_PERCENT = 0.5
+MOST_MIB = 110
+COMMAND = "cargo fmt --check && cargo test --lib"
 
 
 def watch_paint():
@@ -29,21 +37,28 @@ def watch_paint():
     from panel_app._faces.desktop.cards import FocusedCard
     from panel_app._run import main
 
-    paint, seen = FocusedCard.paintEvent, [0]
+    paint, painted = FocusedCard.paintEvent, [None]
 
     def timed(card, event):
         paint(card, event)
-        if card.entry and (name := card.entry.request.session_id) != seen[0]:
-            seen[0] = name
+        if card.entry and card.entry is not painted[0]:
+            painted[0] = card.entry
             QTimer.singleShot(0, lambda: print(time.monotonic(), flush=True))
 
     FocusedCard.paintEvent = timed
     main("desktop", "system")
 
 
-def report(name, seconds):
-    median, worst = statistics.median(seconds) * 1000, max(seconds) * 1000
-    print(f"{name:<44}median {median:6.1f} ms   worst {worst:6.1f} ms")
+def report(name, value, unit, target=None):
+    """Print a figure, and return whether it meets its target."""
+    is_met = target is None or value <= target
+    verdict = "" if target is None else f"   target {target}{'' if is_met else ', MISSED'}"
+    print(f"{name:<52}{value:7.2f} {unit}{verdict}")
+    return is_met
+
+
+def report_ms(name, seconds):
+    report(name, statistics.median(seconds) * 1000, "ms")
 
 
 def until(condition):
@@ -54,68 +69,97 @@ def until(condition):
     return time.monotonic() - start
 
 
-def time_paint(wire, panel, rounds, **fields):
-    for _ in range(rounds):
-        body = json.dumps({"session_id": str(time.monotonic()), **fields}).encode()
-        start = time.monotonic()
-        connection = wire.send("POST", "/ask", body)
-        yield float(panel.stdout.readline()) - start
-        connection.close()
-        until(lambda: not wire.status()["pending"])
-        time.sleep(0.1)
+def write_sessions(machine):
+    """Live sessions, of which a third are working, a third finished, and a third need an answer."""
+    from hook_core.records.core import CallRow, ResultRow, TurnRow
+    from support.panel import write_session
+
+    endings = [[], [TurnRow(state="end")], [TurnRow(state="end", closing="question")]]
+    work = []
+    for call in map(str, range(CALLS_IN_A_SESSION)):
+        work += [CallRow(id=call, tool="Bash", subject=COMMAND), ResultRow(id=call, ok=True)]
+    for number in range(SESSIONS):
+        write_session(machine, *work, *endings[number % 3], session_id=f"live{number}")
 
 
-def time_hook(wire, panel, hooks, command):
-    for number in range(10):
-        start = time.monotonic()
-        hook = hooks.start(command, session_id=f"live{number % 5}")
-        yield float(panel.stdout.readline()) - start
-        hook.terminate()
-        until(lambda: not wire.status()["pending"])
-        time.sleep(0.1)
-
-
-def report_rest(face, process):
-    time.sleep(1)
+def rest(face, process):
+    """Report what an idle panel costs, and return whether that meets the targets."""
     before = sum(process.cpu_times()[:2])
     time.sleep(IDLE_SECONDS)
-    share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
-    print(f"{f'{face}: idle CPU, with 5 live sessions':<44}{share:.2%} of a core")
-    print(f"{f'{face}: resident memory':<44}{process.memory_info().rss / 2**20:.0f} MiB")
+    percent = 100 * (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
+    mib = process.memory_info().rss / 2**20
+    is_quiet = report(f"{face}: idle CPU", percent, "% of a core", MOST_IDLE_PERCENT)
+    return report(f"{face}: resident memory", mib, "MiB", MOST_MIB) and is_quiet
 
 
-def time_yes(machine, wire, hooks):
-    for number in range(10):
-        hooks.start(f"job {number}")
-        until(lambda: wire.status()["pending"])
-        time.sleep(number * 0.017)
-        row = {"type": "call-started", "toolUseId": f"t{number}", "name": "Bash"}
-        with (machine.home / "transcript.jsonl").open("a") as file:
-            print(json.dumps(row | {"input": {"command": f"job {number}"}}), file=file)
-        yield until(lambda: not wire.status()["pending"])
+class Bench:
+    """The desktop panel with its window open."""
 
+    def __init__(self, machine, wire, hooks, panel):
+        self.machine, self.wire, self.hooks, self.panel = machine, wire, hooks, panel
 
-def measure(machine, wire, panel, hooks):
-    command = {"command": "cargo fmt --check && cargo test --lib", "description": "Run the tests"}
-    call = {"tool_name": "Bash", "tool_input": command, "cwd": str(machine.project)}
-    note = {"explanation": "Runs the tests.", "reasoning": "", "risk": "", "risk_level": "LOW"}
-    call |= {"suggested_rule": "Bash(cargo test:*)", "note": note}
-    report("request to painted card", list(time_paint(wire, panel, ROUNDS, **call)))
-    report("hook started to painted card", list(time_hook(wire, panel, hooks, command["command"])))
-    report_rest("desktop", psutil.Process(panel.pid))
+    def painted_at(self):
+        return float(self.panel.stdout.readline())
 
-    big = {"file_path": "/a", "content": ("x" * 79 + "\n") * 62_500}
-    call |= {"tool_name": "Write", "tool_input": big}
-    report("request to painted card, for a 5 MB Write", list(time_paint(wire, panel, 5, **call)))
-    report("Yes in the terminal to card gone", list(time_yes(machine, wire, hooks)))
+    def wait_until_empty(self):
+        until(lambda: not self.wire.status()["pending"])
+        time.sleep(0.2)
 
-    waiting = [hooks.start(session_id=f"s{number}") for number in range(20)]
-    until(lambda: wire.status()["pending"] == len(waiting))
-    panel.kill()
-    report(
-        "panel killed to all 20 hooks gone",
-        [until(lambda: None not in map(subprocess.Popen.poll, waiting))],
-    )
+    def bare_start(self):
+        start = time.monotonic()
+        subprocess.run([sys.executable, "-IS", "-c", "pass"], check=True)
+        return time.monotonic() - start
+
+    def hook_to_paint(self):
+        """Pairs of a bare start and the time from a hook's start to its painted card."""
+        for number in range(ROUNDS):
+            bare = self.bare_start()
+            self.machine.decision(COMMAND, session_id="live0", tool_use_id=f"t{number}")
+            asks = len(self.machine.session("live0").rows("ask"))
+            start = time.monotonic()
+            hook = self.hooks.start(COMMAND, session_id="live0")
+            yield bare, self.painted_at() - start
+            until(lambda n=asks: len(self.machine.session("live0").rows("ask")) > n)
+            time.sleep(0.5)
+            hook.terminate()
+            self.wait_until_empty()
+
+    def request_to_paint(self, rounds, tool, given):
+        note = {"explanation": "Runs the tests.", "reasoning": "", "risk": "", "risk_level": "LOW"}
+        body = json.dumps({"tool_name": tool, "tool_input": given, "note": note}).encode()
+        for _ in range(rounds):
+            start = time.monotonic()
+            connection = self.wire.send("POST", "/ask", body)
+            yield self.painted_at() - start
+            connection.close()
+            self.wait_until_empty()
+
+    def yes_to_card_gone(self):
+        for number in range(10):
+            self.hooks.start(f"job {number}")
+            self.painted_at()
+            time.sleep(0.5 + number * 0.017)
+            row = {"type": "call-started", "toolUseId": f"y{number}", "name": "Bash"}
+            with (self.machine.home / "transcript.jsonl").open("a") as file:
+                print(json.dumps(row | {"input": {"command": f"job {number}"}}), file=file)
+            yield until(lambda: not self.wire.status()["pending"])
+
+    def measure(self):
+        """Returns whether every target is met."""
+        bare, painted = zip(*self.hook_to_paint(), strict=True)
+        report_ms("python -IS -c pass", bare)
+        report_ms("hook started to painted card", painted)
+        ratio = statistics.median(painted) / statistics.median(bare)
+        is_quick = report("the same, in bare starts", ratio, "", MOST_BARE_STARTS)
+        report_ms(
+            "request to painted card", self.request_to_paint(ROUNDS, "Bash", {"command": "x"})
+        )
+        time.sleep(SECONDS_OF_PULSE)
+        is_light = rest("desktop", psutil.Process(self.panel.pid))
+        big = {"file_path": "/a", "content": ("x" * 79 + "\n") * 62_500}
+        report_ms("request to painted card, 5 MB Write", self.request_to_paint(5, "Write", big))
+        report_ms("Yes in the terminal to card gone", self.yes_to_card_gone())
+        return is_quick and is_light
 
 
 def main():
@@ -130,28 +174,26 @@ def main():
             return stack.enter_context(contextlib.closing(thing))
 
         machine = closing(Machine(stack.enter_context(tempfile.TemporaryDirectory())))
-        display, wire, hooks = (
-            closing(Display()),
-            closing(Wire(free_port())),
-            closing(Hooks(machine)),
-        )
+        wire = closing(Wire(free_port()))
         machine.config(port=wire.port, sound=False)
         machine.install("panel-app")
-        for number in range(5):
-            machine.fire("SessionStart", session_id=f"live{number}")
+        write_sessions(machine)
         with contextlib.closing(Terminal(machine.variables)) as terminal:
             terminal.start("panel-app", "--terminal")
-            terminal.wait_for("Nothing waiting")
-            report_rest("terminal", terminal.process)
+            terminal.wait_for("need you")
+            time.sleep(3)
+            terminal_is_light = rest("terminal", terminal.process)
         until(lambda: not running_panel(machine.env))
+        display = closing(Display())
         env = machine.variables | {"DISPLAY": display.variables["DISPLAY"]}
         argv = [sys.executable, __file__, "--watch-paint"]
         panel = stack.enter_context(subprocess.Popen(argv, env=env, stdout=subprocess.PIPE))
         stack.callback(stop, panel)
         wire.wait_until_up()
         display.open_panel()
-        measure(machine, wire, panel, hooks)
+        desktop_is_met = Bench(machine, wire, closing(Hooks(machine)), panel).measure()
+    return 0 if terminal_is_light and desktop_is_met else 1
 
 
 if __name__ == "__main__":
-    watch_paint() if "--watch-paint" in sys.argv else main()
+    sys.exit(watch_paint() if "--watch-paint" in sys.argv else main())

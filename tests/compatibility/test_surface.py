@@ -12,7 +12,7 @@ from importlib.metadata import entry_points
 import pytest
 import typer.main
 
-from panel_app._model.queue import Action
+from panel_app._model.entry import Action
 from support.github_data import URL, check, commit, pull
 from support.machine import BIN, SESSION
 from support.panel import Faceless, free_port

@@ -3,20 +3,40 @@
 import contextlib
 import http.client
 import json
+import os
 import select
 import socket
 import subprocess
 import threading
 import time
 
+from hook_core.ledger import note_client
+from hook_core.records import write
+from hook_core.records.core import SessionRow, TurnRow
 from panel_app._model.panel import Panel
 from panel_app._model.queue import GUARD_SECONDS
 from panel_app._server import Server
 from panel_app._wire.presence import Presence, announced
-from support.machine import wait_for
+from support.machine import SESSION, wait_for
 
 IN_A_TERMINAL = {"CLAUDE_CODE_ENTRYPOINT": "cli", "CLAUDE_CODE_SESSION_ATTENDED": "1"}
 HEADLESS = {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli", "CLAUDE_CODE_SESSION_ATTENDED": "0"}
+SLY = "<b>[b]x<img src=y>&amp;\x1b[2J\u202e\u200b"
+"""Markup of each toolkit, an escape sequence and invisible characters."""
+SHOWN = r"<b>[b]x<img src=y>&amp;\x1b[2J\u202e\u200b"
+
+
+def write_session(machine, *records, session_id=SESSION, title="Fix the cart"):
+    """A live session in the project, which has had a prompt and then these rows."""
+    session = machine.session(session_id)
+    for record in (SessionRow(project=str(machine.project)), TurnRow(title=title), *records):
+        write(session, record)
+    note_client(session, str(os.getpid()))
+
+
+def ended_on_a_question(machine, **how):
+    ending = TurnRow(state="end", excerpt="Two ways.", closing="question", question="Which one?")
+    write_session(machine, ending, **how)
 
 
 def free_port():
@@ -105,16 +125,27 @@ class Faceless(Wire):
         super().__init__(server.port)
 
     def cards(self, count):
-        wait_for(lambda: len(self.queue.view().entries) == count, 60)
+        """The queue's entries, once there are so many and each can be answered."""
+
+        def ready():
+            entries = self.queue.view().entries
+            pending = [entry for entry in entries if entry.awaits_hook or entry.awaits_note]
+            return len(entries) == count and not pending
+
+        wait_for(ready, 60)
         return self.queue.view().entries
+
+    def press(self, action, entry):
+        """Look at a card and press a button. Returns whether that answered it."""
+        self.queue.focus(entry)
+        self.queue.mark_shown(entry)
+        self._now += 1
+        return self.queue.answer(entry, action)
 
     def click(self, action, entry=None, message=""):
         entry = entry or self.cards(1)[0]
         entry.message = message
-        self.queue.focus(entry)
-        self.queue.mark_shown(entry)
-        self._now += 1
-        assert self.queue.answer(entry, action)
+        assert self.press(action, entry)
 
     def close(self):
         super().close()

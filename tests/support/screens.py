@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import tempfile
+import time
 
 import psutil
 
@@ -49,13 +50,14 @@ class Display:
         self.start("openbox", "--sm-disable", "--startup", f"touch {ready}")
         wait_for(lambda: os.path.exists(ready))
         if tray:
-            edge = ["--edge", "top", "--align", "right", "--height", str(BAR * self.scale)]
-            look = ["--transparent", "true", "--alpha", "0", "--tint", f"0x{tray[1:]}"]
-            edge += ["--padding", str(12 * self.scale)]
-            self.start(
-                "trayer", *edge, *look, "--SetPartialStrut", "true", "--widthtype", "percent"
-            )
-            wait_for(lambda: self.xdotool("search", "--onlyvisible", "--class", "trayer"))
+            self.start_tray(tray)
+
+    def start_tray(self, colour="#202020"):
+        place = ["--edge", "top", "--align", "right", "--SetPartialStrut", "true"]
+        size = ["--height", str(BAR * self.scale), "--widthtype", "percent"]
+        look = ["--transparent", "true", "--alpha", "0", "--tint", f"0x{colour[1:]}"]
+        self.start("trayer", *place, *size, *look, "--padding", str(12 * self.scale))
+        wait_for(lambda: self.xdotool("search", "--onlyvisible", "--class", "trayer"))
 
     def start(self, program, *arguments, stdout=subprocess.DEVNULL):
         argv = [require(program), *arguments]
@@ -139,6 +141,10 @@ class Terminal:
     def text(self):
         return self._run("capture-pane", "-p")
 
+    def styled_text(self):
+        """The screen with its escape sequences for colours and attributes."""
+        return self._run("capture-pane", "-p", "-e")
+
     def title(self):
         return self._run("display-message", "-p", "#{pane_title}")
 
@@ -150,6 +156,15 @@ class Terminal:
 
     def keys(self, *keys):
         self._run("send-keys", *keys)
+
+    def hold(self, key, first_repeat, seconds):
+        """Send a key as a keyboard does while it is held: once, then a pause, then repeats."""
+        attach = [*self.tmux, "-C", "attach"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
+        with subprocess.Popen(attach, env=self._variables, bufsize=0, **pipes) as control:
+            for pause in [first_repeat, *[0.03] * int(seconds / 0.03)]:
+                control.stdin.write(f"send-keys {key}\n".encode())
+                time.sleep(pause)
 
     def type(self, text):
         self._run("send-keys", "-l", text)

@@ -4,7 +4,8 @@ import random
 import time
 
 from hook_core.environment import Environment
-from panel_app._model.queue import GUARD_SECONDS, Action
+from panel_app._model.entry import Action
+from panel_app._model.queue import GUARD_SECONDS
 from panel_app._start import serving
 
 if __name__ == "__main__":

@@ -2,16 +2,7 @@ import contextlib
 
 import pytest
 
-from support.machine import Machine, write_json
 from support.panel import Faceless, Hooks, free_port
-
-
-@pytest.fixture(scope="session")
-def installed_settings(tmp_path_factory):
-    """What `panel-app install` writes. Its entries name no home, so one install serves all."""
-    with contextlib.closing(Machine(tmp_path_factory.mktemp("installed"))) as machine:
-        machine.install("panel-app")
-        return machine.settings_file.read_text()
 
 
 @pytest.fixture
@@ -28,7 +19,7 @@ def panel(machine, port):
 
 
 @pytest.fixture
-def hooks(machine, port, installed_settings):
-    write_json(machine.settings_file, installed_settings)
+def hooks(machine, port):
+    machine.install("panel-app")
     with contextlib.closing(Hooks(machine)) as started:
         yield started

@@ -3,8 +3,8 @@
 import pytest
 
 from panel_app._hook import notes
-from panel_app._model.queue import Action
-from panel_app._model.wording import remarks
+from panel_app._model.card_view import remarks
+from panel_app._model.entry import Action
 from support.machine import wait_for
 from support.model_server import FAILURES, serving
 
@@ -52,7 +52,8 @@ def test_a_model_rewords_the_card_and_decides_nothing(panel, model, hooks):
     wait_for(lambda: entry.note.by_model, 60)
     assert said(entry)["High risk"] == "Builds \\x1b[2J it. No way back."
     assert said(entry)["Model says"] == "To test."
-    panel.click(Action.ALLOW)
+    assert not panel.press(Action.ALLOW, entry)
+    panel.click(Action.CONFIRM)
     assert hooks.decision(hook) == {"behavior": "allow"}
 
 

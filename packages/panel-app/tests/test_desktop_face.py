@@ -2,16 +2,21 @@
 
 import contextlib
 import json
+import os
+import signal
 import subprocess
 import time
 
 import pytest
 
+from panel_app._wire.presence import running_panel
 from support.machine import wait_for
-from support.panel import Wire
+from support.panel import Wire, ended_on_a_question, until_taken
 from support.screens import Display, stop
 
 ALLOW = {"decision": "allow", "remember": False}
+BUTTONS = -76
+"""From the window's foot to the buttons of a lone card that offers no rule."""
 
 
 @pytest.fixture(scope="module")
@@ -77,8 +82,47 @@ def test_the_buttons_answer(display, start, x, decision):
     wire = start(display)
     asked = wire.ask()
     display.open_panel()
-    answer = wire.answer_by(lambda: display.click(display.window(), x, -82), asked)
+    answer = wire.answer_by(lambda: display.click(display.window(), x, BUTTONS), asked)
     assert answer == {"decision": decision, "remember": False}
+
+
+def test_no_reflex_allows_a_high_risk_call(display, start):
+    wire = start(display)
+    asked = wire.ask("git clean -fdx", suggested_rule="Bash(git clean:*)")
+    display.open_panel()
+    for _ in range(3):
+        time.sleep(0.45)
+        display.keys("ctrl+a", "ctrl+s", "Return")
+        display.click(display.window(), -60, BUTTONS - 25)
+    assert wire.status()["pending"] == 1
+    assert (
+        wire.answer_by(lambda: display.click(display.window(), -160, BUTTONS - 25), asked) == ALLOW
+    )
+
+
+def test_a_need_brings_the_icon_and_its_row_opens_and_is_marked_as_seen(machine, display, start):
+    start(display, hideWhenIdle=True)
+    ended_on_a_question(machine)
+    display.open_panel()
+    closed = display.box(display.window())
+    display.click(display.window(), 100, 92)
+    wait_for(lambda: display.box(display.window())[3] > closed[3])
+    until_taken(lambda: display.keys("s"), lambda: machine.session().rows("seen"))
+    wait_for(lambda: not display.icon())
+
+
+def test_claudenext_panel_gives_the_terminal_back(machine, display, port):
+    shown = {"DISPLAY": display.variables["DISPLAY"]}
+    done = machine.run("claudenext", "panel", **shown)
+    running = running_panel(machine.env)
+    try:
+        assert (done.returncode, "The panel is running" in done.stdout) == (0, True)
+        assert os.getsid(running.pid) == running.pid
+        wait_for(display.icon)
+        assert "already running" in machine.run("claudenext", "panel", **shown).stdout
+    finally:
+        os.kill(running.pid, signal.SIGTERM)
+    wait_for(lambda: not running_panel(machine.env))
 
 
 def test_keys_after_the_last_card_flip_no_switch(machine, display, start):
@@ -137,16 +181,19 @@ def test_the_icon_can_hide_while_idle_and_a_second_start_opens_the_window(machin
     wait_for(display.window)
 
 
-def test_the_menu_pauses_and_the_foot_has_switches_and_quit(machine, display, start):
+def test_the_menu_pauses_and_one_button_leads_to_the_switches_and_quit(machine, display, start):
     wire = start(display)
     display.click(wait_for(display.icon), button=3)
     wait_for(lambda: len(display.xdotool("search", "--onlyvisible", "--class", "Next").split()) > 1)
     display.keys("Down", "Down", "Return")
     wait_for(lambda: wire.status()["paused"])
     display.open_panel()
-    display.click(display.window(), 30, -20)
+    paused = display.box(display.window())
+    display.click(display.window(), -53, 24)
+    wait_for(lambda: display.box(display.window()) != paused)
+    display.click(display.window(), 60, 92)
     wait_for(lambda: json.loads((machine.state_dir / "config.json").read_text())["sound"])
-    display.click(display.window(), -32, -20)
+    display.click(display.window(), 60, -60)
     assert wire.process.wait(20) == 0
 
 
@@ -160,9 +207,10 @@ def test_a_new_card_sounds(machine, display, start, tmp_path):
 
 
 @pytest.mark.parametrize("content", ["x" * 5_000_000, "x\n" * 2_500_000], ids=["line", "lines"])
-def test_a_5_mb_write_fits_the_screen_and_is_answered(display, start, content):
+def test_a_5_mb_write_fits_the_screen_and_is_answered(machine, display, start, content):
     wire = start(display)
-    asked = wire.ask(tool_name="Write", tool_input={"file_path": "/a", "content": content})
+    given = {"file_path": "a", "content": content}
+    asked = wire.ask(tool_name="Write", tool_input=given, cwd=str(machine.project))
     display.open_panel()
     display.keys("ctrl+o")
     wait_for(lambda: display.box(display.window())[3] > 600)
@@ -178,12 +226,17 @@ def test_a_killed_panel_sends_every_hook_back_to_the_terminal(display, start, ho
     assert [hooks.output(hook) for hook in waiting] == [None] * 3
 
 
-def test_with_no_tray_it_is_a_window(start):
+def test_with_no_tray_it_is_a_window_until_one_appears(start):
     with contextlib.closing(Display(1280, 720, tray=None)) as bare:
         wire = start(bare)
         asked = wire.ask()
         bare.xdotool("windowactivate", wait_for(bare.window))
         wait_for(bare.has_keyboard)
+        assert wire.answer_by(lambda: bare.keys("Return"), asked) == ALLOW
+        asked = wire.ask()
+        bare.start_tray()
+        wait_for(lambda: bare.icon() and not bare.window())
+        bare.open_panel()
         assert wire.answer_by(lambda: bare.keys("Return"), asked) == ALLOW
         stop(wire.process)
 
@@ -192,7 +245,7 @@ def test_the_demo_touches_nothing_real(machine, display, start):
     machine.variables["TMPDIR"] = str(machine.home)
     wire = start(display, "--demo")
     wait_for(lambda: display.window() and display.has_keyboard(), 60)
-    display.click(display.window(), 30, -20)
+    display.keys("ctrl+comma", "space")
     wait_for(lambda: list(machine.home.glob("claudenext-demo-*/.claudenext/config.json")))
     display.keys("ctrl+q")
     assert wire.process.wait(20) == 0

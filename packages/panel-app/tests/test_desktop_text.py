@@ -3,13 +3,13 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from hook_core.records.core import TurnRow
 from panel_app._faces.colours import LIGHT
 from panel_app._faces.desktop.window import Window
 from panel_app._model.panel import Panel
 from panel_app._wire.messages import Note, Request
-
-SLY = "<b>x<img src=y>&amp;\x1b[2J\u202e\u200b"
-SHOWN = r"<b>x<img src=y>&amp;\x1b[2J\u202e\u200b"
+from support.machine import SESSION
+from support.panel import SHOWN, SLY, write_session
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +22,7 @@ def laid_out(machine, *requests):
     panel = Panel(machine.env)
     for request in requests:
         panel.admit(request)
+    panel.toggle_report(SESSION)
     window = Window(panel, LIGHT, None)
     return [widget.accessibleName() for widget in window.findChildren(QWidget)]
 
@@ -33,6 +34,14 @@ def test_text_stays_text(application, machine):
     texts = laid_out(machine, asked, Request("WebFetch", {"url": f"https://{SLY}"}))
     for lead in ("echo ", "To ", "Runs ", "in", "Bash(", "https://"):
         assert any(lead + SHOWN in text for text in texts), lead
+    assert not set("".join(texts)) & set("\x1b\u202e\u200b")
+
+
+def test_a_sessions_title_words_and_report_stay_text(application, machine):
+    write_session(machine, TurnRow(state="end", excerpt=f"Said {SLY}"), title=f"Named {SLY}")
+    texts = laid_out(machine, Request("Bash", {"command": "x"}, session_id=SESSION))
+    assert sum(f"Named {SHOWN}" in text for text in texts) == 2  # On its row and on its card.
+    assert sum(f"Said {SHOWN}" in text for text in texts) == 2  # On its row and in its report.
     assert not set("".join(texts)) & set("\x1b\u202e\u200b")
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from panel_app._model.queue import Action
+from panel_app._model.entry import Action
 from support.machine import write_json
 from support.panel import HEADLESS
 
@@ -81,6 +81,12 @@ def test_no_rule_is_offered_where_none_is_honest(panel, hooks):
     assert not entry.can(Action.ALLOW_FOR_SESSION)
 
 
+def test_a_high_risk_call_is_sent_with_no_rule_to_save(panel, hooks):
+    hooks.start("git clean -fdx")
+    [entry] = panel.cards(1)
+    assert (entry.high_risk, entry.request.allow_rules) == (True, ())
+
+
 def test_a_rule_that_cannot_be_saved_costs_neither_the_answer_nor_the_file(machine, panel, hooks):
     hook = hooks.start("cargo test")
     panel.cards(1)
@@ -93,18 +99,17 @@ def test_a_rule_that_cannot_be_saved_costs_neither_the_answer_nor_the_file(machi
 
 
 def test_no_click_overrides_a_deny_rule(machine, panel, hooks):
-    hook = hooks.start("cargo publish")
+    hook = hooks.start("cargo build")
     panel.cards(1)
-    machine.rules(deny=["Bash(cargo publish:*)"])
+    machine.rules(deny=["Bash(cargo build:*)"])
     panel.click(Action.ALWAYS_ALLOW)
     assert hooks.decision(hook)["behavior"] == "deny"
-    assert saved(machine) == {"deny": ["Bash(cargo publish:*)"]}
-    assert hooks.decision(hooks.start("cargo publish"))["behavior"] == "deny"
+    assert saved(machine) == {"deny": ["Bash(cargo build:*)"]}
+    assert hooks.decision(hooks.start("cargo build"))["behavior"] == "deny"
     assert panel.queue.view().arrivals == 1
 
 
-def test_questions_and_plans_are_answered_with_their_input(machine, panel, hooks):
-    write_json(machine.project / ".claude/claudenext.json", {"intercept": ["*"]})
+def test_questions_and_plans_are_answered_with_their_input(panel, hooks):
     asked = {"questions": [{"question": "Which?", "options": [{"label": "A"}, {"label": "B"}]}]}
     hook = hooks.start(tool_name="AskUserQuestion", tool_input=asked)
     panel.cards(1)[0].choices.pick(1)

@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from hook_core.overview import Follower
-from panel_app._model.queue import Action
+from panel_app._model.entry import Action
 from panel_app._wire.presence import Presence, announced
 from support.machine import write_json
 from support.panel import HEADLESS, IN_A_TERMINAL

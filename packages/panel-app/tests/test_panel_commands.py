@@ -4,6 +4,8 @@ import configparser
 import json
 import plistlib
 import socket
+import tomllib
+from pathlib import Path
 
 from hook_core.environment import Environment
 from panel_app._autostart import entry_content, entry_path
@@ -36,7 +38,7 @@ def test_a_taken_port_is_named_with_its_setting(machine, port):
 
 
 def test_with_no_display_and_no_terminal_it_says_so(machine, port):
-    done = machine.run("panel-app")
+    done = machine.run("panel-app", SSH_CONNECTION="a b c d")  # A Mac has a display otherwise.
     assert (done.returncode, "needs a display or a terminal" in done.stderr) == (2, True)
 
 
@@ -46,6 +48,45 @@ def test_a_display_that_qt_cannot_open_points_to_the_terminal_face(machine, port
     assert done.returncode == 2
     assert '"absent"' in done.stderr
     assert done.stderr.endswith("run `panel-app --terminal`.\n")
+
+
+def test_a_panel_that_fails_in_the_background_is_reported(machine, port):
+    done = machine.run("claudenext", "panel", QT_QPA_PLATFORM="absent")
+    assert (done.returncode, "cannot open the display" in done.stderr) == (2, True)
+
+
+def test_without_qt_only_the_desktop_face_is_missed(machine, port, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['PySide6'] = None")
+    machine.variables["PYTHONPATH"] = str(tmp_path)
+    done = machine.run("panel-app", QT_QPA_PLATFORM="offscreen")
+    assert (done.returncode, "needs Qt" in done.stderr) == (2, True)
+    assert "needs a display or a terminal" in machine.run("panel-app", "--terminal").stderr
+
+
+def test_qt_is_told_to_leave_the_keyboard_alone_on_a_mac(machine):
+    code = (
+        "import os; from panel_app._faces.desktop import app;"
+        "real = app.QApplication;"
+        "app.QApplication = lambda argv: print(dict(os.environ)) or real(argv);"
+        "app.make_application()"
+    )
+    at_start = machine.run("python", "-c", code, QT_QPA_PLATFORM="offscreen").stdout
+    assert "'QT_MAC_SET_RAISE_PROCESS': '0'" in at_start
+    assert "'QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM': '1'" in at_start
+
+
+def test_the_locked_qt_installs_on_macos_13():
+    lock = tomllib.loads((Path(__file__).parents[3] / "uv.lock").read_text())
+    versions = [package for package in lock["package"] if package["name"] == "pyside6-essentials"]
+    assert any("macosx_13_0" in wheel["url"] for qt in versions for wheel in qt["wheels"])
+
+
+def test_uninstalling_removes_the_autostart_entry(machine):
+    machine.run("panel-app", "autostart", "on")
+    assert entry_path(machine.env).exists()
+    machine.install("panel-app")
+    machine.run("claudenext", "uninstall")
+    assert not entry_path(machine.env).exists()
 
 
 def test_the_doctor_tells_a_running_panel_from_none(machine, panel):

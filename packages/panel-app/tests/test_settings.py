@@ -1,53 +1,75 @@
-"""The switches, the scope row, and what the panel reads from the ledgers."""
+"""The page of settings."""
 
 import json
 
 import pytest
 
+from panel_app._model.panel import Panel
 from panel_app._scope import toggled
-from panel_app._start import watching
-from support.machine import wait_for, write_json
+from panel_app._wire.messages import Request
+from support.machine import write_json
 
 
-def test_a_switch_applies_at_once_and_keys_added_by_hand_survive(machine, panel):
-    machine.config(mine=[1])
-    panel.panel.set_switch("hideWhenIdle", True)
-    assert panel.panel.surroundings.config.hide_when_idle
-    stored = json.loads((machine.state_dir / "config.json").read_text())
-    assert stored == {"mine": [1], "hideWhenIdle": True}
+@pytest.fixture
+def page(machine):
+    """A panel with a card from the project, and its settings open."""
+    panel = Panel(machine.env)
+    panel.admit(Request("Bash", {"command": "make"}, cwd=str(machine.project / "src")))
+    panel.toggle_settings()
+    return panel
 
 
-def test_a_broken_file_is_named_and_left_alone(machine, panel):
+def switches(panel, heading):
+    [group] = [group for group in panel.view().settings if heading in group.heading]
+    return {switch.label: switch for switch in group.switches}
+
+
+def user_file(machine):
+    return json.loads((machine.state_dir / "config.json").read_text())
+
+
+def test_a_switch_applies_at_once_and_keys_added_by_hand_survive(machine, page):
+    machine.config(gate={"mode": "warn"})
+    page.flip(switches(page, "General")["Hide icon when idle"])
+    assert page.surroundings.config.hide_when_idle
+    assert user_file(machine) == {"gate": {"mode": "warn"}, "hideWhenIdle": True}
+
+
+def test_a_broken_file_is_named_and_left_alone(machine, page):
     write_json(file := machine.state_dir / "config.json", "{broken")
-    panel.panel.set_switch("sound", False)
-    assert "config.json: it is not valid JSON" in panel.panel.problem
+    page.refresh()
+    assert "config.json: it is not valid JSON" in page.view().notice.text
+    page.flip(switches(page, "General")["Sound"])
+    assert page.view().notice.text.startswith("Not saved.")
     assert file.read_text() == "{broken"
-    machine.config(sound=False)
-    panel.panel.refresh()
-    assert panel.panel.problem == ""
 
 
 def test_a_folder_that_cannot_be_read_costs_no_card(machine, panel):
     machine.config(hideWhenIdle=True)
     panel.ask(cwd="/" + "a" * 5000)
-    panel.panel.refresh()
+    panel.panel.toggle_settings()
     assert panel.panel.surroundings.config.hide_when_idle
+    assert panel.status()["pending"] == 1
 
 
-def test_the_scope_row_edits_the_project_of_the_card_in_focus(machine, panel):
-    file = machine.project / ".claude/claudenext.json"
-    write_json(file, {"intercept": ["Bash", "Read"], "gate": {"mode": "warn"}})
-    panel.ask(cwd=str(machine.project / "src"))
-    panel.panel.refresh()
-    scope = panel.panel.surroundings.scope
-    assert (scope.name, scope.chosen) == ("project", ("Shell",))
-    panel.panel.toggle_scope(scope, "Shell")
-    panel.panel.toggle_scope(scope, "Plans")
-    assert json.loads(file.read_text()) == {
-        "intercept": ["Read", "ExitPlanMode"],
-        "gate": {"mode": "warn"},
-    }
-    assert panel.panel.surroundings.scope.chosen == ("Plans",)
+def test_every_kind_of_prompt_gets_a_card_until_it_is_switched_off_for_all_projects(machine, page):
+    assert all(switch.on for switch in switches(page, "all projects").values())
+    page.flip(switches(page, "all projects")["Plans"])
+    assert "ExitPlanMode" not in user_file(machine)["intercept"]
+    assert not switches(page, "all projects")["Plans"].on
+    assert not (machine.project / ".claude/claudenext.json").exists()
+
+
+def test_a_project_can_have_its_own_choice_and_give_it_up(machine, page):
+    machine.config(intercept=["Bash", "Read"])
+    write_json(file := machine.project / ".claude/claudenext.json", {"gate": {"mode": "warn"}})
+    page.refresh()
+    for label in ("Its own choice", "Shell", "Plans"):
+        page.flip(switches(page, "in project")[label])
+    assert json.loads(file.read_text())["intercept"] == ["Read", "ExitPlanMode"]
+    assert switches(page, "all projects")["Shell"].on
+    page.flip(switches(page, "in project")["Its own choice"])
+    assert json.loads(file.read_text()) == {"gate": {"mode": "warn"}}
 
 
 @pytest.mark.parametrize(
@@ -61,20 +83,3 @@ def test_the_scope_row_edits_the_project_of_the_card_in_focus(machine, panel):
 )
 def test_a_switch_leaves_the_rest_of_the_scope(before, choice, after):
     assert toggled(before, choice) == after
-
-
-def test_a_session_is_followed_through_its_turn(machine, panel, hooks):
-    def shows(state):
-        return wait_for(lambda: [s for s in watched.surroundings.sessions if s.state == state])[0]
-
-    with watching(panel.panel) as watched:
-        machine.fire("SessionStart")
-        machine.fire("UserPromptSubmit", prompt="go")
-        assert shows("working").name == "project"
-        machine.fire("PermissionRequest", tool_name="Read", tool_input={"file_path": "/etc/x"})
-        assert shows("waiting in the terminal").detail == "Read  /etc/x"
-        assert len(watched.surroundings.in_terminal) == 1
-        machine.session().append("pr", url="u", number=7, verdict="changes-requested")
-        machine.fire("Stop")
-        assert shows("finished").pulls == (("#7 changes requested", "bad"),)
-        assert not watched.surroundings.in_terminal

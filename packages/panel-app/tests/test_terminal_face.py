@@ -2,11 +2,13 @@
 
 import contextlib
 import json
+import re
+import time
 
 import pytest
 
-from support.machine import wait_for
-from support.panel import Wire
+from support.machine import SESSION, wait_for
+from support.panel import SHOWN, SLY, Wire, ended_on_a_question, until_taken
 from support.screens import Terminal
 
 ALLOW = {"decision": "allow", "remember": False}
@@ -16,7 +18,7 @@ ALLOW = {"decision": "allow", "remember": False}
 def terminal(machine, port):
     with contextlib.closing(Terminal(machine.variables)) as started:
         started.start("panel-app", columns=80, rows=24)
-        started.wait_for("Nothing waiting")
+        started.wait_for("All clear")
         yield started
     assert machine.errors() == ""
 
@@ -76,7 +78,7 @@ def test_long_content_folds_and_the_buttons_stay_on_a_small_screen(terminal, wir
     terminal.wait_for("more lines")
     terminal.wait_for("rm -r end")
     terminal.keys("C-o")
-    terminal.wait_for("echo 9")
+    terminal.wait_for("echo 8")
     terminal.wait_for("Allow enter")
     assert wire.answer_by(lambda: terminal.keys("Enter"), asked) == ALLOW
 
@@ -89,12 +91,61 @@ def test_a_question_is_answered_by_number(terminal, wire):
     assert wire.answer_by(lambda: terminal.keys("Enter"), asked)["answers"] == {"Which?": "Blue"}
 
 
-def test_scope_pause_and_quit(machine, terminal, wire):
+def test_a_held_key_answers_one_card(terminal, wire):
+    first, *_ = [wire.ask(f"job {n}") for n in range(3)]
+    terminal.wait_for(" risk  ")
+    time.sleep(0.5)
+    terminal.hold("Enter", first_repeat=0.66, seconds=1.5)
+    assert wire.answer(first) == ALLOW
+    time.sleep(0.5)
+    assert wire.status()["pending"] == 2
+
+
+def test_a_high_risk_card_takes_two_different_keys(terminal, wire):
+    asked = wire.ask("git clean -fdx", suggested_rule="Bash(git clean:*)")
+    terminal.wait_for("High risk")
+    assert "Always allow" not in terminal.text()
+    until_taken(lambda: terminal.keys("C-a", "Enter"), lambda: "allow it ^y" in terminal.text())
+    assert wire.status()["pending"] == 1
+    assert wire.answer_by(lambda: terminal.keys("C-y"), asked) == ALLOW
+
+
+def test_the_marked_part_needs_no_tint_with_few_colours(machine, port):
+    with (
+        contextlib.closing(Terminal(machine.variables)) as terminal,
+        contextlib.closing(Wire(port)) as wire,
+    ):
+        terminal.start("env", "-u", "COLORTERM", "TERM=linux", "panel-app")
+        terminal.wait_for("All clear")
+        wire.ask("ls && zap it", uncovered=[[6, 12]])
+        terminal.wait_for("zap it")
+        [attributes] = re.findall(r"ls && ((?:\x1b\[[\d;]*m)+)zap it", terminal.styled_text())
+    assert set(re.findall(r"\d+", attributes)) == {"1", "4"}  # Bold and underlined.
+
+
+def test_a_session_is_listed_opened_and_marked_as_seen(machine, terminal, wire):
+    ended_on_a_question(machine, title=SLY)
+    terminal.wait_for("1 needs you")
+    terminal.wait_for(SHOWN)
+    terminal.wait_for("Needs an answer  Which one?")
+    terminal.keys("Down", "Enter")
+    terminal.wait_for("ended  Two ways.")
+    terminal.keys("s")
+    terminal.wait_for("Finished or idle")
+    terminal.keys("Escape")
+    wire.ask(session_id=SESSION)
+    terminal.wait_for(f"│ {SHOWN}")
+
+
+def test_settings_pause_and_quit(machine, terminal, wire):
     asked = wire.ask(cwd=str(machine.project))
-    terminal.wait_for("Ask about in project")
-    terminal.keys("F6")
-    file = machine.project / ".claude/claudenext.json"
-    wait_for(lambda: file.exists() and "ExitPlanMode" in json.loads(file.read_text())["intercept"])
+    terminal.wait_for("Run a command")
+    terminal.keys("C-t")
+    terminal.wait_for("Cards in project")
+    terminal.keys("Space")
+    wait_for(lambda: json.loads((machine.state_dir / "config.json").read_text())["sound"])
+    terminal.keys("C-t")
+    terminal.wait_for("Run a command")
     terminal.keys("C-p")
     assert wire.answer(asked)["decision"] == "pass"
     terminal.wait_for("The panel is paused")

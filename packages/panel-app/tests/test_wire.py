@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from panel_app._model.queue import Action
+from panel_app._model.entry import Action
 from panel_app._wire.messages import LARGEST_REQUEST
 from support.machine import wait_for
 

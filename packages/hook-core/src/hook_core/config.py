@@ -49,6 +49,8 @@ class Config:
         "NotebookEdit",
         "WebFetch",
         "mcp__*",
+        "AskUserQuestion",
+        "ExitPlanMode",
     )
     ignore: Annotated[tuple[str, ...], _NAMES] = ()
     ignore_entrypoints: Annotated[tuple[str, ...], _NAMES] = ()

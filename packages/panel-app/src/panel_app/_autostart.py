@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+from hook_core.display import short_path, visible
 from hook_core.environment import Environment
 
 _LABEL = "io.claudenext.panel"
@@ -20,6 +21,23 @@ def entry_path(env: Environment, platform: str = sys.platform) -> Path:
         return env.home / "Library/LaunchAgents" / f"{_LABEL}.plist"
     folder = env.variables.get("XDG_CONFIG_HOME") or env.home / ".config"
     return Path(folder, "autostart", "claudenext-panel.desktop")
+
+
+def write_entry(env: Environment, python: str) -> str:
+    """Make the panel start at login. Returns the entry's path, for showing."""
+    path = entry_path(env)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(entry_content(env, python))
+    return visible(short_path(path, env.home))
+
+
+def remove_entry(env: Environment) -> str:
+    """Stop it starting at login. Returns the entry's path, or nothing if there was none."""
+    path = entry_path(env)
+    if not path.exists():
+        return ""
+    path.unlink()
+    return visible(short_path(path, env.home))
 
 
 def entry_content(env: Environment, python: str, platform: str = sys.platform) -> bytes:

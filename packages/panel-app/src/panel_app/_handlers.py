@@ -7,25 +7,44 @@ from collections.abc import Iterable
 
 from hook_core.config import load_config
 from hook_core.environment import Environment
-from hook_core.hooks import Event, Finding, Handler, Package, Reply
-from panel_app._scope import in_scope, is_headless
+from hook_core.hooks import Event, Finding, Handler, Package, Reply, Subcommand
+from hook_core.records import write
+from hook_core.records.panel import ask_row
+from panel_app._scope import in_scope, is_headless, is_ignored_client
 from panel_app._wire.presence import running_panel
 
 _A_DAY = 86400
-_TURN_STATES = {"UserPromptSubmit": "start", "Stop": "end", "Interrupt": "interrupted"}
+_BYPASS = "bypassPermissions"
+_WHERE_PROMPTS_WAIT = (
+    "If a subagent asks for permission, its prompt waits in the ClaudeNext panel. "
+    "Skip the card there to answer it here."
+)
 
 
 def _gets_a_card(event: Event) -> bool:
+    if running_panel(event.env) is None:
+        return False
     config = load_config(event.env, event.env.project_dir)
-    return in_scope(config, event.env, event.tool_name) and running_panel(event.env) is not None
+    return in_scope(config, event.env, event.tool_name)
+
+
+def _show_card(event: Event) -> Reply | None:
+    from panel_app._hook.ask import ask_person
+
+    return ask_person(event)
+
+
+def _announce_card(event: Event) -> None:
+    from panel_app._hook.ask import announce_card
+
+    if _gets_a_card(event):
+        announce_card(event)
 
 
 def _on_permission_request(event: Event) -> Reply | None:
-    from panel_app._hook.ask import ask_person, record_ask
-
     if _gets_a_card(event):
-        return ask_person(event)
-    record_ask(event, card=False)
+        return _show_card(event)
+    write(event.session, ask_row(event))
     return None
 
 
@@ -36,31 +55,48 @@ def _overrides_the_mode(event: Event) -> bool:
     from hook_core.permissions import Ground, Mode, Outcome, ToolCall, judge
 
     verdict = judge(ToolCall.of(event), event.env)
-    return (
-        verdict.outcome == Outcome.ALLOW
-        and verdict.part.ground in (Ground.MODE, Ground.READ_ONLY)
-        and verdict.mode != Mode.DONT_ASK  # There a question is a refusal.
-    )
+    no_rule_allows = verdict.part.ground in (Ground.MODE, Ground.READ_ONLY)
+    asking_would_refuse = verdict.mode == Mode.DONT_ASK
+    return verdict.outcome == Outcome.ALLOW and no_rule_allows and not asking_would_refuse
+
+
+def _is_held_for_person(event: Event) -> bool:
+    """Whether hook-core denies this call only because Claude Code would drop its question.
+
+    That denial stands unless the card's reply is the person's allow, so no failure here can
+    let the call through.
+    """
+    if event.permission_mode != _BYPASS or running_panel(event.env) is None:
+        return False
+    if is_ignored_client(load_config(event.env), event.env):
+        return False
+    from hook_core.permissions import ToolCall, judge
+
+    return judge(ToolCall.of(event), event.env).needs_person
 
 
 def _asks_before_the_call(event: Event) -> bool:
-    """A headless client refuses on `ask`, with no PermissionRequest, so the card comes here."""
+    """Whether the card comes at PreToolUse, because no PermissionRequest would follow an `ask`."""
+    if _is_held_for_person(event):
+        return True
     return is_headless(event.env) and _overrides_the_mode(event)
 
 
 def _before_call(event: Event) -> Reply | None:
-    if not _overrides_the_mode(event):
-        return None
-    if not is_headless(event.env):
+    if _asks_before_the_call(event):
+        return _show_card(event)
+    if _overrides_the_mode(event):
         return Reply("ask", 'ClaudeNext asks because "respectPermissionMode" is false.')
-    from panel_app._hook.ask import ask_person
-
-    return ask_person(event)
+    return None
 
 
-def _record_turn(event: Event) -> None:
-    """Tells a working session from a finished one, and ends waits that nothing else reports."""
-    event.session.append("turn", state=_TURN_STATES[event.name])
+def _on_stop(event: Event) -> Reply | None:
+    """Say where a subagent's prompts wait. Nothing that its own hooks print is ever shown."""
+    if not event.running_subagents or is_headless(event.env) or running_panel(event.env) is None:
+        return None
+    if is_ignored_client(load_config(event.env), event.env):
+        return None
+    return Reply(notice=_WHERE_PROMPTS_WAIT)
 
 
 def _diagnose(env: Environment) -> Iterable[Finding]:
@@ -69,13 +105,31 @@ def _diagnose(env: Environment) -> Iterable[Finding]:
     return diagnose(env)
 
 
+def _on_uninstall(env: Environment) -> Iterable[str]:
+    from panel_app._autostart import remove_entry
+
+    if removed := remove_entry(env):
+        yield f"Removed {removed}"
+
+
 PACKAGE = Package(
     handlers=(
-        Handler("PermissionRequest", _on_permission_request, waits=_gets_a_card, timeout=_A_DAY),
+        Handler(
+            "PermissionRequest",
+            _on_permission_request,
+            waits=_gets_a_card,
+            meanwhile=_announce_card,
+            timeout=_A_DAY,
+        ),
         Handler("PreToolUse", _before_call, waits=_asks_before_the_call),
-        *(Handler(event, _record_turn) for event in _TURN_STATES),
+        Handler("Stop", _on_stop),
     ),
     after_install="Start the panel with `panel-app`, or at every login with "
     "`panel-app autostart on`.",
     diagnose=_diagnose,
+    commands=(
+        Subcommand("panel", "panel_app._command:start_detached", "watch"),
+        Subcommand("autostart", "panel_app._command:autostart", "setup"),
+    ),
+    on_uninstall=_on_uninstall,
 )

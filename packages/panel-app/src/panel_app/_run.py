@@ -6,7 +6,10 @@ matcher, a fifth of the memory, are not kept all day. Nothing here may import th
 
 import contextlib
 import os
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
 
 from hook_core.display import visible
@@ -16,9 +19,12 @@ from panel_app._model.panel import Panel
 from panel_app._start import FAILED, AlreadyRunning, CannotStart, serving
 from panel_app._wire.presence import Presence, lock_path
 
+_SECONDS_BETWEEN_CHECKS = 3
+
 
 def main(face: str, theme: str, demo: str = "") -> None:
     env = Environment.current()
+    threading.Thread(target=_quit_once_uninstalled, daemon=True).start()
     try:
         with _demo_panel() if demo else serving(env, face) as panel:
             _load_face(face)(panel, theme, bool(demo))
@@ -30,6 +36,15 @@ def main(face: str, theme: str, demo: str = "") -> None:
     except Exception as error:
         log_error(env, "the panel failed", error)
         raise
+
+
+def _quit_once_uninstalled() -> None:
+    """End the panel when its environment is gone. One miss may be an upgrade in progress."""
+    misses = 0
+    while misses < 2:
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
+        misses = 0 if os.path.exists(sys.executable) else misses + 1
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _demo_panel() -> contextlib.AbstractContextManager[Panel]:

@@ -14,8 +14,8 @@ import orjson
 
 from hook_core.log import log_error
 from hook_core.masking import mask
+from panel_app._model.entry import Entry
 from panel_app._model.panel import Panel
-from panel_app._model.queue import Entry
 from panel_app._wire.messages import LARGEST_REQUEST, PASS, Json, Note, Request, WireError, load
 
 _LONGEST_NOTE = 1 << 16
@@ -39,7 +39,7 @@ class Server(socketserver.ThreadingTCPServer):
     def __init__(self, panel: Panel, port: int) -> None:
         self.panel = panel
         self.explainer = ThreadPoolExecutor(1)
-        """Apart from the requests' threads, so that no answer waits for a note."""
+        """Apart from the requests' threads, so that a card is up before its note is."""
         super().__init__(("127.0.0.1", port), _Handler)
         self.port: int = self.socket.getsockname()[1]
 
@@ -54,8 +54,10 @@ class Server(socketserver.ThreadingTCPServer):
         request, env = entry.request, self.panel.env
         call = ToolCall(request.tool_name, request.tool_input, env.cwd / request.cwd)
         variables = {**env.variables, "CLAUDE_PROJECT_DIR": request.project or request.cwd}
-        if note := offline_note(call, replace(env, variables=variables)):
-            self.panel.queue.annotate(entry, note, unless_noted=True)
+        note = offline_note(call, replace(env, variables=variables))
+        if note and not entry.note:
+            self.panel.queue.annotate(entry, note)
+        entry.awaits_note = False
 
     def server_close(self) -> None:
         super().server_close()
@@ -117,6 +119,8 @@ class _Handler(BaseHTTPRequestHandler):
         match self.command, self.path.partition("?")[0]:
             case "POST", "/ask":
                 return self._ask(Request.parse(self._body()))
+            case "POST", "/announce":
+                return self._announce(Request.parse(self._body()))
             case "GET", "/health":
                 return {"ok": True, "app": "ClaudeNext"}
             case "GET", "/status":
@@ -132,14 +136,27 @@ class _Handler(BaseHTTPRequestHandler):
             raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
         return self.rfile.read(int(length))
 
+    def _announce(self, request: Request) -> Json:
+        """Show a card ahead of its hook, until the hook adopts it or the caller hangs up."""
+        panel = self.server.panel
+        entry = panel.admit(request, self._wake, awaits_hook=True)
+        if entry:
+            try:
+                self.rfile.read(1)
+            finally:
+                panel.queue.withdraw_unless_adopted(entry)
+        return PASS.to_json()
+
     def _ask(self, request: Request) -> Json:
-        """Block on the socket alone: the hook's hanging up and `_wake` both end the read."""
-        queue = self.server.panel.queue
+        """Hold a card. Only the socket is waited on: hanging up and `_wake` both end the read."""
+        panel, queue = self.server.panel, self.server.panel.queue
         self.connection.settimeout(None)
-        if not (entry := self.server.panel.admit(request, self._wake)):
+        entry = queue.adopt(request, self._wake)
+        entry = entry or panel.admit(request, self._wake, awaits_note=request.note is None)
+        if not entry:
             return PASS.to_json()
         try:
-            if not entry.note:
+            if entry.awaits_note:
                 self.server.explainer.submit(self.server.explain, entry)
             while line := self.rfile.readline(_LONGEST_NOTE):
                 with contextlib.suppress(WireError):

@@ -17,6 +17,8 @@ from panel_app._wire.presence import Presence, announced, running_panel
 
 FAILED = 2
 """The exit status of a panel that could not start."""
+READY_VARIABLE = "CLAUDENEXT_PANEL_READY"
+"""Names a pipe on which whoever started the panel waits to hear that it is up."""
 _OPEN_FILES = 4096
 """One for each card. macOS starts a program with 256."""
 
@@ -58,6 +60,12 @@ def watching(panel: Panel) -> Iterator[Panel]:
     finally:
         panel.close()
         watcher.join()
+
+
+def report_ready() -> None:
+    if pipe := os.environ.pop(READY_VARIABLE, ""):
+        with contextlib.suppress(OSError), open(int(pipe), "wb") as file:
+            file.write(b"+")
 
 
 def _allow_many_files() -> None:

@@ -1,8 +1,13 @@
 """The rows that panel-app writes. The auto-mode check writes decisions too."""
 
+import contextlib
+import os
+
+from hook_core.hooks import Event
+from hook_core.masking import without_heredocs
 from hook_core.records._codec import Record, omitted, row
 
-__all__ = ["AskRow", "DecisionRow"]
+__all__ = ["AskRow", "DecisionRow", "ask_row"]
 
 
 @row("ask")
@@ -46,3 +51,21 @@ class DecisionRow(Record):
     message: str = omitted("")
     closed: bool = omitted(False)
     """The prompt is over, even if we do not know its answer."""
+
+
+def ask_row(event: Event, *, card: bool = False) -> AskRow:
+    """The row for this event's prompt, under a new name."""
+    offset = 0
+    with contextlib.suppress(OSError, ValueError):
+        offset = os.stat(event.agent_transcript).st_size
+    return AskRow(
+        request=os.urandom(8).hex(),
+        id=event.call_id,
+        tool=event.tool_name,
+        subject=without_heredocs(event.subject),
+        agent=event.agent_id,
+        key=event.call_key,
+        card=card,
+        transcript=event.agent_transcript,
+        offset=offset,
+    )

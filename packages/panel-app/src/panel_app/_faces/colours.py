@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from panel_app._model.body import Style
-from panel_app._model.wording import Tone
+from panel_app._model.tones import Tone
 
 
 @dataclass(frozen=True, slots=True)
 class Colours:
+    """One palette. Each `Tone` is a field of it."""
+
     window: str
     card: str
     well: str
@@ -52,11 +54,11 @@ LIGHT = Colours(
     handle="#ABA69B",
     text="#22201C",
     faint="#6E6A61",
-    accent="#B9532F",
+    accent="#B5521B",
     on_accent="#FFFFFF",
     good="#26703F",
-    warn="#8F6200",
-    bad="#B3322C",
+    warn="#866800",
+    bad="#BE2436",
     busy="#2F66AD",
     marked="#FADFD1",
     added="#E2F3E5",
@@ -71,11 +73,11 @@ DARK = Colours(
     handle="#6C6860",
     text="#F1EFE9",
     faint="#A39F95",
-    accent="#E08462",
+    accent="#EE9460",
     on_accent="#23130C",
     good="#82CF99",
-    warn="#E5B75C",
-    bad="#F5948B",
+    warn="#DFC264",
+    bad="#FF7D85",
     busy="#8AB6F0",
     marked="#583122",
     added="#1C3122",

@@ -4,45 +4,60 @@ import contextlib
 import os
 from pathlib import Path
 
+from hook_core.calls import FileEdit
 from hook_core.display import one_line, short_path
 from hook_core.hooks import Event
 from hook_core.permissions import ToolCall, Verdict, suggest_rules
 from panel_app._hook.notes import offline_note
-from panel_app._wire.messages import Request
+from panel_app._wire.messages import Request, sendable
 
 _LARGEST_TO_COMPARE = 1 << 20
 
 
 def build_request(event: Event, call: ToolCall, verdict: Verdict) -> Request:
-    target = event.cwd / call.subject if call.tool == "Write" else None
+    note = offline_note(call, event.env)
+    is_high_risk = note is not None and note.risk_level == "HIGH"
+    takes_no_rule = is_high_risk or verdict.needs_person
+    written = _file_written_whole(event)
     return Request(
-        call.tool,
-        call.input,
+        event.tool_name,
+        event.tool_input,
         cwd=str(event.cwd),
-        session_id=event.text("session_id"),
-        transcript_path=event.text("transcript_path"),
-        allow_rules=suggest_rules(call, event.env),
+        session_id=event.session_id,
+        transcript_path=event.transcript,
+        allow_rules=() if takes_no_rule else suggest_rules(call, event.env),
         deny_rules=suggest_rules(call, event.env, kind="deny"),
-        project=os.fsencode(event.env.project_dir).decode(errors="replace"),
-        agent_type=event.text("agent_type") if event.text("agent_id") else "",
-        reason=_reason(verdict, event.env.home),
+        project=sendable(str(event.env.project_dir)),
+        agent_type=event.agent_type,
+        reason=sendable(_reason(verdict, event.env.home)),
         uncovered=tuple(part.span for part in verdict.parts if part.span and not part.settled),
-        previous=_present_text(target) if target else None,
-        is_new=target is not None and not os.path.lexists(target),
-        note=offline_note(call, event.env),
+        previous=_present_text(written) if written else None,
+        is_new=written is not None and not os.path.lexists(written),
+        note=note,
+        has_no_prompt=verdict.needs_person,
     )
 
 
 def _reason(verdict: Verdict, home: Path) -> str:
-    """The card marks the part, so it is named only where several are marked."""
+    """Why the person is asked. The card marks the part, so it is named only among several."""
     part = verdict.part
     if part.settled:
         return "No rule in your settings files asks for this: Claude Code or a hook does."
-    reason = part.reason[:1].upper() + part.reason[1:]
-    if sum(not other.settled for other in verdict.parts) > 1:
+    unsettled = [other for other in verdict.parts if not other.settled]
+    if len(unsettled) > 1:
         reason = f"“{one_line(part.text, 60)}”: {part.reason}"
-    source = f" (from {short_path(part.rule.file, home)})" if part.rule else ""
-    return f"{reason}{source}.".encode(errors="replace").decode()
+    else:
+        reason = part.reason[:1].upper() + part.reason[1:]
+    if part.rule:
+        return f"{reason} (from {short_path(part.rule.file, home)})."
+    return f"{reason}."
+
+
+def _file_written_whole(event: Event) -> Path | None:
+    call = event.call
+    if isinstance(call, FileEdit) and call.content is not None:
+        return event.cwd / call.path
+    return None
 
 
 def _present_text(path: Path) -> str | None:

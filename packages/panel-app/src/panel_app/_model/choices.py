@@ -1,87 +1,111 @@
-"""The options of an AskUserQuestion card, and which of them are picked."""
+"""A card of questions: its options, and what the person has picked or typed so far."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+
+from hook_core.calls import AnswerOption, Question
+
+_OPTION_KEYS = "123456789"
+_BETWEEN_NUMBERS = " ,"
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
-    label: str
-    description: str
+class Choice:
+    """One option, with the position of its question on the card."""
 
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    text: str
-    options: tuple[Option, ...]
-    several: bool
-
-
-def read_questions(tool_input: Mapping[str, Any]) -> tuple[Question, ...]:
-    """Empty when the input is not the few well-formed questions that the tool allows."""
-    given = tool_input.get("questions")
-    if not isinstance(given, list) or len(given) > 8:
-        return ()
-    questions = tuple(filter(None, map(_question, given)))
-    return questions if len(questions) == len(given) else ()
-
-
-def _question(value: object) -> Question | None:
-    match value:
-        case {"question": str(text), "options": list(given), **rest} if 0 < len(given) <= 12:
-            options = tuple(filter(None, map(_option, given)))
-            if len(options) == len(given):
-                return Question(text, options, rest.get("multiSelect") is True)
-    return None
-
-
-def _option(value: object) -> Option | None:
-    match value:
-        case {"label": str(label), **rest}:
-            return Option(label, str(rest.get("description") or ""))
-    return None
+    question: int
+    option: AnswerOption
 
 
 class Choices:
-    """Options are numbered from 0 across all of a card's questions."""
+    """The answers so far. Options are numbered from 0 across all of a card's questions."""
 
     def __init__(self, questions: Sequence[Question]) -> None:
-        self._questions = questions
-        self.options = [(q, option) for q in questions for option in q.options]
+        self.questions = questions
+        self.options = [
+            Choice(position, option)
+            for position, question in enumerate(questions)
+            for option in question.options
+        ]
         self.picked: set[int] = set()
+        self.own_words: dict[int, str] = {}
+        """Typed answers, by the position of their question."""
         self.cursor = 0
+        """The option that Space picks. Typed words answer its question."""
 
     @property
     def complete(self) -> bool:
-        return all(self._labels(question) for question in self._questions)
-
-    def pick(self, number: int) -> None:
-        if not 0 <= number < len(self.options):
-            return
-        self.cursor, question = number, self.options[number][0]
-        if question.several:
-            self.picked ^= {number}
-        else:
-            self.picked = {n for n in self.picked if self.options[n][0] is not question} | {number}
-
-    def press(self, key: str) -> bool:
-        """Take `up`, `down`, `space` or a digit. False when the key means nothing here."""
-        if not self.options:
-            return False
-        if key in ("up", "down"):
-            self.cursor = (self.cursor + (1 if key == "down" else -1)) % len(self.options)
-        elif key == "space":
-            self.pick(self.cursor)
-        elif key in tuple("123456789")[: len(self.options)]:
-            self.pick(int(key) - 1)
-        else:
-            return False
-        return True
+        return not self._unanswered()
 
     def answers(self) -> dict[str, str]:
-        return {question.text: ", ".join(self._labels(question)) for question in self._questions}
+        questions = enumerate(self.questions)
+        return {question.text: self._answer_to(position) for position, question in questions}
 
-    def _labels(self, question: Question) -> list[str]:
-        chosen = (self.options[number] for number in sorted(self.picked))
-        return [option.label for asked, option in chosen if asked is question]
+    def pick(self, number: int) -> None:
+        """Choose an option. Where several may be chosen, a second pick takes it back."""
+        self.cursor = number
+        position = self.options[number].question
+        if self.questions[position].several:
+            self.picked ^= {number}
+        else:
+            self._clear(position)
+            self.picked.add(number)
+
+    def move(self, step: int) -> None:
+        self.cursor = (self.cursor + step) % len(self.options)
+
+    def take(self, typed: str) -> None:
+        """Take the field's text: the numbers of options, as in `1 3`, or else an answer."""
+        if not (self.options and typed.strip()):
+            return
+        if numbers := self._numbers_in(typed):
+            for number in set(numbers) - self.picked:
+                self.pick(number)
+            return
+        position = self.options[self.cursor].question
+        if not self.questions[position].several:
+            self._clear(position)
+        self.own_words[position] = typed.strip()
+
+    def with_typed(self, typed: str) -> "Choices":
+        """What the answers would be, were the field's text taken."""
+        preview = Choices(self.questions)
+        preview.picked = set(self.picked)
+        preview.own_words = dict(self.own_words)
+        preview.cursor = self.cursor
+        preview.take(typed)
+        return preview
+
+    def go_to_unanswered(self) -> None:
+        if unanswered := self._unanswered():
+            self.cursor = self._options_of(unanswered[0])[0]
+
+    def _numbers_in(self, typed: str) -> list[int]:
+        """Empty unless the text names options that can all be chosen: `12` may be an answer."""
+        keys = [key for key in typed if key not in _BETWEEN_NUMBERS]
+        if not set(keys) <= set(_OPTION_KEYS[: len(self.options)]):
+            return []
+        numbers = [_OPTION_KEYS.index(key) for key in keys]
+        positions = [self.options[number].question for number in numbers]
+        single = [position for position in positions if not self.questions[position].several]
+        return numbers if len(single) == len(set(single)) else []
+
+    def _clear(self, position: int) -> None:
+        self.picked -= set(self._options_of(position))
+        self.own_words.pop(position, None)
+
+    def _options_of(self, position: int) -> list[int]:
+        return [number for number, choice in enumerate(self.options) if choice.question == position]
+
+    def _unanswered(self) -> list[int]:
+        return [position for position in range(len(self.questions)) if not self._said(position)]
+
+    def _answer_to(self, position: int) -> str:
+        return ", ".join(self._said(position))
+
+    def _said(self, position: int) -> list[str]:
+        chosen = [number for number in self._options_of(position) if number in self.picked]
+        said = [self.options[number].option.label for number in chosen]
+        if position in self.own_words:
+            said.append(self.own_words[position])
+        return said

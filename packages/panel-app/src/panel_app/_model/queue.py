@@ -7,69 +7,21 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import dataclass
 
-from panel_app._model.card import Card
-from panel_app._model.choices import Choices
+from panel_app._model.entry import Action, Entry
 from panel_app._wire.messages import PASS, Answer, Note, Request
 
 GUARD_SECONDS = 0.35
+"""How long a card that has just come before the person ignores answers."""
 _MOST_CARDS = 1000
-
-
-class Action(Enum):
-    ALLOW = auto()
-    ALLOW_FOR_SESSION = auto()
-    ALWAYS_ALLOW = auto()
-    DENY = auto()
-    ALWAYS_DENY = auto()
-    SKIP = auto()
-
-
-@dataclass(eq=False, slots=True)
-class Entry:
-    request: Request
-    card: Card
-    wake: Callable[[], None] = lambda: None
-    """Called once `answer` is set."""
-    answer: Answer | None = None
-    note: Note | None = None
-    message: str = ""
-    """What the person has typed for this card so far."""
-    unfolded: int = 0
-    """How many times they have asked for more of its content."""
-    choices: Choices = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.choices = Choices(self.card.questions)
-
-    def can(self, action: Action) -> bool:
-        if action in (Action.ALWAYS_ALLOW, Action.ALLOW_FOR_SESSION):
-            return bool(self.request.allow_rules) and not self.card.questions
-        if action == Action.ALWAYS_DENY:
-            return bool(self.request.deny_rules)
-        return action != Action.ALLOW or self.choices.complete
-
-    @property
-    def on_enter(self) -> Action:
-        return Action.DENY if self.message.strip() else Action.ALLOW
-
-    def answer_for(self, action: Action) -> Answer:
-        if action == Action.SKIP:
-            return PASS
-        if action in (Action.DENY, Action.ALWAYS_DENY):
-            return Answer("deny", action == Action.ALWAYS_DENY, self.message.strip())
-        return Answer(
-            "allow",
-            remember=action == Action.ALWAYS_ALLOW,
-            for_session=action == Action.ALLOW_FOR_SESSION,
-            answers=self.choices.answers(),
-        )
+_MOST_RECENT = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """An answer that was given in this panel."""
+
     action: Action
     summary: str
     project: str
@@ -77,7 +29,7 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class QueueView:
     """The queue at one instant."""
 
     entries: tuple[Entry, ...]
@@ -86,7 +38,9 @@ class View:
     recent: tuple[Decision, ...]
     """The latest first."""
     decisions: int
+    """How many cards have been answered since the start."""
     arrivals: int
+    """How many have come since the start."""
 
     @property
     def position(self) -> int:
@@ -94,7 +48,8 @@ class View:
 
     def around_focus(self, room: int) -> range:
         """The positions to draw when there is room for so many cards."""
-        first = max(0, min(self.position - (room - 1) // 2, len(self.entries) - room))
+        centred = self.position - (room - 1) // 2
+        first = max(0, min(centred, len(self.entries) - room))
         return range(first, min(first + room, len(self.entries)))
 
 
@@ -102,35 +57,65 @@ class Queue:
     def __init__(
         self, changed: Callable[[], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._changed, self._clock = changed, clock
+        self._changed = changed
+        self._clock = clock
         self._lock = threading.RLock()
         self._entries: list[Entry] = []
         self._focused: Entry | None = None
-        self._shown: tuple[Entry, float] | None = None
+        self._shown: Entry | None = None
+        self._shown_at = 0.0
         self._paused = False
-        self._recent: deque[Decision] = deque(maxlen=20)
-        self._decisions = self._arrivals = 0
+        self._recent: deque[Decision] = deque(maxlen=_MOST_RECENT)
+        self._decisions = 0
+        self._arrivals = 0
 
-    def view(self) -> View:
+    def view(self) -> QueueView:
         with self._lock:
-            entries, recent = tuple(self._entries), tuple(self._recent)
-            counts = self._decisions, self._arrivals
-            return View(entries, self._focused, self._paused, recent, *counts)
+            return QueueView(
+                entries=tuple(self._entries),
+                focused=self._focused,
+                paused=self._paused,
+                recent=tuple(self._recent),
+                decisions=self._decisions,
+                arrivals=self._arrivals,
+            )
 
     def add(self, entry: Entry) -> bool:
-        """False when the prompt is left to the terminal. A new card never takes the focus."""
+        """Queue a card, which never takes the focus from another. False if it was turned away."""
         with self._lock:
             if self._paused or len(self._entries) >= _MOST_CARDS:
                 return False
+            if entry.awaits_hook and self._of_same_call(entry.request):
+                return False  # The hook was quicker than its announcement.
             self._entries.append(entry)
             self._focused = self._focused or entry
             self._arrivals += 1
         self._changed()
         return True
 
-    def annotate(self, entry: Entry, note: Note, *, unless_noted: bool = False) -> None:
+    def adopt(self, request: Request, wake: Callable[[], None]) -> Entry | None:
+        """Give a hook the card that was announced for it, if that says just what the hook would."""
         with self._lock:
-            entry.note = (entry.note if unless_noted else None) or note
+            announced = [entry for entry in self._of_same_call(request) if entry.awaits_hook]
+            if not announced:
+                return None
+            entry = announced[0]
+            if entry.request != request:
+                self._settle(entry, PASS)
+                return None
+            release_announcer, entry.wake = entry.wake, wake
+            entry.awaits_hook = False
+        release_announcer()
+        return entry
+
+    def withdraw_unless_adopted(self, entry: Entry) -> None:
+        with self._lock:
+            if entry.awaits_hook:
+                self.withdraw(entry)
+
+    def annotate(self, entry: Entry, note: Note) -> None:
+        with self._lock:
+            entry.annotate(note)
         self._changed()
 
     def withdraw(self, entry: Entry) -> None:
@@ -141,44 +126,71 @@ class Queue:
         self._changed()
 
     def mark_shown(self, entry: Entry) -> None:
-        """A face has just put this card, or its window, before the person: the guard starts."""
-        self._shown = entry, self._clock()
+        """Start the guard: this card, or its window, has just been put before the person."""
+        with self._lock:
+            self._shown = entry
+            self._shown_at = self._clock()
+
+    def has_been_seen(self, entry: Entry) -> bool:
+        """Whether the card is in focus and past its guard.
+
+        In a card's first moment there, a key or a click was probably meant for something else.
+        """
+        with self._lock:
+            is_on_show = entry is self._focused and entry is self._shown
+            return is_on_show and self._clock() - self._shown_at >= GUARD_SECONDS
 
     def answer(self, entry: Entry, action: Action) -> bool:
-        """False when it was not taken. Only the card in focus can be answered, and not in its
-        first moment there, when the key or the click was probably meant for something else."""
+        """Act on a card as the person has asked. True if that has answered it."""
         if action == Action.ALWAYS_DENY and not entry.can(action):
             action = Action.DENY
         with self._lock:
-            shown, since = self._shown or (None, 0.0)
-            seen = shown is entry is self._focused and self._clock() - since >= GUARD_SECONDS
-            if not (seen and entry.can(action)):
+            risk_is_unknown = action.allows and entry.awaits_note
+            if risk_is_unknown or entry.awaits_hook:
                 return False
-            self._settle(entry, entry.answer_for(action))
-            self._decisions += 1
-            card = entry.card
-            self._recent.appendleft(Decision(action, card.summary, card.project, time.time()))
+            if not (self.has_been_seen(entry) and entry.can(action)):
+                return False
+            if action == Action.ALLOW and entry.high_risk:
+                entry.confirming = True
+            else:
+                self._decide(entry, action)
         self._changed()
-        return True
+        return entry.answer is not None
 
     def focus(self, entry: Entry) -> None:
         with self._lock:
             if entry in self._entries:
+                if self._focused and self._focused is not entry:
+                    self._focused.confirming = False
                 self._focused = entry
         self._changed()
 
     def move(self, step: int) -> None:
+        """Focus the next or the previous card, going round at the ends."""
         view = self.view()
         if view.entries:
             self.focus(view.entries[(view.position + step) % len(view.entries)])
 
+    def toggle_pause(self) -> None:
+        self.set_paused(not self._paused)
+
     def set_paused(self, paused: bool) -> None:
-        """Pausing also hands the waiting prompts back to their terminals."""
+        """Pause or resume. Pausing hands the waiting prompts back to their terminals."""
         with self._lock:
             self._paused = paused
-            for entry in list(self._entries) if paused else ():
-                self._settle(entry, PASS)
+            if paused:
+                for entry in list(self._entries):
+                    self._settle(entry, PASS)
         self._changed()
+
+    def _of_same_call(self, request: Request) -> list[Entry]:
+        return [entry for entry in self._entries if entry.request.is_same_call(request)]
+
+    def _decide(self, entry: Entry, action: Action) -> None:
+        self._settle(entry, entry.answer_for(action))
+        self._decisions += 1
+        card = entry.card
+        self._recent.appendleft(Decision(action, card.summary, card.place.project, time.time()))
 
     def _settle(self, entry: Entry, answer: Answer) -> None:
         self._remove(entry)
@@ -188,6 +200,8 @@ class Queue:
     def _remove(self, entry: Entry) -> None:
         position = self._entries.index(entry)
         del self._entries[position]
-        if entry is self._focused:
-            rest = self._entries[position:] or self._entries[-1:]
-            self._focused, self._shown = rest[0] if rest else None, None
+        if entry is not self._focused:
+            return
+        self._focused = self._shown = None
+        if self._entries:
+            self._focused = self._entries[min(position, len(self._entries) - 1)]

@@ -32,7 +32,7 @@ class Link:
     def __exit__(self, *_: object) -> None:
         self._socket.close()
 
-    def send(self, request: Request) -> None:
+    def send(self, request: Request, route: str = "/ask") -> None:
         body = request.encode()
         if len(body) > LARGEST_REQUEST:
             raise WireError("the call is too large for a card")
@@ -44,7 +44,7 @@ class Link:
         if running_panel(self._env) != panel:
             raise ConnectionError("the panel has gone")
         head = (
-            f"POST /ask HTTP/1.0\r\nHost: 127.0.0.1:{panel.port}\r\n"
+            f"POST {route} HTTP/1.0\r\nHost: 127.0.0.1:{panel.port}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         self._socket.sendall(head.encode() + body)

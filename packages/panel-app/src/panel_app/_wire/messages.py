@@ -61,6 +61,12 @@ class Request:
     is_new: bool = False
     """A Write to a file that does not exist."""
     note: Note | None = None
+    has_no_prompt: bool = False
+    """Claude Code will not ask: the call is denied unless the card allows it."""
+
+    def is_same_call(self, other: "Request") -> bool:
+        call = self.session_id, self.agent_type, self.tool_name, self.tool_input
+        return call == (other.session_id, other.agent_type, other.tool_name, other.tool_input)
 
     def encode(self) -> bytes:
         body = {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -90,6 +96,7 @@ class Request:
             previous=_field(body, "previous", str),
             is_new=body.get("is_new") is True,
             note=Note.parse(body.get("note")),
+            has_no_prompt=body.get("has_no_prompt") is True,
         )
 
 

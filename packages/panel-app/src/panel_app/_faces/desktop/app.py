@@ -27,125 +27,173 @@ from panel_app._faces.desktop.tray import IconState, MenuItem, StatusIcon, Tray
 from panel_app._faces.desktop.window import Window
 from panel_app._model.attention import Attention
 from panel_app._model.panel import Panel
-from panel_app._model.wording import SWITCHES, headline
-from panel_app._start import FAILED
+from panel_app._model.settings import attention_switches
+from panel_app._start import FAILED, report_ready
 
 _FRAME_MS = 80
 _PAUSED_DIM = 0.7
+_MS_BETWEEN_LOOKS_FOR_TRAY = 2000
+_LEAVE_THE_KEYBOARD = {
+    "QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM": "1",
+    "QT_MAC_SET_RAISE_PROCESS": "0",
+}
+"""On macOS, Qt otherwise takes the keyboard when it starts and whenever a window is raised.
+
+An Enter that was meant for a terminal could then approve a card.
+"""
 
 
 class Desktop(QObject):
+    """Keeps the icon and the window in step with the panel."""
+
     _changed = Signal()
+    _left = Signal()
 
     def __init__(self, panel: Panel, theme: str) -> None:
         super().__init__()
-        self._panel, self._theme = panel, theme
+        self._panel = panel
+        self._theme = theme
         self._attention = Attention()
         self._summoned = panel.surroundings.summoned
         self._shown: IconState | None = None
-        self._due = self._opened_itself = False
-        self._icon = _status_icon(self._toggle, self._menu)
-        self.has_icon = sys.platform == "darwin" or QSystemTrayIcon.isSystemTrayAvailable()
-        self.window = Window(panel, self._colours(), self._icon.geometry if self.has_icon else None)
+        self._update_is_due = False
+        self._opened_itself = False
+        self.icon = _status_icon(self._toggle, self._menu) if _has_tray() else None
+        self.window = self._make_window()
         self._frames = QTimer(self, interval=_FRAME_MS)
         self._frames.timeout.connect(self._draw_icon)
+        self._tray_watch = QTimer(self, interval=_MS_BETWEEN_LOOKS_FOR_TRAY)
+        self._tray_watch.timeout.connect(self._look_for_tray)
+        if not self.icon:
+            self._tray_watch.start()
         self._changed.connect(self._update, Qt.ConnectionType.QueuedConnection)
+        self._left.connect(self._make_way, Qt.ConnectionType.QueuedConnection)
         QApplication.styleHints().colorSchemeChanged.connect(self._recolour)
         panel.on_change = self._ask_for_update
+        panel.on_leave = self._left.emit
         self._update()
 
     def open(self, *, take_keyboard: bool) -> None:
-        if take_keyboard:
-            self._icon.bring_forward()
+        if take_keyboard and self.icon:
+            self.icon.bring_forward()
         self.window.open(take_keyboard=take_keyboard)
+
+    def _make_window(self) -> Window:
+        if not self.icon:
+            return Window(self._panel, self._colours(), None)
+        window = Window(self._panel, self._colours(), self.icon.geometry)
+        window.closed.connect(self.icon.step_back)
+        return window
+
+    def _look_for_tray(self) -> None:
+        """Move into a tray that has come late, as one often does at login."""
+        if not _has_tray():
+            return
+        self._tray_watch.stop()
+        self.window.hide()
+        self.window.deleteLater()
+        self.icon = _status_icon(self._toggle, self._menu)
+        self.window = self._make_window()
+        self._shown = None
+        self._draw_icon()
 
     def _ask_for_update(self) -> None:
         """From any thread. A burst of changes is drawn once."""
-        if not self._due:
-            self._due = True
+        if not self._update_is_due:
+            self._update_is_due = True
             self._changed.emit()
 
     def _update(self) -> None:
-        panel, now = self._panel, time.monotonic()
-        panel.refresh()
-        self._due = False
-        view, around = panel.queue.view(), panel.surroundings
-        self.window.draw()
-        if self._attention.notice(view, around.in_terminal, now):
-            self._announce(now)
-        if around.summoned != self._summoned:
-            self._summoned = around.summoned
+        self._update_is_due = False
+        view, now = self._panel.view(), time.monotonic()
+        if self.window.isVisible():
+            self.window.draw()
+        if self._attention.notice(view, now):
+            self._announce_card(now)
+        summoned = self._panel.surroundings.summoned
+        if summoned != self._summoned:
+            self._summoned = summoned
             self.open(take_keyboard=False)
-        if self._opened_itself and not view.entries:
+        if self._opened_itself and not view.queue.entries:
             self._opened_itself = False
             self.window.close()
         self._draw_icon()
 
-    def _announce(self, now: float) -> None:
-        config, window = self._panel.surroundings.config, self.window
+    def _announce_card(self, now: float) -> None:
+        config = self._panel.surroundings.config
         if config.sound and self._attention.may_sound(now):
             sound.play(self._panel.env.state_dir)
-        if not config.auto_open_on_request:
-            if not self.has_icon:
-                QApplication.alert(window)
-        elif not window.isActiveWindow():
-            self._opened_itself |= not window.isVisible() or window.isMinimized()
+        if self.window.isActiveWindow():
+            return
+        if config.auto_open_on_request:
+            self._opened_itself = self._opened_itself or not self.window.is_open
             self.open(take_keyboard=config.focus_on_request)
-            if entry := window.page.card.entry:
-                self._panel.queue.mark_shown(entry)
+        elif not self.icon:
+            QApplication.alert(self.window)
+
+    def _make_way(self) -> None:
+        """A terminal has been brought up, and the popover would stay on top of it."""
+        if self.icon:
+            self.window.hide()
 
     def _draw_icon(self) -> None:
-        view, around, now = self._panel.queue.view(), self._panel.surroundings, time.monotonic()
-        cards, in_terminal = len(view.entries), len(around.in_terminal)
-        count, text = cards + in_terminal, headline(cards, in_terminal, view.paused)
-        state = IconState(
-            # A paused panel keeps its icon, since no request will come to bring it back.
-            visible=bool(count) or view.paused or not around.config.hide_when_idle,
-            count=count,
-            dim=_PAUSED_DIM if view.paused else round(self._attention.pulse(now), 2),
-            tip="ClaudeNext: " + ", ".join(filter(None, text)),
-            dark=self._colours() is DARK,
-        )
+        now = time.monotonic()
+        state = self._icon_state(now)
         if state != self._shown:
             self._shown = state
-            self._icon.show_state(state)
-            if not self.has_icon:
-                self.window.setWindowTitle(f"ClaudeNext ({count})" if count else "ClaudeNext")
+            if self.icon:
+                self.icon.show_state(state)
+            else:
+                count = f" ({state.count})" if state.count else ""
+                self.window.setWindowTitle(f"ClaudeNext{count}")
         if not self._attention.strength(now):
             self._frames.stop()
         elif not self._frames.isActive():
             self._frames.start()
 
+    def _icon_state(self, now: float) -> IconState:
+        view = self._panel.view()
+        headline, paused = view.headline, view.queue.paused
+        # A paused panel keeps its icon, since no card will come to bring it back.
+        is_idle = not headline.count and not paused
+        return IconState(
+            visible=not (is_idle and self._panel.surroundings.config.hide_when_idle),
+            count=headline.count,
+            tone=headline.tone,
+            dim=_PAUSED_DIM if paused else round(self._attention.pulse(now), 2),
+            tip=" · ".join(filter(None, (f"ClaudeNext: {headline.title}", headline.remark))),
+        )
+
     def _toggle(self) -> None:
         self._opened_itself = False
-        if self.window.isVisible() and not self.window.isMinimized():
+        if self.window.is_open:
             self.window.close()
         else:
             self.open(take_keyboard=True)
 
     def _menu(self) -> list[MenuItem]:
         panel = self._panel
-        paused, config = panel.queue.view().paused, panel.surroundings.config
-        switches = [
-            MenuItem(label, partial(panel.set_switch, key, not on), on)
-            for key, (label, field) in SWITCHES.items()
-            for on in (getattr(config, field),)
-        ]
+        switches = attention_switches(panel.surroundings.config)
         return [
             MenuItem("Open the panel", partial(self.open, take_keyboard=True)),
-            MenuItem("Pause", partial(panel.queue.set_paused, not paused), paused),
-            *switches,
+            MenuItem("Pause", panel.queue.toggle_pause, panel.queue.view().paused),
+            *(MenuItem(each.label, partial(panel.flip, each), each.on) for each in switches),
             MenuItem("Quit", QApplication.exit),
         ]
 
     def _colours(self) -> Colours:
-        scheme = QApplication.styleHints().colorScheme()
-        dark = self._theme == "dark" or (self._theme == "system" and scheme == Qt.ColorScheme.Dark)
-        return DARK if dark else LIGHT
+        if self._theme == "system":
+            is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        else:
+            is_dark = self._theme == "dark"
+        return DARK if is_dark else LIGHT
 
     def _recolour(self) -> None:
         self.window.recolour(self._colours())
-        self._draw_icon()
+
+
+def _has_tray() -> bool:
+    return QApplication.platformName() == "cocoa" or QSystemTrayIcon.isSystemTrayAvailable()
 
 
 def _status_icon(clicked: Callable[[], None], menu: Callable[[], list[MenuItem]]) -> StatusIcon:
@@ -157,7 +205,7 @@ def _status_icon(clicked: Callable[[], None], menu: Callable[[], list[MenuItem]]
 
 
 def _instead_of_aborting(kind: QtMsgType, _context: object, message: str) -> None:
-    """Qt aborts, with advice to reinstall, when it has no display or lacks a system library."""
+    """Explain a missing display or library, where Qt would abort and advise a reinstall."""
     if kind != QtMsgType.QtFatalMsg:
         print(message, file=sys.stderr)
         return
@@ -167,6 +215,7 @@ def _instead_of_aborting(kind: QtMsgType, _context: object, message: str) -> Non
 
 
 def make_application() -> QApplication:
+    os.environ.update(_LEAVE_THE_KEYBOARD)
     qInstallMessageHandler(_instead_of_aborting)
     app = QApplication(["claudenext"])
     qInstallMessageHandler(None)
@@ -181,11 +230,17 @@ def make_application() -> QApplication:
 def run_desktop(panel: Panel, theme: str, demo: bool) -> None:
     app = make_application()
     desktop = Desktop(panel, theme)
-    if demo or not desktop.has_icon:
+    if demo or not desktop.icon:
         desktop.open(take_keyboard=demo)
     if sys.stdout and sys.stdout.isatty():
         print("The panel is running. Ctrl+C here quits it.", flush=True)
-    # Python runs a signal's handler only once Qt hands back control, so the signal wakes Qt.
+    report_ready()
+    _run_until_signalled(app)
+    panel.on_change = panel.on_leave = lambda: None
+
+
+def _run_until_signalled(app: QApplication) -> None:
+    """Run Qt. Python handles a signal only once Qt hands back control, so the signal wakes Qt."""
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
@@ -196,4 +251,3 @@ def run_desktop(panel: Panel, theme: str, demo: bool) -> None:
         notifier.activated.connect(lambda: app.exit())
         app.exec()
         signal.set_wakeup_fd(-1)
-    panel.on_change = lambda: None

@@ -1,11 +1,11 @@
 """Small parts that the window is put together from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from panel_app._faces.colours import Colours
 from panel_app._faces.desktop.look import font
+from panel_app._faces.desktop.text import Run, Strip
 
 Margins = tuple[int, int, int, int]
 _NONE: Margins = (0, 0, 0, 0)
@@ -32,7 +33,7 @@ def column(
 
 
 def row(parts: Iterable[QWidget | None], spacing: int = 0, margins: Margins = _NONE) -> QFrame:
-    """`None` is the stretch."""
+    """The parts side by side. `None` takes up the room that is left."""
     frame = QFrame()
     fill(QHBoxLayout(frame), parts, spacing, margins)
     return frame
@@ -50,19 +51,46 @@ def fill(
             layout.addStretch()
 
 
-def button(label: str, act: Callable[[], object], name: str = "", tip: str = "") -> QPushButton:
-    """For our own words only: a button reads `&`, and a tip reads HTML."""
+def button(label: str, act: Callable[[], object], name: str, tip: str = "") -> QPushButton:
+    """A button for our own words only: a label reads `&`, and a tip reads HTML."""
     made = QPushButton(label)
     made.setObjectName(name)
     made.setToolTip(tip)
-    made.setFont(font(13, 600) if name == "primary" else font(12 if name else 13, 500))
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setAutoDefault(True)  # Enter on a button that was tabbed to presses that button.
+    made.setFont(font(12, 500))
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.clicked.connect(lambda: act())
     return made
 
 
+def heading(text: str, colours: Colours) -> QWidget:
+    return row([Strip(16, [Run(text, colours.faint, font(11, 600))])], 0, (7, 9, 0, 4))
+
+
+def grouped(rows: Sequence[QWidget]) -> QWidget:
+    """Rows on one rounded ground, with a hairline between each two."""
+    parts = list(rows[:1])
+    for later in rows[1:]:
+        parts += [hairline(inset=12), later]
+    return column(parts, name="group")
+
+
+def hairline(inset: int = 0) -> QWidget:
+    line = column([], name="rule")
+    line.setFixedHeight(1)
+    return row([line], 0, (inset, 0, inset, 0))
+
+
+def restyle(widget: QWidget, name: str) -> None:
+    """Give a widget that is on show another name in the style sheet."""
+    if widget.objectName() != name:
+        widget.setObjectName(name)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
 class Clickable(QFrame):
+    """A frame that acts on a click."""
+
     def __init__(self, act: Callable[[], object], name: str = "") -> None:
         super().__init__()
         self.setObjectName(name)
@@ -83,22 +111,21 @@ class Slot(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setObjectName("scrolled")
         self._state: object = self
-        self._natural = 0
+        self._natural_height = 0
 
     def show_state(self, state: object, build: Callable[[], QWidget | None]) -> None:
+        """Show what `build` makes, which is called only if `state` differs from the last."""
         if state != self._state:
-            self._state, position = state, self.verticalScrollBar().value()
-            if old := self.takeWidget():
-                old.setParent(self)
-                old.deleteLater()  # It may be in the middle of handling its own click.
-            self._natural = 0
-            if content := build():
-                self.setWidget(content)
-                content.setAutoFillBackground(False)
-                self._natural = content.sizeHint().expandedTo(content.minimumSize()).height()
-                self.verticalScrollBar().setValue(position)
-            self.setVisible(content is not None)
-        self.setFixedHeight(self._natural)
+            self._state = state
+            self._replace(build())
+        self.setFixedHeight(self._natural_height)
+
+    def show_built(self, build: Callable[..., QWidget | None], *arguments: object) -> None:
+        """Show a widget that depends on its arguments alone."""
+        self.show_state((build, arguments), partial(build, *arguments))
+
+    def clear(self) -> None:
+        self.show_state(None, lambda: None)
 
     def squeeze(self, by: int, least: int) -> int:
         """Give up as much of `by` as leaves `least`, and return what is still to find."""
@@ -106,56 +133,28 @@ class Slot(QScrollArea):
         self.setFixedHeight(self.height() - given)
         return by - given
 
+    def scroll_pages(self, pages: int) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + pages * bar.pageStep())
 
-class Glyph(QPushButton):
-    """A button with a drawn sign, so that it needs no font."""
+    def scroll_to(self, name: str) -> None:
+        """Bring the part with this object name into sight. Without one, go to the top."""
+        content = self.widget()
+        part = content.findChild(QWidget, name) if content else None
+        if part:
+            self.ensureWidgetVisible(part, 0, 28)
+        else:
+            self.verticalScrollBar().setValue(0)
 
-    def __init__(self, sign: str, tip: str, colours: Colours, act: Callable[[], object]) -> None:
-        super().__init__()
-        self.setObjectName("arrow")
-        self.setToolTip(tip)
-        self.setAccessibleName(tip)
-        self._sign, self._colours = sign, colours
-        self.setFixedSize(26, 26)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.clicked.connect(lambda: act())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        strokes = {
-            "up": [(-4, 2, 0, -2), (0, -2, 4, 2)],
-            "down": [(-4, -2, 0, 2), (0, 2, 4, -2)],
-            "close": [(-4, -4, 4, 4), (-4, 4, 4, -4)],
-        }[self._sign]
-        colour = QColor(self._colours.faint if self.isEnabled() else self._colours.line)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colour, 1.6, c=Qt.PenCapStyle.RoundCap))
-            painter.translate(13, 13)
-            for x, y, to_x, to_y in strokes:
-                painter.drawLine(QPointF(x, y), QPointF(to_x, to_y))
-
-
-class Switch(QAbstractButton):
-    def __init__(self, label: str, colours: Colours) -> None:
-        super().__init__()
-        self._colours = colours
-        self.setText(label)
-        self.setCheckable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
-    def sizeHint(self) -> QSize:
-        return QSize(33 + QFontMetrics(font(12)).horizontalAdvance(self.text()), 24)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, on, middle = self._colours, self.isChecked(), self.height() / 2
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.accent if on else colours.line))
-            painter.drawRoundedRect(QRectF(0, middle - 7, 24, 14), 7, 7)
-            painter.setBrush(QColor("white"))
-            painter.drawEllipse(QPointF(17 if on else 7, middle), 5, 5)
-            painter.setPen(QColor(colours.accent if self.hasFocus() else colours.faint))
-            painter.setFont(font(12))
-            painter.drawText(31, round(middle + 4), self.text())
+    def _replace(self, content: QWidget | None) -> None:
+        position = self.verticalScrollBar().value()
+        if old := self.takeWidget():
+            old.setParent(self)
+            old.deleteLater()  # It may be in the middle of handling its own click.
+        self._natural_height = 0
+        if content:
+            self.setWidget(content)
+            content.setAutoFillBackground(False)
+            self._natural_height = content.sizeHint().expandedTo(content.minimumSize()).height()
+            self.verticalScrollBar().setValue(position)
+        self.setVisible(content is not None)

@@ -9,11 +9,11 @@ from panel_app._faces.colours import Colours
 
 WIDTH = 480
 MARGIN = 12
+SIDE = MARGIN + 7
+"""From the window's edge to text that is in no card."""
 PADDING = 14
 CARD_TEXT_WIDTH = WIDTH - 2 * MARGIN - 2 * PADDING - 4
 RADIUS = 12
-COMMAND = "⌘" if sys.platform == "darwin" else "Ctrl+"
-ALT = "⌥" if sys.platform == "darwin" else "Alt+"
 
 _MONOSPACE = ("SF Mono", "Menlo", "JetBrains Mono", "DejaVu Sans Mono")
 
@@ -40,9 +40,15 @@ def font(size: int = 13, weight: int = 400, *, mono: bool = False) -> QFont:
 def style_sheet(c: Colours) -> str:
     return f"""
     #focused {{ background: {c.card}; border: 2px solid {c.accent}; border-radius: {RADIUS}px; }}
-    #queued {{ background: {c.card}; border: 1px solid {c.line}; border-radius: {RADIUS}px; }}
+    #resting {{ background: {c.card}; border: 2px solid {c.line}; border-radius: {RADIUS}px; }}
+    #queued, #group {{
+        background: {c.card}; border: 1px solid {c.line}; border-radius: {RADIUS}px;
+    }}
     #queued:hover {{ border-color: {c.faint}; }}
-    #empty {{ border: 1px dashed {c.line}; border-radius: {RADIUS}px; }}
+    #placard {{ border: 1px dashed {c.line}; border-radius: {RADIUS}px; }}
+    #row, #selected {{ border: 2px solid transparent; border-radius: {RADIUS}px; }}
+    #row:hover {{ border-color: {c.line}; }}
+    #selected {{ border-color: {c.accent}; }}
     #well {{ background: {c.well}; border-radius: 8px; }}
     #rule {{ background: {c.line}; }}
     QLineEdit {{
@@ -50,25 +56,17 @@ def style_sheet(c: Colours) -> str:
         border: 1px solid {c.line}; border-radius: 8px; padding: 6px 9px;
         selection-background-color: {c.accent}; selection-color: {c.on_accent};
     }}
+    #denying {{ border-color: {c.bad}; }}
     QPushButton {{
         background: transparent; color: {c.text}; outline: none;
-        border: 1px solid {c.line}; border-radius: 8px; padding: 6px 11px;
+        border: 1px solid {c.line}; border-radius: 7px; padding: 4px 9px;
     }}
-    QPushButton:hover, QPushButton:focus {{ background: {c.hover}; }}
-    QPushButton:disabled {{ color: {c.line}; }}
-    #primary {{
-        background: {c.accent}; color: {c.on_accent}; border-color: {c.accent}; padding: 6px 16px;
-    }}
-    #primary:hover, #primary:focus {{ border-color: {c.text}; }}
-    #primary:disabled {{ background: {c.hover}; color: {c.faint}; border-color: {c.hover}; }}
-    #quiet, #fold, #arrow {{ border-color: transparent; color: {c.faint}; padding: 4px 8px; }}
+    QPushButton:hover {{ background: {c.hover}; }}
+    #quiet, #fold, #glyph {{ border-color: transparent; color: {c.faint}; }}
     #quiet:hover, #fold:hover {{ color: {c.text}; }}
-    #quiet:checked {{ background: {c.marked}; color: {c.text}; }}
-    #arrow {{ padding: 0; }}
+    #quiet:checked, #glyph:checked {{ background: {c.marked}; color: {c.text}; }}
+    #glyph {{ padding: 0; }}
     #fold {{ color: {c.accent}; text-align: left; border-radius: 0; padding: 3px 9px; }}
-    #chip {{ color: {c.faint}; border-radius: 11px; padding: 3px 11px; min-height: 16px; }}
-    #chip:checked {{ background: {c.marked}; color: {c.text}; border-color: {c.marked}; }}
-    #chip:focus {{ border-color: {c.accent}; }}
     QScrollArea, #scrolled {{ background: transparent; border: none; }}
     QScrollBar:vertical {{ background: transparent; width: 8px; margin: 0 0 0 3px; }}
     QScrollBar::handle:vertical {{ background: {c.handle}; border-radius: 2px; min-height: 20px; }}

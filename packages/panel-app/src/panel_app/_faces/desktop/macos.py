@@ -1,4 +1,4 @@
-"""The native status item. Qt's own shows no count beside the icon.
+"""The native status item, and the handing back of the keyboard, which Qt does not do.
 
 This layer is thin because it cannot be run anywhere but on a Mac.
 """
@@ -8,8 +8,9 @@ from typing import Any
 
 import AppKit
 from PySide6.QtCore import QBuffer, QIODevice, QRect
+from PySide6.QtGui import QPixmap
 
-from panel_app._faces.desktop.icon import draw_icon
+from panel_app._faces.desktop.icon import draw_icon, icon_ink
 from panel_app._faces.desktop.tray import IconState, MenuItem
 
 
@@ -24,7 +25,10 @@ class ClaudeNextTarget(AppKit.NSObject):  # type: ignore[misc]
 
 class StatusItem:
     def __init__(self, clicked: Callable[[], None], menu: Callable[[], Sequence[MenuItem]]) -> None:
-        self._clicked, self._menu = clicked, menu
+        self._clicked = clicked
+        self._menu = menu
+        self._had_keyboard: Any = None
+        """The program that was in front before us."""
         self._items: Sequence[MenuItem] = ()
         self._app = AppKit.NSApplication.sharedApplication()
         self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
@@ -34,21 +38,21 @@ class StatusItem:
         self._on_click = _target(lambda _: self._click())
         self._on_choice = _target(lambda sender: self._items[sender.tag()].act())
         button = self._item.button()
-        button.setImage_(_template_image())
-        button.setImagePosition_(AppKit.NSImageLeft)
         button.setTarget_(self._on_click)
         button.setAction_("fire:")
         button.sendActionOn_(AppKit.NSEventMaskLeftMouseUp | AppKit.NSEventMaskRightMouseUp)
 
     def show_state(self, state: IconState) -> None:
         button = self._item.button()
-        button.setTitle_(f" {state.count}" if state.count else "")
-        button.setAlphaValue_(1 - 0.75 * state.dim)
+        image = _image(draw_icon(icon_ink(state.tone), count=state.count))
+        image.setTemplate_(not state.count)  # macOS draws a template in the bar's own colour.
+        button.setImage_(image)
+        button.setAlphaValue_(1 - 0.6 * state.dim)
         button.setToolTip_(state.tip)
         self._item.setVisible_(state.visible)
 
     def geometry(self) -> QRect:
-        """Cocoa measures up from the foot of the first screen, and Qt down from its top."""
+        """Where the item is. Cocoa measures up from the first screen's foot, and Qt down."""
         if not (window := self._item.button().window()):
             return QRect()
         (x, y), (width, height) = window.frame()
@@ -56,14 +60,22 @@ class StatusItem:
         return QRect(round(x), round(top), round(width), round(height))
 
     def bring_forward(self) -> None:
+        if not self._app.isActive():
+            self._had_keyboard = AppKit.NSWorkspace.sharedWorkspace().frontmostApplication()
         self._app.activateIgnoringOtherApps_(True)
 
+    def step_back(self) -> None:
+        """A program stays active when its last window closes, and keys would then go nowhere."""
+        previous, self._had_keyboard = self._had_keyboard, None
+        if not self._app.isActive():
+            return
+        options = AppKit.NSApplicationActivateIgnoringOtherApps
+        if not (previous and previous.activateWithOptions_(options)):
+            self._app.hide_(None)  # macOS then activates the next program in line.
+            self._app.unhideWithoutActivation()
+
     def _click(self) -> None:
-        event = self._app.currentEvent()
-        if event and (
-            event.type() == AppKit.NSEventTypeRightMouseUp
-            or event.modifierFlags() & AppKit.NSEventModifierFlagControl
-        ):
+        if _asks_for_menu(self._app.currentEvent()):
             self._item.popUpStatusItemMenu_(self._native_menu())
         else:
             self._clicked()
@@ -78,19 +90,24 @@ class StatusItem:
         return menu
 
 
+def _asks_for_menu(event: Any) -> bool:
+    if not event:
+        return False
+    with_control = event.modifierFlags() & AppKit.NSEventModifierFlagControl
+    return bool(with_control or event.type() == AppKit.NSEventTypeRightMouseUp)
+
+
 def _target(act: Callable[[Any], object]) -> Any:
     target = ClaudeNextTarget.alloc().init()
     target.act = act
     return target
 
 
-def _template_image() -> Any:
-    """macOS draws a template in the menu bar's own colour."""
+def _image(picture: QPixmap) -> Any:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    draw_icon("black").save(buffer, "PNG")
+    picture.save(buffer, "PNG")
     png = bytes(buffer.data().data())
     image = AppKit.NSImage.alloc().initWithData_(AppKit.NSData.dataWithBytes_length_(png, len(png)))
     image.setSize_((18, 18))
-    image.setTemplate_(True)
     return image

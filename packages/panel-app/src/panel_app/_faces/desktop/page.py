@@ -5,24 +5,29 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLayout, QVBoxLayout, QWidget
 
 from panel_app._faces.colours import Colours
-from panel_app._faces.desktop.below import SIDE, empty_notice, lists, problem_notice, scope_row
 from panel_app._faces.desktop.cards import FocusedCard, closed_card
-from panel_app._faces.desktop.controls import Glyph, Slot, Switch, button, column, fill, row
+from panel_app._faces.desktop.controls import Slot, column, fill, row
+from panel_app._faces.desktop.header import Header
 from panel_app._faces.desktop.icon import Spark
-from panel_app._faces.desktop.keys import key_name
-from panel_app._faces.desktop.look import COMMAND, MARGIN, WIDTH, font, style_sheet
-from panel_app._faces.desktop.text import Run, Strip
+from panel_app._faces.desktop.keys import key_label, key_name
+from panel_app._faces.desktop.look import MARGIN, SIDE, WIDTH, font, style_sheet
+from panel_app._faces.desktop.sessions import SELECTED, session_list
+from panel_app._faces.desktop.settings import settings_list
+from panel_app._faces.desktop.text import Paragraph, Prose, Run, Strip
+from panel_app._model.entry import Entry
 from panel_app._model.keys import press
 from panel_app._model.panel import Panel
-from panel_app._model.queue import Entry, View
-from panel_app._model.wording import SWITCHES, empty_text, headline
+from panel_app._model.tones import Tag
+from panel_app._model.view import Hint, View
 
-_RECENT = 3
-_TALLEST_LISTS = 260
-_TALLEST_RULES = 90
+_TALLEST_LIST = 720
+_TALLEST_FOOTNOTE = 90
+_SETTINGS_HINT = Hint("ctrl+,", "settings")
+_MOST_HINTS = 4
+_PAGE_STEPS = {"pageup": -1, "pagedown": 1}
 
 
 class Page(QFrame):
@@ -34,62 +39,69 @@ class Page(QFrame):
         close: Callable[[], object],
     ) -> None:
         super().__init__()
-        self._panel, self._colours, self._redraw, self._close = panel, colours, redraw, close
+        self._panel = panel
+        self._colours = colours
+        self._redraw = redraw
+        self._close = close
         self.setStyleSheet(style_sheet(colours))
         self.setFixedWidth(WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.card = FocusedCard(panel.queue, colours, redraw)
+        self.card = FocusedCard(panel, colours, redraw)
         self.card.message.installEventFilter(self)
-        self.setFocusProxy(self.card.message)
-        self._before, self._after, self._empty = Slot(), Slot(), Slot()
-        self._problem, self._scope, self._lists = Slot(), Slot(), Slot()
-        stack = [self._before, self.card, self._after, self._empty]
-        parts = [self._header(), column(stack, 8, (MARGIN, 0, MARGIN, 0))]
-        parts += [self._problem, self._scope, self._lists, self._foot()]
-        fill(QVBoxLayout(self), parts, 0, (0, 0, 0, 0))
+        self._header = Header(panel, colours, close)
+        self._before = Slot()
+        self._after = Slot()
+        self._placard = Slot()
+        self._list = Slot()
+        self._notice = Slot()
+        self._hints = Slot()
+        self._followed: object = None
+        stack = [self._before, self.card, self._after, self._placard]
+        parts = [self._header, column(stack, 6, (MARGIN, 0, MARGIN, 0)), self._list]
+        fill(QVBoxLayout(self), [*parts, self._notice, self._hints], 0, (0, 0, 0, 4))
 
     def draw(self, tallest: int) -> int:
         """Bring it up to date, no taller than `tallest`, and return its height."""
-        panel, colours = self._panel, self._colours
-        view, around, problem = panel.queue.view(), panel.surroundings, panel.problem
-        self._draw_header(view, len(around.in_terminal))
-        room = 4 if tallest > 1100 else 3 if tallest > 760 else 2
-        self._draw_cards(view, len(around.in_terminal), room)
-        self._problem.show_state(
-            problem, lambda: problem_notice(problem, colours) if problem else None
-        )
-        scope = around.scope
-        self._scope.show_state(
-            (scope, problem),
-            lambda: scope_row(scope, colours, panel.toggle_scope) if scope else None,
-        )
-        recent = view.recent[:_RECENT]
-        self._lists.show_state(
-            (around.sessions, recent, around.minute),
-            lambda: lists(around.sessions, recent, colours),
-        )
-        for key, switch in self._switches.items():
-            switch.setChecked(getattr(around.config, SWITCHES[key][1]))
-        return self._fit(tallest)
+        view, colours = self._panel.view(), self._colours
+        self._header.show_view(view)
+        self._draw_cards(view, room=3 if tallest > 900 else 2)
+        self._placard.show_built(_placard, view.placard, colours)
+        self._draw_list(view)
+        self._notice.show_built(_notice, view.notice, colours)
+        hints = view.hints if view.settings else [*view.hints, _SETTINGS_HINT][:_MOST_HINTS]
+        self._hints.show_built(_hints, hints, colours)
+        return self._fit(tallest, list_has_keys=not view.card_has_keys)
+
+    def follow_cursor(self) -> None:
+        """Scroll to the row that has the keys, if they have moved. The window has its new size."""
+        cursor = self._panel.view().cursor
+        if cursor != self._followed:
+            self._followed = cursor
+            self._list.scroll_to(SELECTED)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             return self.take_key(event)
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self._panel.select("")
         return False
 
     def take_key(self, event: QKeyEvent) -> bool:
-        key, entry = key_name(event), self.card.entry
+        """False leaves the key to the message field."""
+        key = key_name(event)
         if event.key() == Qt.Key.Key_Alt:
             self.hold_alt(True)
-        elif press(self._panel.queue, entry, key, repeated=event.isAutoRepeat()):
-            self._redraw()
-        elif key in ("pageup", "pagedown"):
-            bar = self.card.content.verticalScrollBar()
-            bar.setValue(bar.value() + bar.pageStep() * (1 if key == "pagedown" else -1))
-        elif key in ("ctrl+w", "escape"):
-            self._close()
         elif key == "ctrl+q":
             QApplication.exit()
+        elif key == "ctrl+w":
+            self._close()
+        elif key in _PAGE_STEPS:
+            slot = self.card.content if self._panel.view().card_has_keys else self._list
+            slot.scroll_pages(_PAGE_STEPS[key])
+        elif press(self._panel, self.card.entry, key, repeated=event.isAutoRepeat()):
+            self._redraw()
+        elif key == "escape":
+            self._close()
         else:
             return False
         return True
@@ -99,86 +111,58 @@ class Page(QFrame):
             self.card.alt_held = held
             self._redraw()
 
-    def _header(self) -> QWidget:
-        queue, colours = self._panel.queue, self._colours
-        self._count = Strip(26)
-        self._arrows = [
-            Glyph("up", f"Previous card. {COMMAND}↑", colours, partial(queue.move, -1)),
-            Glyph("down", f"Next card. {COMMAND}↓", colours, partial(queue.move, 1)),
+    def _draw_cards(self, view: View, room: int) -> None:
+        if self.card.entry and not view.card:
+            self.window().setFocus()  # Or a button would get it, and a stray key with it.
+        self.card.show_view(view)
+        self.setFocusProxy(self.card.message if view.card else None)  # type: ignore[arg-type]
+        if not view.card:
+            self._before.clear()
+            self._after.clear()
+            return
+        queue = view.queue
+        shown = queue.around_focus(room)
+        before = queue.entries[shown.start : queue.position]
+        after = queue.entries[queue.position + 1 : shown.stop]
+        self._show_closed(self._before, view, before, 0)
+        self._show_closed(self._after, view, after, len(queue.entries) - len(shown))
+
+    def _show_closed(self, slot: Slot, view: View, entries: Sequence[Entry], more: int) -> None:
+        titles = {entry: view.title_of(entry) for entry in entries}
+        risks = [entry.high_risk for entry in entries]
+        slot.show_state((titles, risks, more), partial(self._closed, titles, more))
+
+    def _closed(self, titles: dict[Entry, str], more: int) -> QWidget | None:
+        parts = [
+            closed_card(entry, title, self._colours, partial(self._panel.focus, entry))
+            for entry, title in titles.items()
         ]
-        tip = f"While paused, Claude Code asks in its terminal. {COMMAND}P"
-        self._pause = button(
-            "Pause", lambda: queue.set_paused(not queue.view().paused), "quiet", tip
-        )
-        self._pause.setCheckable(True)
-        close = Glyph("close", f"Close. Nothing is lost. {COMMAND}W", colours, self._close)
-        title = row([Spark(20, colours.accent), self._count], 9, (0, 0, 4, 0))
-        title.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        return row([title, *self._arrows, self._pause, close], 2, (SIDE, 11, MARGIN, 10))
-
-    def _foot(self) -> QWidget:
-        self._switches = {key: Switch(label, self._colours) for key, (label, _) in SWITCHES.items()}
-        for key, switch in self._switches.items():
-            switch.clicked.connect(partial(self._flip, key))
-        line = column([], name="rule")
-        line.setFixedHeight(1)
-        leave = button("Quit", QApplication.exit, "quiet", f"{COMMAND}Q")
-        foot = row([*self._switches.values(), None, leave], 14, (SIDE, 7, MARGIN, 8))
-        return column([line, foot], 0, (0, 12, 0, 0))
-
-    def _flip(self, key: str, _checked: bool = False) -> None:
-        self._panel.set_switch(key, self._switches[key].isChecked())
-
-    def _draw_header(self, view: View, in_terminal: int) -> None:
-        colours, several = self._colours, len(view.entries) > 1
-        count, remark = headline(len(view.entries), in_terminal, view.paused)
-        position = f"{view.position + 1} of {len(view.entries)}" if several else ""
-        self._count.set(
-            [Run(count, colours.text, font(15, 600)), Run(remark, colours.faint, font(12))],
-            [Run(position, colours.faint, font(12))],
-        )
-        for arrow in self._arrows:
-            arrow.setEnabled(several)
-        self._pause.setText("Resume" if view.paused else "Pause")
-        self._pause.setChecked(view.paused)
-
-    def _draw_cards(self, view: View, in_terminal: int, room: int) -> None:
-        shown, at, entries = view.around_focus(room), view.position, view.entries
-        before = entries[shown.start : at], shown.start
-        after = entries[at + 1 : shown.stop], len(entries) - shown.stop
-        self._before.show_state(before, lambda: self._closed(*before, "above"))
-        self._after.show_state(after, lambda: self._closed(*after, "below"))
-        if self.card.entry and not view.focused:
-            self.window().setFocus()  # Or a switch would get it, and a stray key with it.
-        self.card.setVisible(view.focused is not None)
-        if view.focused:
-            self.card.show_entry(view.focused)
-        else:
-            self.card.clear()
-        empty = None if view.focused else empty_text(in_terminal, view.paused)
-        self._empty.show_state(empty, lambda: empty and empty_notice(*empty, self._colours))
-
-    def _closed(self, entries: Sequence[Entry], more: int, where: str) -> QWidget | None:
-        focus = self._panel.queue.focus
-        parts = [closed_card(entry, self._colours, partial(focus, entry)) for entry in entries]
         if more:
-            count = Strip(14, [Run(f"{more} more {where}", self._colours.faint, font(12))])
-            parts.insert(0 if where == "above" else len(parts), row([count], 0, (6, 0, 0, 0)))
-        return column(parts, 8) if parts else None
+            count = Strip(14, [Run(f"and {more} more", self._colours.faint, font(12))])
+            parts.append(row([count], 0, (7, 0, 0, 0)))
+        return column(parts, 6) if parts else None
 
-    def _fit(self, tallest: int) -> int:
-        """The buttons stay in reach: the lists give way first, and the card's content last."""
-        self._lists.squeeze(self._lists.height(), _TALLEST_LISTS)
-        self.card.rule.squeeze(self.card.rule.height(), _TALLEST_RULES)
-        over = self._height() - tallest
-        for slot, least in (
-            (self._lists, 84),
-            (self.card.content, 360),
+    def _draw_list(self, view: View) -> None:
+        build = settings_list if view.settings else session_list
+        minute = self._panel.surroundings.minute
+        state = view.sessions, view.cursor, view.report, view.settings, view.recent, minute
+        self._list.show_state(state, partial(build, view, self._panel, self._colours))
+
+    def _fit(self, tallest: int, *, list_has_keys: bool) -> int:
+        """Squeeze what scrolls, so that the buttons stay in reach, and return the height."""
+        self._list.squeeze(self._list.height(), _TALLEST_LIST)
+        self.card.footnote.squeeze(self.card.footnote.height(), _TALLEST_FOOTNOTE)
+        first_to_give_way = [(self._list, 150), (self.card.content, 360)]
+        if list_has_keys:
+            first_to_give_way = [(self._list, 360), (self.card.content, 40)]
+        last_to_give_way = [
             (self._after, 0),
             (self._before, 0),
-            (self._lists, 0),
+            (self._list, 0),
             (self.card.content, 40),
-        ):
+        ]
+        over = self._height() - tallest
+        for slot, least in first_to_give_way + last_to_give_way:
             if over > 0 and slot.isVisibleTo(self):
                 over = slot.squeeze(over, least)
         return self._height()
@@ -187,3 +171,30 @@ class Page(QFrame):
         for layout in reversed(self.findChildren(QLayout)):
             layout.activate()
         return self.sizeHint().height()
+
+
+def _placard(words: tuple[str, str] | None, colours: Colours) -> QWidget | None:
+    if not words:
+        return None
+    title, detail = words
+    lines = [
+        Strip(20, [Run(title, colours.text, font(14, 600))]),
+        Strip(18, [Run(detail, colours.faint, font(12))]),
+    ]
+    inner = row([Spark(30, colours.line), column(lines)], 14)
+    return column([inner], 0, (18, 20, 14, 20), "placard")
+
+
+def _notice(notice: Tag | None, colours: Colours) -> QWidget | None:
+    if not notice:
+        return None
+    words = Run(notice.text, colours.tone(notice.tone), font(12, 500))
+    return column([Prose([Paragraph([words])], WIDTH - 2 * SIDE - 8)], 0, (SIDE, 6, SIDE, 6))
+
+
+def _hints(hints: Sequence[Hint], colours: Colours) -> QWidget:
+    runs = []
+    for hint in hints:
+        runs.append(Run(key_label(hint.key), colours.faint, font(10, 600), colours.hover))
+        runs.append(Run(f"{hint.does}  ", colours.faint, font(11)))
+    return row([Strip(22, runs)], 0, (MARGIN + 2, 10, MARGIN, 6))

@@ -13,28 +13,43 @@ from PySide6.QtWidgets import QApplication
 
 _PLAYERS = ("afplay", "paplay", "pw-play", "aplay")
 _RATE = 22050
+_LOUDNESS = 7000
 _NOTES = ((0.0, 784), (0.11, 1175))
 """When each starts, and its pitch."""
 
 
 def play(folder: Path) -> None:
-    if player := next(filter(None, map(shutil.which, _PLAYERS)), None):
-        threading.Thread(target=_play, args=(player, folder / "chime.wav"), daemon=True).start()
-    else:
-        QApplication.beep()
+    """Start the chime, whose file is kept in `folder`."""
+    for name in _PLAYERS:
+        if player := shutil.which(name):
+            threading.Thread(target=_play, args=(player, folder / "chime.wav"), daemon=True).start()
+            return
+    QApplication.beep()
 
 
 def _play(player: str, path: Path) -> None:
     with contextlib.suppress(OSError, subprocess.TimeoutExpired):
         if not path.exists():
-            path.touch(0o600)
-            with wave.open(str(path), "wb") as file:
-                file.setparams((1, 2, _RATE, 0, "NONE", ""))
-                file.writeframes(array.array("h", (_sample(n / _RATE) for n in range(_RATE // 2))))
+            _write_chime(path)
         subprocess.run([player, path], stdin=subprocess.DEVNULL, capture_output=True, timeout=5)
 
 
-def _sample(at: float) -> int:
-    ringing = [(at - start, pitch) for start, pitch in _NOTES if at >= start]
-    waves = (min(1, t * 200) * math.exp(-12 * t) * math.sin(math.tau * f * t) for t, f in ringing)
-    return round(7000 * sum(waves))
+def _write_chime(path: Path) -> None:
+    half_a_second = array.array("h", (_sample(frame / _RATE) for frame in range(_RATE // 2)))
+    path.touch(0o600)
+    with wave.open(str(path), "wb") as file:
+        file.setnchannels(1)
+        file.setsampwidth(half_a_second.itemsize)
+        file.setframerate(_RATE)
+        file.writeframes(half_a_second)
+
+
+def _sample(seconds: float) -> int:
+    notes = (_note(pitch, seconds - start) for start, pitch in _NOTES if seconds >= start)
+    return round(_LOUDNESS * sum(notes))
+
+
+def _note(pitch: int, seconds: float) -> float:
+    attack = min(1, seconds * 200)
+    decay = math.exp(-12 * seconds)
+    return attack * decay * math.sin(math.tau * pitch * seconds)

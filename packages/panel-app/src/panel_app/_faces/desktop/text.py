@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextOption,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from panel_app._faces.desktop.look import font
 
@@ -26,11 +26,17 @@ _PILL_PADDING = 7
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """A stretch of text in one style."""
+
     text: str
     colour: str
     font: QFont = field(default_factory=font)
     behind: str = ""
     """In a `Strip` this makes it a pill."""
+    keeps_end: bool = False
+    """In a `Strip` that is too narrow it loses its middle, as a command should, and not its end."""
+    width: int = 0
+    """The room that it takes in a `Strip`, if that is not to depend on the font."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +44,7 @@ class Paragraph:
     runs: Sequence[Run]
     behind: str = ""
     hanging: int = 0
+    """How far the rows after the first are indented."""
     led: bool = False
     """Its first tab goes to where the later rows start."""
 
@@ -62,7 +69,8 @@ class Prose(QWidget):
             if number:
                 cursor.insertBlock()
             _write(cursor, paragraph, inset)
-            self._bands += [(number, paragraph.behind)] if paragraph.behind else []
+            if paragraph.behind:
+                self._bands.append((number, paragraph.behind))
         cursor.endEditBlock()
         document.setTextWidth(width)
         self.setFixedHeight(round(document.size().height()))
@@ -103,10 +111,12 @@ class Strip(QWidget):
     def __init__(self, height: int, left: Sequence[Run] = (), right: Sequence[Run] = ()) -> None:
         super().__init__()
         self.setFixedHeight(height)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.set(left, right)
 
     def set(self, left: Sequence[Run], right: Sequence[Run] = ()) -> None:
-        self._left, self._right = ([run for run in runs if run.text] for runs in (left, right))
+        self._left = [run for run in left if run.text]
+        self._right = [run for run in right if run.text]
         self.setAccessibleName(" ".join(run.text for run in (*self._left, *self._right)))
         self.update()
 
@@ -118,11 +128,8 @@ class Strip(QWidget):
                 end -= _width(run, run.text)
                 self._draw(painter, run, run.text, end)
                 end -= _GAP
-            for run in self._left:
-                room = end - start - _width(run, "")
-                text = QFontMetricsF(run.font).elidedText(
-                    run.text, Qt.TextElideMode.ElideMiddle, room
-                )
+            for run, room in zip(self._left, _shares(self._left, end), strict=True):
+                text = _fitted(run, room)
                 self._draw(painter, run, text, start)
                 start += _width(run, text) + _GAP
 
@@ -138,5 +145,24 @@ class Strip(QWidget):
         painter.drawText(round(x), round(middle + metrics.capHeight() / 2), text)
 
 
+def _shares(runs: Sequence[Run], room: float) -> list[float]:
+    """The width that each run may have. Short ones stay whole, and long ones share the rest."""
+    shares = [_width(run, run.text) for run in runs]
+    room -= _GAP * (len(runs) - 1)
+    shortest_first = sorted(range(len(runs)), key=shares.__getitem__)
+    for done, number in enumerate(shortest_first):
+        shares[number] = min(shares[number], room / (len(runs) - done))
+        room -= shares[number]
+    return shares
+
+
+def _fitted(run: Run, room: float) -> str:
+    if _width(run, run.text) <= room:
+        return run.text
+    mode = Qt.TextElideMode.ElideMiddle if run.keeps_end else Qt.TextElideMode.ElideRight
+    return QFontMetricsF(run.font).elidedText(run.text, mode, room - _width(run, ""))
+
+
 def _width(run: Run, text: str) -> float:
-    return QFontMetricsF(run.font).horizontalAdvance(text) + 2 * _PILL_PADDING * bool(run.behind)
+    padding = 2 * _PILL_PADDING if run.behind else 0
+    return run.width or QFontMetricsF(run.font).horizontalAdvance(text) + padding

@@ -1,6 +1,5 @@
 """The icon in the bar, and Qt's way of putting it there."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,10 +8,8 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from panel_app._faces.desktop.icon import draw_icon
-
-_DARK_BARS = ("GNOME", "Unity", "Cinnamon", "Pantheon", "Budgie")
-"""Desktops whose bar is dark under a light theme too."""
+from panel_app._faces.desktop.icon import draw_icon, icon_ink
+from panel_app._model.tones import Tone
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,47 +17,58 @@ class MenuItem:
     label: str
     act: Callable[[], object]
     checked: bool | None = None
+    """None for an item that is no switch."""
 
 
 @dataclass(frozen=True, slots=True)
 class IconState:
     visible: bool
     count: int
+    tone: Tone
     dim: float
+    """From 0 for the full colour to 1."""
     tip: str
-    dark: bool
 
 
 class StatusIcon(Protocol):
+    """The icon in a tray or in the menu bar."""
+
     def show_state(self, state: IconState) -> None: ...
     def geometry(self) -> QRect: ...
     def bring_forward(self) -> None:
         """Let this program take the keyboard."""
 
+    def step_back(self) -> None:
+        """Hand the keyboard back to the program that had it."""
+
 
 class Tray:
     def __init__(self, clicked: Callable[[], None], menu: Callable[[], Sequence[MenuItem]]) -> None:
-        self._clicked, self._items = clicked, menu
-        self._icon, self._menu = QSystemTrayIcon(), QMenu()
+        self._clicked = clicked
+        self._items = menu
+        self._icon = QSystemTrayIcon()
+        self._menu = QMenu()
         self._icon.activated.connect(self._activated)
         self._menu.aboutToShow.connect(self._fill_menu)
         self._fill_menu()
         self._icon.setContextMenu(self._menu)
 
     def show_state(self, state: IconState) -> None:
-        desktop = os.environ.get("XDG_CURRENT_DESKTOP", "")
-        dark = state.dark or any(name in desktop for name in _DARK_BARS)
-        colour, halo = ("#F4F4F4", "#60000000") if dark else ("#202020", "#60FFFFFF")
-        self._icon.setIcon(QIcon(draw_icon(colour, count=state.count, dim=state.dim, halo=halo)))
+        picture = draw_icon(icon_ink(state.tone), count=state.count, dim=state.dim)
+        self._icon.setIcon(QIcon(picture))
         self._icon.setToolTip(state.tip)
         self._icon.setVisible(state.visible)
 
     def geometry(self) -> QRect:
-        """Until the tray has taken the icon in, Qt says that it is in the screen's corner."""
+        """Empty until the tray has taken the icon in, when Qt says the screen's corner."""
         place = self._icon.geometry()
         return QRect() if place.topLeft().isNull() else place
 
-    def bring_forward(self) -> None: ...
+    def bring_forward(self) -> None:
+        """The window manager gives the keyboard to a window, so there is nothing to do."""
+
+    def step_back(self) -> None:
+        """The window manager passes the keyboard on when the window closes."""
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:

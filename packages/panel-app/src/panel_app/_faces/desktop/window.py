@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QColor,
@@ -26,10 +26,13 @@ _TITLE_BAR = 40
 
 
 class Window(QWidget):
+    closed = Signal()
+
     def __init__(self, panel: Panel, colours: Colours, anchor: Callable[[], QRect] | None) -> None:
         """`anchor` says where the icon is, and is None when there is no icon to come back by."""
         super().__init__(windowTitle="ClaudeNext")
-        self._panel, self._anchor = panel, anchor
+        self._panel = panel
+        self._anchor = anchor
         self._icon = QRect()
         # Wayland does not let a window place itself, so there it needs a title bar to move by.
         self._popover = anchor is not None and "wayland" not in QGuiApplication.platformName()
@@ -47,10 +50,18 @@ class Window(QWidget):
         self._set_page(colours)
         self.update()
 
+    @property
+    def is_open(self) -> bool:
+        return self.isVisible() and not self.isMinimized()
+
     def open(self, *, take_keyboard: bool) -> None:
         if self._anchor and not self.isVisible():
             self._icon = self._anchor()
+        if not self.is_open:
+            self._panel.rewind()
         self.draw()
+        if not self.isActiveWindow() and (entry := self.page.card.entry):
+            self._panel.queue.mark_shown(entry)  # A key that is on its way was not meant for it.
         self.showNormal()
         self.raise_()
         if take_keyboard:
@@ -58,11 +69,13 @@ class Window(QWidget):
 
     def draw(self) -> None:
         area = self._screen().availableGeometry().adjusted(_GAP, _GAP, -_GAP, -_GAP)
-        height = self.page.draw(area.height() - (0 if self._popover else _TITLE_BAR))
+        title_bar = 0 if self._popover else _TITLE_BAR
+        height = self.page.draw(area.height() - title_bar)
         self.page.resize(WIDTH, height)
         self.setFixedSize(WIDTH, height)
         if self._popover:
             self._place(area)
+        self.page.follow_cursor()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -80,6 +93,7 @@ class Window(QWidget):
             self.hide()
         else:
             self.showMinimized()
+        self.closed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.page.take_key(event)
@@ -100,15 +114,17 @@ class Window(QWidget):
         self.draw()
 
     def _screen(self) -> QScreen:
-        by_icon = self._icon.isValid() and QGuiApplication.screenAt(self._icon.center())
-        return by_icon or self.screen()
+        if not self._icon.isValid():
+            return self.screen()
+        return QGuiApplication.screenAt(self._icon.center()) or self.screen()
 
     def _place(self, area: QRect) -> None:
-        """Against the bar that holds the icon; in the top right corner if it does not say where."""
+        """Move against the bar that holds the icon, or else into the top right corner."""
         icon = self._icon if self._icon.isValid() else QRect(area.topRight(), area.topRight())
         x = max(area.left(), min(icon.center().x() - WIDTH // 2, area.right() + 1 - WIDTH))
         at_the_foot = icon.center().y() > area.center().y()
-        self.move(x, area.bottom() + 1 - self.height() if at_the_foot else area.top())
+        y = area.bottom() + 1 - self.height() if at_the_foot else area.top()
+        self.move(x, y)
         if QGuiApplication.platformName() == "xcb":  # With no compositor the corners are black.
             self.setMask(QRegion(self._outline(0).toFillPolygon().toPolygon()))
 

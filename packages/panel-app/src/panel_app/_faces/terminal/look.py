@@ -1,0 +1,76 @@
+"""The terminal face's style sheet and theme."""
+
+import os
+
+from textual.theme import Theme
+
+from panel_app._faces.colours import DARK, LIGHT, Colours
+
+THEME = "claudenext"
+_WHITES = ("7", "15")
+
+CSS = """
+Screen { padding: 0 1; overflow: hidden hidden; }
+* { scrollbar-size-vertical: 1; scrollbar-color: $faint; scrollbar-background: $line; }
+#header { padding: 0 1; height: 1; }
+#foot { dock: bottom; padding: 0 1; }
+FocusedCard { border: round $accent; padding: 0 1; }
+FocusedCard.resting { border: round $line; }
+#content, #footnote { height: auto; }
+#footnote { max-height: 3; margin-top: 1; }
+.short #footnote { margin-top: 0; }
+FocusedCard Input, FocusedCard Input:focus {
+    margin: 1 0; padding: 0 1; background: $surface; background-tint: $surface 0%;
+}
+Input > .input--placeholder { color: $faint; }
+.closed { border: round $line; padding: 0 1; }
+.closed:hover { border: round $faint; }
+.short .closed, .short .closed:hover { border: none; padding: 0 2; }
+.placard { border: round $line; padding: 1 2; }
+.more { color: $faint; padding: 0 2; }
+Rows { height: 1fr; }
+.heading { color: $faint; text-style: bold; margin-top: 1; padding: 0 1; }
+.row { padding: 0 1; }
+.row.selected { background: $surface; border-left: outer $accent; padding: 0 1 0 0; }
+.gap { margin-top: 1; }
+.well { background: $surface; }
+.fold { color: $accent; }
+.stretch { width: 1fr; }
+.word { width: auto; margin-left: 2; color: $faint; }
+.button { width: auto; padding: 0 1; margin-right: 1; background: $panel; }
+.button:last-child { margin-right: 0; }
+.button.accent { background: $accent; color: $on-accent; text-style: bold; }
+.button.bad { background: $bad; color: $on-accent; text-style: bold; }
+"""
+
+
+def choose_colours(theme: str) -> Colours:
+    """The palette for `--theme`. A terminal tells of its background only in `COLORFGBG`."""
+    if theme == "system":
+        background = os.environ.get("COLORFGBG", "").rpartition(";")[2]
+        return LIGHT if background in _WHITES else DARK
+    return LIGHT if theme == "light" else DARK
+
+
+def make_theme(colours: Colours) -> Theme:
+    return Theme(
+        THEME,
+        primary=colours.accent,
+        accent=colours.accent,
+        error=colours.bad,
+        foreground=colours.text,
+        background=colours.window,
+        surface=colours.card,
+        panel=colours.hover,
+        dark=colours is DARK,
+    )
+
+
+def css_variables(colours: Colours) -> dict[str, str]:
+    """The colours in `CSS` that a theme has no place for."""
+    return {
+        "faint": colours.faint,
+        "line": colours.line,
+        "bad": colours.bad,
+        "on-accent": colours.on_accent,
+    }

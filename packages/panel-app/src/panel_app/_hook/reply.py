@@ -1,0 +1,58 @@
+"""Turning a person's answer into the hook's reply, and saving the rules that it asks for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hook_core import calls
+from hook_core.files import FileError
+from hook_core.hooks import Event, Reply
+from hook_core.permissions import parse_rule, save_rules
+from panel_app._wire.messages import Answer, Request
+
+_DENIED = "The user denied this in the ClaudeNext panel."
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What came of an answer."""
+
+    reply: Reply | None = None
+    saved_rules: tuple[str, ...] = ()
+
+
+def carry_out(event: Event, request: Request, answer: Answer) -> Result:
+    """Act on an allow or a deny. A rule that cannot be saved does not cost the answer."""
+    allows = answer.decision == "allow"
+    reply = _allow(event, request, answer) if allows else Reply("deny", answer.message or _DENIED)
+    rules = request.allow_rules if allows else request.deny_rules
+    if not (reply and answer.remember and rules):
+        return Result(reply)
+    try:
+        save_rules(event.env, "allow" if allows else "deny", rules)
+    except FileError as error:
+        notice = f"ClaudeNext answered this once but could not save the rule. {error}"
+        return Result(replace(reply, notice=notice))
+    return Result(reply, rules)
+
+
+def _allow(event: Event, request: Request, answer: Answer) -> Reply | None:
+    match event.call:
+        case calls.Questions() if not answer.answers:
+            return None
+        case calls.Questions():
+            return Reply("allow", updated_input={**event.tool_input, "answers": answer.answers})
+        case calls.Plan():  # Claude Code accepts a plan only with its input.
+            return Reply("allow", updated_input=event.tool_input)
+    if answer.for_session and request.allow_rules:
+        return Reply("allow", updated_permissions=[_session_grant(request.allow_rules)])
+    return Reply("allow", by_person=True)
+
+
+def _session_grant(rules: Sequence[str]) -> Mapping[str, Any]:
+    """Asks Claude Code to keep these allow rules until the session ends."""
+    granted = []
+    for rule in filter(None, map(parse_rule, rules)):
+        content = {"ruleContent": rule.specifier} if rule.specifier else {}
+        granted.append({"toolName": rule.tool, **content})
+    return {"type": "addRules", "rules": granted, "behavior": "allow", "destination": "session"}
