@@ -44,8 +44,9 @@ def test_the_users_config(machine, restore):
     explainer, check = (model_settings(machine.env, name) for name in ("explainer", "autoCheck"))
     assert (explainer.enabled, explainer.model, explainer.timeout) == (True, "a-model", 5)
     assert (check.enabled, check.policy) == (True, "Never deploy.")
-    monitor = gh_monitor._settings.load_settings(machine.env, machine.project)
-    assert (monitor.max_wakes, monitor.grace_seconds, monitor.problems) == (2, 30, ())
+    monitor = gh_monitor._settings.SECTION.load(machine.env, machine.project)
+    assert (monitor.values.max_wakes, monitor.values.grace_seconds) == (2, 30)
+    assert monitor.problems == ()
 
 
 def test_a_projects_file(machine, restore):
@@ -55,8 +56,9 @@ def test_a_projects_file(machine, restore):
     assert (gate.mode, gate.require, gate.problems) == ("warn", ("test", "ci"), ())
     assert [kind for kind, *_ in gate.probes] == ["test", "lint"]
     assert gate.exempts("generated/a.py")
-    monitor = gh_monitor._settings.load_settings(machine.env, machine.project)
-    assert (monitor.enabled, monitor.wake_on_good_news, monitor.problems) == (False, True, ())
+    monitor = gh_monitor._settings.SECTION.load(machine.env, machine.project)
+    assert (monitor.values.enabled, monitor.values.wake_on_good_news) == (False, True)
+    assert monitor.problems == ()
 
 
 def test_installed_entries_run_and_can_be_removed(machine, restore):
