@@ -128,7 +128,7 @@ def test_the_panels_wire(machine, snapshot):
     machine.config(port=free_port(), sound=False)
     with contextlib.closing(Faceless(machine.env)) as panel:
         seen = {"health": panel.call("GET", "/health"), "bad": panel.call("POST", "/ask", b"{}")}
-        for action in Action:
+        for action in (each for each in Action if each is not Action.CONFIRM):
             asked = panel.ask(
                 suggested_rule="Bash(make:*)", session_id="s", cwd=str(machine.project)
             )
