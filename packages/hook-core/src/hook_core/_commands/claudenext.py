@@ -14,6 +14,7 @@ from hook_core.ledger import sessions
 _SUBCOMMANDS = (
     Subcommand("status", "hook_core._commands.status:status", "watch"),
     Subcommand("report", "hook_core._commands.report:report", "watch"),
+    Subcommand("focus", "hook_core._commands.focus:focus", "watch"),
     Subcommand("seen", "hook_core._commands.status:seen", "watch"),
     *hook_core.SUBCOMMANDS,
     Subcommand("doctor", "hook_core._commands.doctor:doctor", "setup"),
