@@ -24,6 +24,7 @@ _DENIED_IN_ZSH = [
     *('v=zap; "$^v"', "v=zap; $=v", "v=zip; $v:s/i/a/", "ok *(e:zap:)", "ok ${U:-*(e:zap:)}"),
     *("v='*(e:zap:)'; ok $~v", "cat =(zap)", "for i (1) zap", "() { zap }"),
     *("{ ok } always { zap }", "zap &|"),
+    *("noglob zap", "nocorrect zap", "true; - zap", "repeat 1 zap", "='zap' x"),
     *("sh <<<zap <<<ok", "echo zap | sh <<<ok", "echo 'ok\\nzap' | sh", 'z{"a"..a}p'),
 ]
 _HARMLESS = ["ok", "ok a b", "tool list", "ok 'a b' \"c\"", "echo hi", "true", "ok \\; x"]

@@ -26,7 +26,7 @@ test | npx turbo run test
 test | npx nx run-many -t test
 test | bundle exec rspec
 test | php vendor/bin/phpunit
-test | ./gradlew clean :app:testDebugUnitTest
+test:part | ./gradlew clean :app:testDebugUnitTest
 test | ./mvnw -q clean verify
 test | dotnet test App.sln
 test | swift test

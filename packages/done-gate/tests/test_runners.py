@@ -82,5 +82,5 @@ def test_a_failure_is_quoted_by_the_line_that_names_it():
 
 @pytest.mark.parametrize("runner", RUNNERS, ids=lambda runner: runner.commands)
 def test_no_pattern_matches_ordinary_text(runner):
-    for pattern in (runner.passed, runner.failed, runner.empty, runner.total):
-        assert not find_line(pattern, "\nCloning the repository.\n\nDone in 3s\n")
+    for patterns in (runner.passed, runner.failed, runner.empty, runner.tally, runner.failures):
+        assert not find_line(patterns, "\nCloning the repository.\n\nDone in 3s\n")

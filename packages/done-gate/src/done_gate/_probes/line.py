@@ -1,217 +1,268 @@
 """A command line as a list of steps: its checks, its writes and everything between."""
 
 import functools
-import posixpath
-import re
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from done_gate._probes.effects import (
-    GIT_READERS,
-    READERS,
-    Effect,
-    effects_of,
-    git_words,
-    is_formatter,
-)
-from done_gate._probes.recognise import (
-    Argv,
-    Check,
-    declared,
-    program,
-    recognise,
-    script_check,
-    unwrap,
-)
+from done_gate._probes.checks import Check, checks_of, declared
+from done_gate._probes.effects import Effect, effects_of
+from done_gate._probes.reach import absolute, limits_of
+from done_gate._probes.step import Argv, Step
 from done_gate._settings import Named
-from hook_core.shell import Command, Redirect, parse
+from hook_core import programs
+from hook_core.programs import Description, describe
+from hook_core.shell import Assignment, Command, Word, parse
 
-_QUOTED = re.compile(r"""'[^']*+'|"(?:[^"\\$`]++|\\.|\$(?!\())*+"|\d?>(?:&\d| ?/dev/null)|\\.""")
-_STARTS = re.compile(r"[;&|\n()`]\s*+([^\s;&|()]+)(?: +([^\s;&|()]+))?")
-_MAY_ACT = re.compile(r">|\s-[A-Za-z]{0,3}i\b(?<!grep -i)|--in-place|-exec|-delete")
-_QUIET = READERS - {"tee", "xargs", "gh", "source", ".", "command"}
-_GIT_QUIET = GIT_READERS - {"commit", "push"}
-_BRINGS_COMMITS = frozenset("pull merge rebase cherry-pick switch checkout reset am".split())
-_CHORES = frozenset(
-    """rm cp mv ln touch git tar unzip zip brew apt apt-get pip pip3 patch perl trash rmdir wget
-    code cursor claude rsync scp kubectl""".split()
+__all__ = ["Step", "only_looks", "read_line", "steps_of"]
+
+_LONGEST_CACHED = 2000
+_MOST_EXPORTS = 20
+_UNEVENTFUL = (
+    programs.Effect.RECORDS
+    | programs.Effect.SETS_SHELL
+    | programs.Effect.STOPS_PROCESSES
+    | programs.Effect.READS_SECRETS
 )
-_UPKEEP = frozenset(
-    """install i ci add remove uninstall update upgrade sync lock get mod doc env list ls view info
-    why outdated version --version tree init new publish pack tasks trust use search clean show
-    metadata audit link config whoami pull login ps logs""".split()
-)
+_UNREAD = Command((Word("sh", "sh"), Word("…", "…")), "sh …", (0, 0), before=";", conditional=True)
+"""Stands for the part of a line that could not be read, which may do anything."""
 
 
-class Step(NamedTuple):
-    argv: Argv
-    """Behind its launchers."""
-    shown: str
-    """As one would type it again: with its launchers, without pipes and redirects."""
-    folder: str
-    before: str
-    after: str
-    """The operator that follows its pipeline."""
-    pipe: tuple[Argv, ...] = ()
-    """What its output goes through."""
-    log: str = ""
-    """The file that its output goes to."""
-    sure: bool = True
-    """Its status counts as the line's would: it is in no loop, branch or substitution."""
-    checks: tuple[Check, ...] = ()
-    effects: tuple[Effect, ...] = ()
-    formats: bool = False
+class _Leaf(NamedTuple):
+    """A command that does work of its own."""
 
-    @property
-    def git(self) -> str:
-        """git's subcommand. Empty for any other program."""
-        return git_words(self.argv)[0] if self.argv[:1] == ("git",) else ""
-
-    @property
-    def brings_commits(self) -> bool:
-        """Whether it may put other commits' content in the working tree, as a merge does."""
-        starts_branch = self.git in ("checkout", "switch") and self.argv[-2] in ("-b", "-c")
-        return self.git in _BRINGS_COMMITS and not starts_branch
-
-    @property
-    def opaque(self) -> bool:
-        """Whether it runs a program or a script of which we know nothing."""
-        if self.checks or self.formats or not self.argv:
-            return False
-        return not (self.argv[0] in READERS or self.argv[0] == "git" or self.edits_itself)
-
-    @property
-    def edits_itself(self) -> bool:
-        return bool(self.effects) and not self.log
-
-    @property
-    def runs(self) -> bool:
-        """Whether it may be trying the code out."""
-        return self.opaque and self.argv[0] not in _CHORES and _UPKEEP.isdisjoint(self.argv[1:3])
-
-    @property
-    def may_write(self) -> bool:
-        """Whether it may change code other than as a check or a formatter does."""
-        if self.argv[:1] == ("git",):
-            return git_words(self.argv)[0] not in GIT_READERS
-        return self.opaque or bool(self.effects) or self.argv[:1] in (("source",), (".",))
+    command: Command
+    found: Description
+    launchers: tuple[Command, ...] = ()
+    """The wrappers that run it and nothing else, outermost first."""
 
 
 def only_looks(line: str) -> bool:
-    """A quick yes for the commonest lines, which spares parsing them. No means nothing."""
-    if len(line) > 10_000:
-        return False
-    bare = _QUOTED.sub("_", line)
-    return not _MAY_ACT.search(bare) and all(
-        name in _QUIET or (name == "git" and second in _GIT_QUIET)
-        for name, second in _STARTS.findall(";" + bare)
+    """Whether a line surely checks nothing, writes nothing and ships nothing."""
+    return all(
+        leaf.found.effects in _UNEVENTFUL and leaf.found.writes_nothing and not _outputs(leaf)
+        for leaf in _leaves_of(line)
+        if leaf.command.words or leaf.command.redirects
     )
 
 
 def read_line(line: str, cwd: str, named: Named = ()) -> tuple[Step, ...]:
-    return _read(line, cwd, named) if len(line) > 2000 else _cached(line, cwd, named)
+    """`named` holds the commands that the project's settings call checks."""
+    if len(line) > _LONGEST_CACHED:
+        return steps_of(line, cwd, named)
+    return _cached(line, cwd, named)
 
 
-def _read(line: str, cwd: str, named: Named) -> tuple[Step, ...]:
-    leaves = list(_leaves(parse(line).commands, None))
-    return tuple(_step(leaves, index, cwd, named) for index in range(len(leaves)))
+def steps_of(line: str, cwd: str = "", named: Named = ()) -> tuple[Step, ...]:
+    """The same without the cache, for text that is only looked at once."""
+    leaves = _leaves_of(line)
+    free = [index for index, leaf in enumerate(leaves) if not _needs_success(leaf.command)]
+    last_free = max(free, default=0)
+    steps: list[Step] = []
+    exported: list[Assignment] = []
+    follows_a_check = False
+    for index, leaf in enumerate(leaves):
+        step = _step(leaves, index, cwd, named)
+        steps.append(
+            step._replace(
+                variables=(*exported[-_MOST_EXPORTS:], *_assigned(leaf)),
+                ends_line=last_free <= _end_of_pipeline(leaves, index),
+                follows_a_check=follows_a_check,
+            )
+        )
+        exported += _exported(leaf)
+        follows_a_check = follows_a_check or bool(step.checks) or step.runs
+    return tuple(steps)
 
 
-_cached = functools.lru_cache(maxsize=512)(_read)
-
-_Leaf = tuple[Command, Command]
+_cached = functools.lru_cache(maxsize=512)(steps_of)
 
 
-def _leaves(commands: Sequence[Command], outer: Command | None) -> Iterator[_Leaf]:
-    """Each innermost command, with the outermost wrapper that runs it and nothing else."""
+@functools.lru_cache(maxsize=2)
+def _leaves_of(line: str) -> tuple[_Leaf, ...]:
+    """Of zsh's other reading of a line only the writes count, so that no check counts twice."""
+    script = parse(line)
+    in_bash = _leaves([command for command in script.commands if not command.zsh_only])
+    in_zsh = _leaves([command for command in script.commands if command.zsh_only])
+    writers = [leaf for leaf in in_zsh if _outputs(leaf) or effects_of(leaf.found, "")]
+    unread = _leaves([_UNREAD] if script.problem else [])
+    return (*in_bash, *writers, *unread)
+
+
+def _leaves(commands: Sequence[Command], launchers: tuple[Command, ...] = ()) -> Iterator[_Leaf]:
     for command in commands:
-        if command.inner:
-            alone = len(command.inner) == 1 and command.name not in ("find", "xargs")
-            yield from _leaves(command.inner, (outer or command) if alone else None)
-        else:
-            yield command, outer or command
+        found = describe(command) if command.words else _NOTHING
+        if not command.inner:
+            yield _Leaf(command, found, launchers)
+        elif not found.wraps:  # As with `find -exec`, what it runs has steps of its own.
+            own = replace(found, effects=found.effects & ~programs.Effect.RUNS_CODE)
+            yield _Leaf(command, own, launchers)
+        only_launches = found.wraps and len(command.inner) == 1 and found.program != "xargs"
+        yield from _leaves(command.inner, (*launchers, command) if only_launches else ())
 
 
-def _step(leaves: list[_Leaf], index: int, cwd: str, named: Named) -> Step:
-    command, outer = leaves[index]
-    end = index
-    while end + 1 < len(leaves) and (leaves[end][0].piped or leaves[end][0].after == "|"):
-        end += 1
-    pipe = [c for c, _ in leaves[index + 1 : end + 1] if c.before == "|"]
-    folder, argv = _folder(command, cwd), unwrap(tuple(command.argv))
-    script = next((r.target.text for r in command.redirects if r.kind == "text"), None)
-    log = next((r.target.text for r in command.redirects if _writes_output(r)), "")
-    checks = _checks(command, outer, argv, named, folder)
-    effects = effects_of(argv, script or "") if argv and not checks else []
-    if log and log != "/dev/null" and not checks:
-        whole = argv == ("cat",) and ">>" not in command.text
-        effects.append(Effect("create" if whole else "edit", (log,), script if whole else None))
-    return Step(
-        argv=argv,
-        shown=_shown(outer),
+_NOTHING = programs.describe_words([Word(":", ":")])
+
+
+def _step(leaves: Sequence[_Leaf], index: int, cwd: str, named: Named) -> Step:
+    leaf = leaves[index]
+    command = leaf.command
+    end = _end_of_pipeline(leaves, index)
+    shell_folder = _folder_after(command, cwd)
+    folder = functools.reduce(_into, (word.text for word in leaf.found.folders), shell_folder)
+    outermost = leaf.launchers[0] if leaf.launchers else command
+    checker = _in_container(leaf) or leaf
+    checks = _checks(checker, named)
+    outputs = [absolute(path, shell_folder) for path in _outputs(leaf, descriptor=1)]
+    step = Step(
+        argv=_argv(leaf),
+        shown=_shown(outermost),
         folder=folder,
         before=command.before,
-        after=leaves[end][0].after,
-        pipe=tuple(tuple(c.argv) or ("",) for c in pipe),
-        log=absolute(log, folder) if log else "",
-        sure=not (command.conditional or command.substituted or command.background),
-        checks=checks,
-        effects=tuple(
-            effect._replace(paths=tuple(absolute(path, folder) for path in effect.paths))
-            for effect in effects
+        after=leaves[end].command.after,
+        found=leaf.found,
+        started_in=_folder_after(outermost, cwd),
+        pipe=tuple(
+            each.found for each in leaves[index + 1 : end + 1] if each.command.before == "|"
         ),
-        formats=not checks and is_formatter(argv),
+        log=next(iter(outputs), "/dev/null" if _is_silenced(command) else ""),
+        sure=not (command.conditional or command.substituted or command.background),
     )
+    if checks:
+        return _as_check(step, checks, checker)
+    return step._replace(effects=tuple(_effects(leaf, folder, shell_folder)))
 
 
-def _writes_output(redirect: Redirect) -> bool:
-    return redirect.kind == "write" and 1 in redirect.descriptors
+def _argv(leaf: _Leaf) -> Argv:
+    if not leaf.command.words:
+        return ()
+    return (leaf.found.program or leaf.command.words[0].text, *leaf.command.argv[1:])
 
 
-def _checks(
-    command: Command, outer: Command, argv: Argv, named: Named, folder: str
-) -> tuple[Check, ...]:
-    if "command" in command.via:  # `command -v pytest` runs nothing.
-        return () if {"-v", "-V"} & set(outer.argv[:2]) else recognise(argv)
-    if kinds := [kind for kind, text in named if _starts_with(argv, text)]:
-        return tuple(declared(argv, kind) for kind in dict.fromkeys(kinds))
-    if outer.name in ("done-gate", "uv", "uvx") and "probe" in outer.argv[1:4]:
-        given = re.search(r"(?:--kind|-k)[ =](\w+)", " ".join(outer.argv).partition(" -- ")[0])
-        return (declared(argv, given[1] if given else ""),)
-    own = script_check(command.argv[0]) if argv and "/" in command.argv[0] else None
-    relative = (*argv[:1], *(word.removeprefix(f"{folder}/") for word in argv[1:]))
-    return recognise(relative) or ((own,) if own and "--help" not in argv else ())
+def _end_of_pipeline(leaves: Sequence[_Leaf], index: int) -> int:
+    while index + 1 < len(leaves) and leaves[index].command.piped:
+        index += 1
+    return index
 
 
-def _starts_with(argv: Argv, text: str) -> bool:
+def _needs_success(command: Command) -> bool:
+    """Whether it runs only if the pipeline before it succeeded, or has no place in the order."""
+    return command.before in ("&&", "|") or command.substituted or command.zsh_only
+
+
+def _as_check(step: Step, checks: tuple[Check, ...], checker: _Leaf) -> Step:
+    selections = [each.selection for each in (*map(describe, checker.launchers), checker.found)]
+    limits = limits_of(selections, step.folder)
+    homes = [home for selection in selections for home in selection.homes]
+    folder = absolute(homes[-1], step.folder) if homes else step.folder
+    if limits.narrows(folder):
+        checks = tuple(check._replace(part=True) for check in checks)
+    return step._replace(folder=folder, checks=checks, limits=limits)
+
+
+def _in_container(leaf: _Leaf) -> _Leaf | None:
+    """The check that a local container is told to run. Another machine has other code."""
+    is_remote = programs.Effect.CHANGES_REMOTE in leaf.found.effects
+    if is_remote or not leaf.found.contained:
+        return None
+    inside = _leaves(parse(" ".join(word.source for word in leaf.found.contained)).commands)
+    return next((each for each in inside if checks_of(each.found)), None)
+
+
+def _checks(leaf: _Leaf, named: Named) -> tuple[Check, ...]:
+    if not leaf.command.words:
+        return ()
+    own = checks_of(leaf.found, leaf.command.words[0].text)
+    kinds: list[str] = [kind for kind, text in named if _starts_with(leaf, text)]
+    for launcher in map(describe, leaf.launchers):
+        if not kinds and (launcher.program, *launcher.action) == ("done-gate", "probe"):
+            kinds = [word.text for word in launcher.values("--kind")] or [""]
+    if not kinds:
+        return own
+    return tuple(declared(own, kind, " ".join(_argv(leaf))) for kind in dict.fromkeys(kinds))
+
+
+def _starts_with(leaf: _Leaf, text: str) -> bool:
     wanted = _named_words(text)
-    script = (program(argv[1]), *argv[2:]) if argv[1:] and argv[0] in ("bash", "sh") else ()
-    return bool(wanted) and wanted in (argv[: len(wanted)], script[: len(wanted)])
+    return bool(wanted) and _own_words(leaf)[: len(wanted)] == wanted
 
 
 @functools.lru_cache(maxsize=256)
 def _named_words(text: str) -> Argv:
-    """Of `cd web && npm run verify`, the last command."""
-    leaves = [c for c, _ in _leaves(parse(text).commands, None) if c.before != "|"]
-    words = unwrap(tuple(leaves[-1].argv)) if leaves else ()
-    return (program(words[1]), *words[2:]) if words[1:] and words[0] in ("bash", "sh") else words
+    """The words of a check that the settings name. Of `cd web && npm run verify`, the last part."""
+    leaves = [leaf for leaf in _leaves(parse(text).commands) if leaf.command.before != "|"]
+    return _own_words(leaves[-1]) if leaves else ()
+
+
+def _own_words(leaf: _Leaf) -> Argv:
+    """`bash tools/check -q` and `./tools/check -q` are both `check -q`."""
+    if leaf.found.script and leaf.found.language == "shell":
+        script, *arguments = leaf.found.texts
+        return (script.rpartition("/")[2], *arguments)
+    return _argv(leaf)
+
+
+def _effects(leaf: _Leaf, folder: str, shell_folder: str) -> Iterator[Effect]:
+    command = leaf.command
+    given = next((each.target.text for each in command.redirects if each.kind == "text"), None)
+    for effect in effects_of(leaf.found, given or ""):
+        yield effect._replace(paths=tuple(absolute(path, folder) for path in effect.paths))
+    is_whole_file = command.argv == ["cat"] and ">>" not in command.text
+    for path in _outputs(leaf):
+        paths = (absolute(path, shell_folder),)
+        yield Effect("create", paths, given) if is_whole_file else Effect("edit", paths)
+
+
+def _outputs(leaf: _Leaf, descriptor: int | None = None) -> list[str]:
+    """The files that its redirects write."""
+    return [
+        redirect.target.text
+        for redirect in leaf.command.redirects
+        if redirect.kind == "write"
+        and descriptor in (None, *redirect.descriptors)
+        and not redirect.target.text.startswith("/dev/")
+    ]
+
+
+def _is_silenced(command: Command) -> bool:
+    return any(1 in r.descriptors and r.target.text == "/dev/null" for r in command.redirects)
+
+
+def _exported(leaf: _Leaf) -> Iterator[Assignment]:
+    for word in leaf.found.operands if leaf.found.program == "export" else ():
+        name, _, value = word.text.partition("=")
+        yield Assignment(name, (replace(word, text=value),))
+
+
+def _assigned(leaf: _Leaf) -> Iterator[Assignment]:
+    for command in (*leaf.launchers, leaf.command):
+        yield from command.assignments
 
 
 def _shown(command: Command) -> str:
     settings = [f"{a.name}={a.values[0].source}" for a in command.assignments if a.values]
-    words = (
-        shlex.quote(w.text) if w.known and "$" in w.source else w.source for w in command.words
-    )
-    return " ".join((*settings, *words))
+    return " ".join((*settings, *map(_typed, command.words)))
 
 
-def _folder(command: Command, cwd: str) -> str:
+def _typed(word: Word) -> str:
+    """As it was written, but with the value of a variable that the line itself sets."""
+    return shlex.quote(word.text) if word.known and "$" in word.source else word.source
+
+
+def _folder_after(command: Command, cwd: str) -> str:
+    """A move to a folder that is not named is `cd -` or `popd`, and goes back."""
+    folders = [cwd]
     for move in command.moves:
-        cwd = absolute(move.target.text, cwd) if move.target else cwd
-    return cwd
+        if move.target:
+            folders.append(_into(folders[-1], move.target.text))
+        elif len(folders) > 1:
+            folders.pop()
+        else:
+            folders = ["$OLDPWD"]
+    return folders[-1]
 
 
-def absolute(path: str, folder: str) -> str:
-    """A path that starts at a variable or the home folder is left as it is written."""
-    return path if path[:1] in "$~" else posixpath.normpath(posixpath.join(folder, path))
+def _into(folder: str, target: str) -> str:
+    is_unknown = target.startswith("`")
+    return absolute(f"$({target})" if is_unknown else target, folder)

@@ -3,48 +3,69 @@
 import re
 from collections.abc import Sequence
 
-from done_gate._probes.line import Step
-from done_gate._probes.recognise import Argv
+from done_gate._probes.step import Step
+from hook_core.programs import Description
 
-SEARCHES = ("grep", "egrep", "rg")
-_KEEPS_THE_END = ("tail", "cat", "tee", "sed", "tr", "sort", "uniq", "cut")
+_SEARCHES = ("grep", "rg")
+_KEEPS_EVERY_LINE = ("cat", "tee")
+_KEEPS_THE_END = (*_KEEPS_EVERY_LINE, "tail", "sed", "tr", "sort", "uniq", "cut")
 _SEEKS_FAILURES = re.compile(r"(?i)fail|err|test result")
 _GAP = re.compile(r"\[[^\]\n]{0,30}(?:truncated|elided|omitted)[^\]\n]{0,30}\]")
+_NUMBER = re.compile(r"\d{1,9}")
+_USUAL_LINES = 10
+_TRIMMED_LINES = 2
+"""Claude Code trims blank lines off both ends of the output."""
 
 
 def is_searched(step: Step) -> bool:
-    return any(argv[0] in SEARCHES for argv in step.pipe)
+    return any(each.program in _SEARCHES for each in step.pipe)
 
 
 def is_digested(step: Step) -> bool:
     """Whether a program of the agent's own sums the output up."""
-    return any(argv[0] not in (*SEARCHES, *_KEEPS_THE_END, "head") for argv in step.pipe)
+    return any(each.program not in (*_SEARCHES, *_KEEPS_THE_END, "head") for each in step.pipe)
 
 
 def drops_lines(step: Step, text: str) -> bool:
-    return bool(_GAP.search(text)) or any(
-        _is_full(argv, text) if argv[0] in ("head", "tail") else argv[0] not in ("cat", "tee")
-        for argv in step.pipe
-    )
+    """Whether any of the step's output may be missing from `text`."""
+    return bool(_GAP.search(text)) or any(_may_drop(each, text) for each in step.pipe)
 
 
 def hides_failures(step: Step, later: Sequence[Step], text: str) -> bool:
-    shown = any(step.log.endswith(word) for each in later for word in each.argv[1:] if word)
-    return bool(step.log and not shown) or any(_may_hide(argv, text) for argv in step.pipe)
+    """Whether the lines that tell of a failure may be missing from `text`."""
+    words = (word for each in later for word in each.argv[1:] if word)
+    if step.log and not any(map(step.log.endswith, words)):
+        return True
+    return any(_may_hide(each, text) for each in step.pipe)
 
 
-def _may_hide(argv: Argv, text: str) -> bool:
-    if argv[0] not in SEARCHES:
-        return _is_full(argv, text) if argv[0] == "head" else argv[0] not in _KEEPS_THE_END
-    flags = "".join(word for word in argv[1:] if re.fullmatch(r"-\w+", word))
-    seeks = bool(_SEEKS_FAILURES.search(" ".join(argv[1:])))
-    return not set("cqo").isdisjoint(flags) or seeks == ("v" in flags)
+def _may_drop(stage: Description, text: str) -> bool:
+    if stage.program in ("head", "tail"):
+        return _is_full(stage, text)
+    return stage.program not in _KEEPS_EVERY_LINE
 
 
-def _is_full(argv: Argv, text: str) -> bool:
+def _may_hide(stage: Description, text: str) -> bool:
+    if stage.program == "head":
+        return _is_full(stage, text)
+    if stage.program not in _SEARCHES:
+        return stage.program not in _KEEPS_THE_END
+    if stage.has("-c", "--count", "-q", "--quiet", "-o", "--only-matching"):
+        return True
+    names_failures = bool(_SEEKS_FAILURES.search(_arguments(stage)))
+    return names_failures if stage.has("-v", "--invert-match") else not names_failures
+
+
+def _is_full(stage: Description, text: str) -> bool:
     """Whether `head` or `tail` printed as much as it may, and so probably had more."""
-    limit = re.search(r"\d{1,9}", " ".join(argv[1:]))
-    blank = 2 if argv[0] == "tail" else 0  # Claude Code trims blank lines off both ends.
-    return "-c" in argv or text.strip("\n").count("\n") + 1 + blank >= int(
-        limit[0] if limit else 10
-    )
+    if stage.has("-c"):
+        return True
+    number = _NUMBER.search(_arguments(stage))
+    limit = int(number[0]) if number else _USUAL_LINES
+    if stage.program == "tail":
+        limit -= _TRIMMED_LINES
+    return text.strip("\n").count("\n") + 1 >= limit
+
+
+def _arguments(stage: Description) -> str:
+    return " ".join(word.text for word in stage.arguments)

@@ -2,89 +2,88 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from done_gate._events import Outcome
-from done_gate._probes.runners import RUNNERS, Runner
+from done_gate._probes.runners import RUNNERS, Patterns, Runner
 
 _KEPT = 24_000
+_LONGEST_QUOTED = 160
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)")
-# What mise, turbo, pnpm, concurrently and compose put before each line of a task's output.
-_PREFIX = re.compile(
-    r"\n(?:\[[a-z0-9][\w:./@-]*\] (?!ERROR)|[\w@./-]+[: ](?:test|lint|build|type-?check)[\w:-]*: "
-    r"|[\w-]+-\d+ +\| )"
+_TASK_PREFIX = re.compile(
+    r"\n(?:\[[a-z0-9][\w:./@-]*\] (?!ERROR)(?<!\[error\] )(?<!\[success\] )"  # mise, concurrently
+    r"|[\w@./-]+[: ](?:test|lint|build|type-?check)[\w:-]*: "  # turbo, pnpm
+    r"|[\w-]+-\d+ +\| )"  # docker compose
 )
+"""What a task runner puts before each line of a task's output."""
 
 
 class Summary(NamedTuple):
+    """An outcome, with the line of output or the reason that decided it."""
+
     outcome: Outcome
     line: str
-    passed: int = 0
     beside: str = ""
     """The line of a pass that is there as well as the failure."""
     mixed: bool = False
     """A pass comes after the last failure, which may then be an earlier run's."""
 
 
+Seen = list[tuple[Runner, Summary]]
+"""The runners that show themselves in an output, with what each says."""
+
+
 def plain(output: str) -> str:
-    """Output without colours and task prefixes. Of a long one, both ends."""
+    """Output without colours and task prefixes, between newlines. Of a long one, both ends."""
     if len(output) > 2 * _KEPT:
         output = f"{output[:_KEPT]}\n[truncated]\n{output[-_KEPT:]}"
     if "\x1b" in output:
         output = _COLOUR.sub("", output)
-    return _PREFIX.sub("\n", "\n" + output.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+    output = output.replace("\r\n", "\n").replace("\r", "\n")
+    return _TASK_PREFIX.sub("\n", f"\n{output}\n")
 
 
 @functools.cache
-def _compiled(pattern: str) -> tuple[re.Pattern[str], ...]:
-    """Branches that start a line are searched for by their newline, which is far quicker."""
-    first, *branches = pattern.split("|^")
-    if first.startswith("^"):
-        first, branches = "", [first[1:], *branches]
-    # A branch may go on to alternatives that are free to start anywhere.
-    anchored, free = [], [first] if first else []
-    for branch in branches:
-        head, rest = _first_alternative(branch)
-        anchored.append(head)
-        free += [rest] if rest else []
-    sources = [rf"\n(?:{'|'.join(anchored)})"] * bool(anchored) + free
-    return tuple(re.compile(source, re.MULTILINE) for source in sources)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """The start of a line is searched for by its newline, which is far quicker than by `^`."""
+    return re.compile(rf"\n{pattern[1:]}" if pattern.startswith("^") else pattern, re.MULTILINE)
 
 
-def _first_alternative(pattern: str) -> tuple[str, str]:
-    depth = 0
-    for token in re.finditer(r"\\.|\[(?:\\.|[^\]])*\]|[()|]", pattern):
-        depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if token[0] == "|" and not depth:
-            return pattern[: token.start()], pattern[token.end() :]
-    return pattern, ""
+def matches(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """Where a pattern fits `plain` text. An empty pattern fits nowhere."""
+    return _compiled(pattern).finditer(text) if pattern else iter(())
 
 
-def find_line(pattern: str, text: str) -> str:
-    """The first line of `plain` text that matches, or nothing."""
-    for compiled in _compiled(pattern) if pattern else ():
-        if match := compiled.search(text):
-            start = text.rfind("\n", 0, match.start() + 1) + 1
-            line = text[start : start + 160].partition("\n")[0]
-            return " ".join(line.strip("= ").split()) or "(blank)"
+def line_of(match: re.Match[str]) -> str:
+    """The line in which a match starts, without its padding."""
+    start = match.string.rfind("\n", 0, match.start() + 1) + 1
+    line = match.string[start : start + _LONGEST_QUOTED].partition("\n")[0]
+    return " ".join(line.strip("= ").split()) or "(blank)"
+
+
+def find_line(patterns: Patterns, text: str) -> str:
+    """The first line of `plain` text that fits the earliest pattern that fits any, or nothing."""
+    for pattern in patterns:
+        if match := _compiled(pattern).search(text):
+            return line_of(match)
     return ""
 
 
-def _last_line(pattern: str, text: str) -> int:
-    ends = (match.end() for compiled in _compiled(pattern) for match in compiled.finditer(text))
-    return text.count("\n", 0, max(ends))
+def _last_line(patterns: Patterns, text: str) -> int:
+    end = max(match.end() for pattern in patterns for match in matches(pattern, text))
+    return text.count("\n", 0, end)
 
 
 def read_summary(runner: Runner, text: str) -> Summary | None:
     passed = find_line(runner.passed, text)
     if failed := find_line(runner.failed, text):
-        mixed = bool(passed) and _last_line(runner.passed, text) > _last_line(runner.failed, text)
-        return Summary("fail", failed, beside=passed, mixed=mixed and not runner.running_total)
+        if not passed or runner.running_total:
+            return Summary("fail", failed, beside=passed)
+        ends_well = _last_line(runner.passed, text) > _last_line(runner.failed, text)
+        return Summary("fail", failed, beside=passed, mixed=ends_well)
     if passed:
-        counts = _compiled(runner.total) if runner.total else ()
-        total = sum(int(n[:9]) for pattern in counts for n in pattern.findall(text))
-        # The line with the count says more than a row of dots before it.
-        return Summary("pass", find_line(runner.total, text) if total else passed, total)
+        return Summary("pass", passed)
     empty = find_line(runner.empty, text)
     return Summary("empty", empty) if empty else None
 
@@ -92,11 +91,10 @@ def read_summary(runner: Runner, text: str) -> Summary | None:
 _MARKS = [(mark, runner) for runner in RUNNERS for mark in runner.marks]
 
 
-def summaries_in(text: str) -> list[tuple[Runner, Summary]]:
+def summaries_in(text: str) -> Seen:
     """Every runner that shows itself in the output of a task, a script or a commit hook."""
-    marked = {runner.commands: runner for mark, runner in _MARKS if mark in text}
-    found = [(r, summary) for r in marked.values() if (summary := read_summary(r, text))]
-    # Ruff and Biome count errors in the same words.
-    if any(runner.commands.startswith("biome") for runner, _ in found):
-        found = [pair for pair in found if pair[0].commands != "ruff check, ruff"]
-    return found
+    marked = {runner.name: runner for mark, runner in _MARKS if mark in text}
+    found = {name: summary for name in marked if (summary := read_summary(marked[name], text))}
+    if "biome" in found:  # Ruff counts errors in the same words.
+        found.pop("ruff", None)
+    return [(marked[name], summary) for name, summary in found.items()]

@@ -19,8 +19,8 @@ from hook_core.programs._prefixes import naming_words as naming_words
 from hook_core.programs._prefixes import reach as reach
 from hook_core.programs._rows import EVERY as EVERY
 from hook_core.programs._rows import Argv as Argv
+from hook_core.programs._rows import Selection, Task
 from hook_core.programs._rows import ShellText as ShellText
-from hook_core.programs._rows import Task
 from hook_core.programs._tasks import named_task
 from hook_core.programs._wording import as_written as as_written
 from hook_core.programs._wording import branch_after as branch_after
@@ -34,6 +34,7 @@ __all__ = [
     "Description",
     "Effect",
     "File",
+    "Selection",
     "Task",
     "describe",
     "describe_words",

@@ -12,8 +12,9 @@ from hook_core.programs._effects import CHECKS, EFFECT_OF_USE, MAY_CHANGE_FILES,
 from hook_core.programs._files import STANDARD_INPUT, files_of
 from hook_core.programs._inner import words_from
 from hook_core.programs._names import SUBCOMMAND, Hint, option_hints, suggested_by, task_hints
-from hook_core.programs._options import Invocation, Option
-from hook_core.programs._rows import Row, Task, When, Wraps
+from hook_core.programs._options import Invocation
+from hook_core.programs._rows import Row, Selection, Task, When, Wraps
+from hook_core.programs._selection import selection_of
 from hook_core.programs._table import Node, find, sort_words
 from hook_core.programs._tasks import named_task
 from hook_core.programs._wrapping import inner_commands
@@ -123,15 +124,9 @@ class Description(Invocation):
         return self._node.row.also
 
     @property
-    def filters(self) -> list[Option]:
-        """For a check, the options that select some of the tests or packages."""
-        names = [name for node in self._node.path for name in node.row.filters.split()]
-        return self._named(names)
-
-    @property
-    def targets(self) -> tuple[Word, ...]:
-        """For a check, the operands that select some of the tests or files."""
-        return self.operands if self._node.row.targets else ()
+    def selection(self) -> Selection:
+        """For a check or its launcher, what it is limited to."""
+        return selection_of(self._node, self, runs_operands=self.wraps or bool(self.script))
 
     @property
     def named_action(self) -> list[str]:

@@ -18,6 +18,8 @@ class Effect(Flag):
     LINTS = auto()
     TYPES = auto()
     BUILDS = auto()
+    CHECKS_FORMAT = auto()
+    """All that it lints is the formatting."""
     RUNS_TASK = auto()
     """It runs something that the project defines, and that is no check by its name."""
     RUNS_CODE = auto()

@@ -70,6 +70,19 @@ class Tasks(NamedTuple):
     """For a tool that has task names of its own, as Maven does."""
 
 
+class Selection(NamedTuple):
+    """What a check is limited to. With nothing in it, it runs on all that is in its folder."""
+
+    paths: tuple[str, ...] = ()
+    """Files, globs and folders. `cart/*` is that folder without those below it."""
+    packages: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    """Names or patterns of tests, markers, and flags such as `--lf`."""
+    excluded: tuple[str, ...] = ()
+    homes: tuple[str, ...] = ()
+    """The folders of the manifests that it is pointed to."""
+
+
 class When(NamedTuple):
     """A form of a command that does something else than its row says.
 
@@ -194,6 +207,16 @@ class Row(NamedTuple):
     also: Effect = Effect.NONE
     """Other checks that its passing proves, as tests in Go prove that the code compiles."""
     filters: str = ""
-    """Options that select some of the tests or packages."""
+    """Options that select some of the tests."""
+    packages: str = ""
+    """Options that select packages by name."""
+    excludes: str = ""
+    """Options that leave some tests out."""
+    manifest: str = ""
+    """Options that name the project's manifest, or its folder."""
     targets: bool = False
-    """Its operands select some of the tests or files."""
+    """Its operands select some of the files."""
+    patterns: bool = False
+    """Those that look like no path select tests by name."""
+    selects: Callable[[Invocation], Selection] | None = None
+    """Reads operands that select in another way."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hook_core._script.model import Command, Redirect, Word
 from hook_core._script.words import literal, unknown
-from hook_core.shell._options import split_options
+from hook_core.programs import describe
 from hook_core.shell._reading import Reading
 
 MOST_FEEDERS = 16
@@ -53,7 +53,7 @@ def _printed_by(feeder: Command, reading: Reading) -> Sequence[Word]:
 
 
 def _echoed(feeder: Command, reading: Reading) -> Sequence[Word]:
-    arguments = split_options(feeder.words[1:])
+    arguments = describe(feeder)
     if feeder.name == "echo" and not arguments.has("-e"):
         has_escape = any("\\" in word.text for word in arguments.operands)
         if not (has_escape and reading.is_zsh()):  # zsh's echo needs no `-e`.

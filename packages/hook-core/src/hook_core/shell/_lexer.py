@@ -77,7 +77,7 @@ class Lexer:
             self.reading.step()
         if not pieces:
             return None
-        if not pieces[0].quoted and _zsh.RUNS_AT_START.match(pieces[0].text):
+        if _zsh.RUNS_AT_START.match(self.text[start : self.at].replace("\\\n", "")):
             self._live_expansions += 1
         return make_word(pieces, self.text[start : self.at], self._live_expansions > live_before)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hook_core._script.model import Command, Move, Piece, Word
 from hook_core._script.words import make_word
-from hook_core.shell._options import split_options
+from hook_core.programs import describe
 from hook_core.shell._positions import Position
 
 _MOST_MOVES = 32
@@ -65,7 +65,7 @@ def moves_of(command: Command) -> Iterator[Move]:
 
 
 def _target(command: Command) -> Word | None:
-    arguments = split_options(command.words[1:])
+    arguments = describe(command)
     operands = arguments.operands
     if not operands:
         return _HOME if command.name in ("cd", "chdir") else None

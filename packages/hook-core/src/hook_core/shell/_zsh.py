@@ -15,7 +15,7 @@ AFTER_NAME = re.compile(
 the `modifiers`."""
 AFTER_DOLLAR = re.compile(r"[=~^][=~^+]*+\w*|\+\w+|[^\W\x00-\x7f]\w*")
 """What starts an expansion only in zsh: `$=f`, `$~f`, `$^f`, `$+f`, `$é`."""
-RUNS_AT_START = re.compile(r"=\w|~\[")
+RUNS_AT_START = re.compile(r"""=[\w./$'"\\]|~\[""")
 """`=rm` is the path of rm, and `~[x]` calls a function."""
 OWN_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\(?![abeEfnrtv\\'\"?0-7]|[xuU][0-9a-fA-F])")
 r"""An escape in `$'…'` on which the shells differ: `\z`, `\ca`, `\M-a`."""

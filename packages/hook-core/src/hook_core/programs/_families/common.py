@@ -15,7 +15,9 @@ DRY_RUN = When(
     Effect.LOOKS_UP, "makes a dry run, which changes nothing", test=_is_dry_run, example="--dry-run"
 )
 FIXES = When(Effect.LINTS | Effect.FORMATS, option="--fix --write")
-CHECKS_FORMAT = When(Effect.LINTS, "checks the formatting", option="--check --diff")
+CHECKS_FORMAT = When(
+    Effect.LINTS | Effect.CHECKS_FORMAT, "checks the formatting", option="--check --diff"
+)
 NO_RUN = "--help -h --version --init"
 """Options with which a check runs nothing."""
 

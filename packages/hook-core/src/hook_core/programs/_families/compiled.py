@@ -9,7 +9,7 @@ from hook_core.programs._effects import COMPILES, SHIPS, Effect
 from hook_core.programs._families import common
 from hook_core.programs._families.common import CHECKS_FORMAT, FIXES, NO_RUN
 from hook_core.programs._options import Invocation
-from hook_core.programs._rows import Row, Task, Tasks, When, Wraps
+from hook_core.programs._rows import Row, Selection, Task, Tasks, When, Wraps
 from hook_core.programs._tasks import named_task
 
 _MAVEN_GOALS = {
@@ -69,6 +69,40 @@ def _go_runs_no_test(found: Invocation) -> bool:
     return found.has("-c") or any(word.text == "^$" for word in found.values("-run"))
 
 
+def _go_packages(found: Invocation) -> Selection:
+    """`./cart` is one folder, `./cart/...` takes in those below, and `shop/cart` is a name."""
+    paths, packages = [], []
+    for text in found.texts or ["."]:
+        if text.startswith("-") or text.isdigit():
+            continue
+        if not text.startswith((".", "/", "$")) and not text.endswith(".go"):
+            packages.append(text)
+        elif text.endswith(("...", ".go")):
+            paths.append(text.removesuffix("..."))
+        else:
+            paths.append(f"{text.rstrip('/')}/*")
+    return Selection(tuple(paths), tuple(packages))
+
+
+def _gotestsum_packages(found: Invocation) -> Selection:
+    return _go_packages(found) if found.operands else Selection()
+
+
+def _gradle_projects(found: Invocation) -> Selection:
+    """`:app:test` runs in one project, and `test` in all."""
+    projects = [text.rpartition(":")[0] for text in found.texts if text != "clean"]
+    return Selection(packages=tuple(projects) if all(projects) else ())
+
+
+def _xcode_tests(found: Invocation) -> Selection:
+    """Its options hold their values after a colon: `-only-testing:AppTests/testTotal`."""
+    given = [option.name.partition(":") for option in found.options]
+    return Selection(
+        names=tuple(value for name, _, value in given if name == "-only-testing"),
+        excluded=tuple(value for name, _, value in given if name == "-skip-testing"),
+    )
+
+
 def _toolchain_as_option(words: Sequence[Word]) -> Sequence[Word]:
     """`cargo +nightly` chooses a toolchain."""
     if words and words[0].text.startswith("+"):
@@ -82,12 +116,13 @@ _GO_VALUED = (
     "-run -skip -bench -fuzz -tags -timeout -count -p -parallel -coverprofile -covermode "
     "-coverpkg -cpu -ldflags -gcflags -benchtime --format -f"
 )
-_CARGO_FILTERS = "-p --test --lib --bin --doc --example -E --skip"
+_CARGO_FILTERS = "--test --lib --bin --bins --doc --example --ignored -E"
 
 # fmt: off
 _GO_TEST = Row(
     "test", Effect.TESTS, also=COMPILES, targets=True, valued=_GO_VALUED, writes="-o",
-    filters="-run -skip -bench -fuzz", inert=f"{NO_RUN} -list",
+    filters="-run -bench -fuzz", excludes="-skip", selects=_go_packages,
+    inert=f"{NO_RUN} -list",
     forms=[When(Effect.BUILDS, test=_go_runs_no_test, example="-run '^$'")],
 )
 _GO = (
@@ -112,7 +147,7 @@ _GO = (
         ]),
         common.installs("get"), common.lists("list version doc"), common.clears_cache("clean"),
     ]),
-    _GO_TEST._replace(names="gotestsum", bundles=False),
+    _GO_TEST._replace(names="gotestsum", bundles=False, selects=_gotestsum_packages),
     Row("staticcheck", Effect.LINTS, also=COMPILES, targets=True, bundles=False, inert=NO_RUN),
     Row("golangci-lint", actions=[
         Row("run", Effect.LINTS, also=COMPILES, targets=True, inert=NO_RUN, forms=[FIXES],
@@ -125,10 +160,12 @@ _GO = (
 
 _CARGO_TEST = Row(
     "test|t llvm-cov", Effect.TESTS, also=COMPILES, targets=True, filters=_CARGO_FILTERS,
-    inert=f"{NO_RUN} --list", forms=[When(Effect.BUILDS, option="--no-run")],
+    patterns=True, excludes="--skip --exclude", inert=f"{NO_RUN} --list",
+    forms=[When(Effect.BUILDS, option="--no-run")],
 )
 _RUST = (
-    Row("cargo", prepare=_toolchain_as_option, folder="-C",
+    Row("cargo", prepare=_toolchain_as_option, folder="-C", packages="-p",
+        manifest="--manifest-path",
         valued="-Z --config --color --manifest-path -p|--package -F|--features --target -j|--jobs "
         "--profile --target-dir --test-threads --exclude --message-format --test --bin --example "
         "-E --skip",
@@ -154,13 +191,15 @@ _RUST = (
 
 _JVM = (
     Row("mvn|mvnw", tasks=Tasks(many=True, meaning=_maven_goal), bundles=False, unordered=True,
-        valued="-f|--file -pl|--projects -P -s", flags="-q|--quiet", filters="-Dtest -pl",
+        valued="-f|--file -pl|--projects -P -s", flags="-q|--quiet", filters="-Dtest",
+        packages="-pl", manifest="-f",
         inert=NO_RUN, in_project=True, example="test",
         forms=[When(Effect.BUILDS, argument=_SKIPS_MAVEN_TESTS, test=_only_builds,
                     example="package -DskipTests")]),
     Row("gradle|gradlew", tasks=Tasks(many=True, meaning=_gradle_task), unordered=True,
         valued="-x|--exclude-task --tests", folder="-p|--project-dir", flags="-q|--quiet",
-        filters="--tests", inert=f"{NO_RUN} --dry-run", in_project=True, example="test",
+        filters="--tests", selects=_gradle_projects,
+        inert=f"{NO_RUN} --dry-run", in_project=True, example="test",
         forms=[When(Effect.BUILDS, test=_excludes_tests, example="build -x test")]),
     Row("java groovy kotlin scala", Effect.RUNS_CODE, bundles=False, stops=True),
 )
@@ -169,7 +208,7 @@ _SWIFT_TEST = Row("test", Effect.TESTS, also=COMPILES, valued="--filter", filter
                   inert=f"{NO_RUN} --list-tests")
 _SWIFT = (
     Row("swift", actions=[_SWIFT_TEST, _BUILD, _RUNS_THE_PROJECT]),
-    Row("xcodebuild", Effect.BUILDS, also=COMPILES, bundles=False, filters="-only-testing",
+    Row("xcodebuild", Effect.BUILDS, also=COMPILES, bundles=False, selects=_xcode_tests,
         valued="-scheme -project -workspace -destination -configuration -sdk -target "
         "-derivedDataPath -resultBundlePath -testPlan",
         inert="-version -list -showsdks -showBuildSettings -showdestinations -help",
@@ -184,7 +223,7 @@ _OTHERS = (
         Row("publish", SHIPS), common.installs("add"), common.syncs("restore"),
     ]),
     Row("ctest", Effect.TESTS, language="c", valued="-R -L -E -I -j --test-dir",
-        filters="-R -L -E -I", inert=f"{NO_RUN} -N"),
+        filters="-R -L -I", excludes="-E", inert=f"{NO_RUN} -N"),
     Row("cmake", Effect.RUNS_TASK, also=Effect.TYPES,
         forms=[When(Effect.BUILDS, option="--build")]),
     _BUILD._replace(names="ninja gcc g++ cc clang clang++ javac rustc swiftc", bundles=False,

@@ -8,7 +8,7 @@ from hook_core.programs._families import common
 from hook_core.programs._families.common import CHECKS_FORMAT, FIXES, NO_RUN
 from hook_core.programs._inner import argv_of, words_from
 from hook_core.programs._options import Invocation
-from hook_core.programs._rows import Inner, Row, Tasks, When, Wraps
+from hook_core.programs._rows import Inner, Row, Selection, Tasks, When, Wraps
 
 _RUNS = Wraps()
 _FETCHES = Wraps(fetches=True)
@@ -20,6 +20,10 @@ def _in_workspace(found: Invocation) -> Iterator[Inner]:
     """`yarn workspace NAME test` is `yarn test` in another package."""
     if found.operands[1:]:
         yield from argv_of(found, [literal("yarn"), *words_from(found.operands[1], found)])
+
+
+def _workspace(found: Invocation) -> Selection:
+    return Selection(packages=tuple(found.texts[:1]))
 
 
 def _in_workspaces(found: Invocation) -> Iterator[Inner]:
@@ -66,13 +70,13 @@ _ADD = common.installs("add", _GLOBAL)
 
 _MANAGERS = (
     Row("npm", flags="-g|--global", valued=f"{_MANAGER} -w|--workspace", folder="--prefix|-C",
-        filters="-w", actions=[
+        packages="-w", actions=[
             *_PACKAGE_ACTIONS, _TEST_SCRIPT, _RUN_SCRIPT,
             common.installs("install|i|add", _GLOBAL),
             _NPX._replace(names="exec|x"),
         ]),
     _NPX,
-    Row("pnpm", flags="-g|--global", valued=_MANAGER, folder="-C|--dir|--prefix", filters="-F",
+    Row("pnpm", flags="-g|--global", valued=_MANAGER, folder="-C|--dir|--prefix", packages="-F",
         tasks=_ONE_TASK, starts_tools=True, example="lint", actions=[
             *_PACKAGE_ACTIONS, _TEST_SCRIPT, _RUN_SCRIPT, _ADD,
             Row("exec", wraps=_RUNS, example="tool"),
@@ -86,17 +90,17 @@ _MANAGERS = (
             *_PACKAGE_ACTIONS, _TEST_SCRIPT, _RUN_SCRIPT_OR_TOOL, _ADD,
             Row("exec", wraps=_RUNS, example="tool"),
             Row("dlx", wraps=_FETCHES, example="tool"),
-            Row("workspace", wraps=_in_workspace, example="a exec tool"),
+            Row("workspace", wraps=_in_workspace, selects=_workspace, example="a exec tool"),
             Row("workspaces", actions=[
                 Row("foreach", wraps=_in_workspaces, valued="--include --exclude --from -j",
                     example="-A exec tool"),
             ]),
         ]),
     Row("bun", flags="-g|--global", valued=_MANAGER, folder="--cwd", code="-e|--eval --print",
-        filters="-F", tasks=_ONE_TASK, starts_tools=True, example="lint", actions=[
+        packages="-F", tasks=_ONE_TASK, starts_tools=True, example="lint", actions=[
             *_PACKAGE_ACTIONS, _RUN_SCRIPT_OR_TOOL, _ADD,
             Row("x", wraps=_FETCHES, example="tool"),
-            Row("test", Effect.TESTS, targets=True, filters="-t", inert=NO_RUN,
+            Row("test", Effect.TESTS, targets=True, patterns=True, filters="-t", inert=NO_RUN,
                 valued="-t|--test-name-pattern --timeout --preload"),
         ]),
     Row("pnpx bunx", wraps=_FETCHES, valued="-p|--package", example="tool"),
@@ -110,8 +114,9 @@ _MANAGERS = (
 _RUNTIMES = (
     Row("node|nodejs tsx ts-node", Effect.RUNS_CODE, interprets=True, starts_tools=True,
         code="-e|--eval -p|--print", flags="-c|--check", example="a.js",
-        valued="-r|--require --import --loader --test-reporter --test-name-pattern --env-file",
-        filters="--test-name-pattern --test-only", targets=True,
+        valued="-r|--require --import --loader --test-reporter --test-name-pattern --env-file "
+        "--test-skip-pattern --test-concurrency --test-timeout",
+        filters="--test-name-pattern --test-only", excludes="--test-skip-pattern", targets=True,
         forms=[When(Effect.TESTS, option="--test"), When(Effect.BUILDS, option="-c"), _VERSION]),
     Row("deno", Effect.RUNS_CODE, interprets=True, example="a.ts", actions=[
         Row("run eval", Effect.RUNS_CODE, interprets=True),
@@ -132,15 +137,17 @@ _UPDATES_SNAPSHOTS = When(
 )
 _JEST = Row(
     "jest", Effect.TESTS, targets=True, inert=_LISTS_TESTS, forms=[_UPDATES_SNAPSHOTS],
-    flags="-o|--onlyChanged -u|--updateSnapshot", filters="-t --testPathPattern -o",
+    flags="-o|--onlyChanged -u|--updateSnapshot", filters="-t --testPathPattern -o --shard",
     valued="-t|--testNamePattern --testPathPattern|--testPathPatterns -c|--config -w|--maxWorkers "
-    "--reporters --testTimeout",
+    "--reporters --testTimeout --testPathIgnorePatterns --selectProjects --shard",
+    excludes="--testPathIgnorePatterns", packages="--selectProjects", patterns=True,
 )
 _VITEST = Row(
     "vitest", Effect.TESTS, targets=True, inert=_LISTS_TESTS, forms=[_UPDATES_SNAPSHOTS],
-    flags="-u|--update", filters="-t --project --changed",
+    flags="-u|--update", filters="-t --project --changed --shard", excludes="--exclude",
     valued="-t|--testNamePattern --project -c|--config --reporter --root --pool --environment "
-    "--testTimeout",
+    "--testTimeout --exclude --shard",
+    manifest="--root", patterns=True,
 )
 _LINT = Row("lint", Effect.LINTS, targets=True, inert=_LISTS_TESTS, forms=[FIXES])
 _BUILD = Row("build", Effect.BUILDS, also=Effect.TYPES, targets=True, inert=NO_RUN)
@@ -149,16 +156,19 @@ _CHECKS = (
     _JEST,
     _VITEST._replace(actions=[_VITEST._replace(names="run")]),
     Row("react-scripts", actions=[_JEST._replace(names="test"), _BUILD]),
-    Row("mocha", Effect.TESTS, targets=True, inert=NO_RUN, filters="-g -f",
-        valued="-g|--grep -f|--fgrep -r|--require -R|--reporter -t|--timeout --config"),
+    Row("mocha", Effect.TESTS, targets=True, inert=NO_RUN, filters="-g -f", excludes="--ignore",
+        valued="-g|--grep -f|--fgrep -r|--require -R|--reporter -t|--timeout --config "
+        "--ignore|--exclude"),
     Row("playwright", actions=[
         Row("test", Effect.TESTS, targets=True, inert=_LISTS_TESTS, filters="-g --last-failed",
-            valued="-g|--grep -c|--config --reporter -j|--workers --project --timeout --retries"),
+            valued="-g|--grep -c|--config --reporter -j|--workers --project --timeout --retries "
+            "--grep-invert", excludes="--grep-invert", patterns=True),
         common.syncs("install"),
     ]),
     Row("cypress", actions=[Row("run", Effect.TESTS, valued="--spec", filters="--spec")]),
     Row("tsc vue-tsc tsgo svelte-check", Effect.TYPES, also=Effect.BUILDS, targets=True,
-        inert=_LISTS_TESTS, valued="-p|--project", bundles=False),
+        inert=_LISTS_TESTS, valued="-p|--project --outDir --target --module --lib",
+        manifest="-p", bundles=False),
     _LINT._replace(names="eslint oxlint stylelint ultracite",
                    valued="-c|--config --ext -f|--format"),
     Row("biome", actions=[

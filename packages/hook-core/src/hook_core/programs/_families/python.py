@@ -11,7 +11,7 @@ from hook_core.programs._families.common import CHECKS_FORMAT, FIXES, NO_RUN
 from hook_core.programs._families.databases import deletes_a_database, migrates
 from hook_core.programs._inner import argv_of, words_from
 from hook_core.programs._options import Invocation
-from hook_core.programs._rows import Inner, Row, Task, Tasks, When, Wraps
+from hook_core.programs._rows import Inner, Row, Selection, Task, Tasks, When, Wraps
 from hook_core.programs._tasks import named_task
 
 _MODULE_OPTION = re.compile(r"-[BbdEIOqSsuvP]*m")
@@ -49,6 +49,11 @@ def _environment(name: str) -> Task:
     task = named_task(name)
     is_plain = task.effects == Effect.RUNS_TASK
     return Task(name, Effect.TESTS) if is_plain and _PYTHON_VERSION.match(name) else task
+
+
+def _start_folder(found: Invocation) -> Selection:
+    folders = [*found.values("--start-directory"), *found.operands[:1]]
+    return Selection(paths=tuple(word.text for word in folders))
 
 
 _UV_RUN = (
@@ -103,7 +108,7 @@ _MANAGERS = (
         actions=[Row("run", wraps=_RUNS, example="tool"), *_PROJECT_ACTIONS]),
     Row("hatch", valued="-e|--env", actions=[
         Row("run", wraps=_RUNS, example="tool"),
-        Row("test", Effect.TESTS, targets=True),
+        Row("test", Effect.TESTS, targets=True, valued="-k -m", filters="-k -m"),
         Row("fmt", Effect.FORMATS, forms=[When(Effect.LINTS, option="--check")]),
         common.publishes("publish", rehearses=False), _BUILD,
     ]),
@@ -117,17 +122,23 @@ _MANAGERS = (
     Row("twine", actions=[common.publishes("upload", rehearses=False)]),
 )
 
+_UNITTEST = Row(
+    "unittest", Effect.TESTS, targets=True, patterns=True, filters="-k", inert=NO_RUN,
+    valued="-k -s|--start-directory -p|--pattern -t|--top-level-directory",
+)
 _CHECKS = (
-    Row("pytest|py.test", Effect.TESTS, targets=True, filters="-k -m --lf --deselect",
+    Row("pytest|py.test", Effect.TESTS, targets=True, filters="-k -m --lf",
+        excludes="--deselect --ignore --ignore-glob",
         flags="--lf|--last-failed --co|--collect-only", inert=f"{NO_RUN} -V --co --fixtures",
         valued="-k -m --deselect -n|--numprocesses -p -c -o -W -r --tb --cov --cov-report "
-        "--maxfail --timeout --rootdir --ignore --durations --junitxml --color --dist --basetemp "
-        "--cov-fail-under --import-mode --log-level --log-cli-level --reruns --cov-config "
-        "--capture --ds"),
-    Row("unittest", Effect.TESTS, targets=True, filters="-k", valued="-k -s -p -t", inert=NO_RUN),
+        "--maxfail --timeout --rootdir --ignore --ignore-glob --durations --junitxml --color "
+        "--dist --basetemp --cov-fail-under --import-mode --log-level --log-cli-level "
+        "--reruns --cov-config --capture --ds"),
+    _UNITTEST._replace(actions=[_UNITTEST._replace(names="discover", selects=_start_folder)]),
     Row("manage.py django-admin", Effect.UNKNOWN, by_name=True, in_project=True, actions=[
-        Row("test", Effect.TESTS, targets=True, filters="-k --tag", inert=NO_RUN,
-            valued="-k --tag -p --parallel --verbosity --settings"),
+        Row("test", Effect.TESTS, targets=True, patterns=True, filters="-k --tag", inert=NO_RUN,
+            excludes="--exclude-tag", valued="-k --tag --exclude-tag -p --parallel --verbosity "
+            "--settings"),
         migrates("migrate makemigrations"),
         deletes_a_database("flush reset_db"),
     ]),
@@ -146,7 +157,7 @@ _CHECKS = (
         ]),
     Row("flake8 pylint", Effect.LINTS, targets=True, inert=NO_RUN),
     Row("mypy dmypy pyright basedpyright", Effect.TYPES, targets=True, inert=NO_RUN,
-        valued="--config-file --python-version -p"),
+        valued="--config-file --python-version -p|--package --project", packages="-p"),
     Row("ty", actions=[Row("check", Effect.TYPES, targets=True, inert=NO_RUN)]),
     Row("black isort autopep8 yapf", Effect.FORMATS, flags="--check|--check-only",
         forms=[CHECKS_FORMAT]),
