@@ -12,6 +12,7 @@ import pytest
 import scripted_host
 from hook_core._install.client import OLDEST, TESTED
 from hook_core._runtime.entries import registered_in
+from hook_core.ledger import sessions
 from scripted_host import bash
 from support.machine import BIN, write_json
 from support.programs import require, require_npm_packages
@@ -74,12 +75,8 @@ def test_the_oldest_client_gets_only_events_that_it_knows_and_obeys_a_deny(machi
     machine.rules(allow=["Bash"], deny=["Bash(touch:*)"])
     client([bash("sh -c 'touch made'"), "Done."], program=program)
     assert not (machine.project / "made").exists()
-    assert [row["hook"] for row in machine.session(_only_session(machine)).rows("call")] == ["deny"]
-
-
-def _only_session(machine):
-    [folder] = (machine.state_dir / "sessions").iterdir()
-    return folder.name
+    [session] = sessions(machine.env)
+    assert [row["hook"] for row in session.rows("call")] == ["deny"]
 
 
 def test_a_client_that_is_too_old_is_refused_and_nothing_changes(machine, older):

@@ -11,6 +11,7 @@ import pytest
 
 import plugin_hooks
 import scripted_host
+from hook_core.ledger import sessions
 from scripted_host import bash
 from support import git_server
 from support.checkouts import ROOT, copy_working_tree, make_later_version
@@ -160,6 +161,8 @@ def test_the_real_client_installs_updates_and_uninstalls_it(machine, client):
     assert [(call.decision, call.by_hook) for call in first.calls] == [("deny", True)]
     assert len([request for request in first.requests if request["tools"]]) == 2
     assert "~/project" in json.dumps(first.events[-3:])
+    [session] = sessions(machine.env)
+    assert [row["state"] for row in session.rows("turn")] == ["start", "end"]
 
     make_later_version(market.folder)
     market.commit()

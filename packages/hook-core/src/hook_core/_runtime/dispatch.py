@@ -2,6 +2,7 @@
 
 import contextlib
 import pkgutil
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ from hook_core.hooks import Event, Handler, Package, Reply
 from hook_core.log import log_error
 from hook_core.permissions.store import local_file
 
+_OWN_SLASH_COMMAND = re.compile(r"\s*/claudenext:")
+"""A prompt such as `/claudenext:status`. A hook answers it, so it begins no turn and ends none."""
 _loaded: dict[str, Package] = {}
 
 
@@ -70,6 +73,8 @@ def prepare(env: Environment, route: Route, payload: bytes) -> Job | None:
     event = parse_event(payload, env, route.event)
     if event is None:
         return None
+    if _OWN_SLASH_COMMAND.match(event.prompt):
+        return Job(event, (), route.notice)
     elsewhere = _run_elsewhere(event.env, route)
     handlers: list[tuple[str, Handler]] = []
     for name, reference in route.packages:
