@@ -152,3 +152,16 @@ def test_a_session_grant_a_question_and_a_plan(machine, side_by_side):
     assert "And then? → mauve" in claude.text()
     assert (machine.project / "src/b.txt").exists()
     assert not machine.local_file.exists()
+
+
+def test_the_terminal_says_where_a_subagents_prompt_is_and_skip_brings_it_back(
+    machine, side_by_side
+):
+    task = call("Agent", description="Helper", prompt="MAKE THE FILE")
+    panel, claude = side_by_side([task, "Started."], subagents={"MAKE THE FILE": [bash("touch x")]})
+    panel.wait_for("general-purpose subagent")
+    claude.wait_for("its prompt waits in the ClaudeNext panel")
+    assert "Do you want to proceed?" not in claude.text()
+    answer(machine, "touch x", lambda: panel.keys("C-k"))
+    claude.wait_for("Do you want to proceed?")
+    panel.wait_for("Needs permission in its terminal")

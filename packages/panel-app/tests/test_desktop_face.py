@@ -7,8 +7,10 @@ import signal
 import subprocess
 import time
 
+import psutil
 import pytest
 
+from hook_core.ledger import note_client
 from panel_app._wire.presence import running_panel
 from support.machine import wait_for
 from support.panel import Wire, ended_on_a_question, until_taken
@@ -109,6 +111,21 @@ def test_a_need_brings_the_icon_and_its_row_opens_and_is_marked_as_seen(machine,
     wait_for(lambda: display.box(display.window())[3] > closed[3])
     until_taken(lambda: display.keys("s"), lambda: machine.session().rows("seen"))
     wait_for(lambda: not display.icon())
+
+
+def test_a_row_leads_to_its_terminal_and_the_popover_makes_way(machine, display, start):
+    terminal = display.start("xterm", "-class", "Wanted", "-e", "sleep", "600")
+    window = wait_for(lambda: display.xdotool("search", "--onlyvisible", "--class", "Wanted"))
+    [client] = wait_for(psutil.Process(terminal.pid).children)
+    ended_on_a_question(machine)
+    note_client(machine.session(), str(client.pid))
+    start(display)
+    display.open_panel()
+    display.click(display.window(), -33, 91)
+    wait_for(lambda: machine.session().rows("seen"))
+    wait_for(lambda: not display.window())
+    assert display.xdotool("getactivewindow") == window
+    stop(terminal)
 
 
 def test_claudenext_panel_gives_the_terminal_back(machine, display, port):

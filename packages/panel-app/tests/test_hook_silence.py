@@ -157,3 +157,15 @@ def test_of_two_calls_alike_the_one_that_started_loses_its_card(machine, panel, 
     assert hooks.output(started[1]) is None
     panel.click(Action.ALLOW)
     assert hooks.decision(started[0]) == {"behavior": "allow"}
+
+
+def test_only_a_stop_that_waits_for_a_subagent_beside_a_panel_says_where_prompts_wait(panel, hooks):
+    def notice(kind, host=IN_A_TERMINAL):
+        hook = hooks.start(event="Stop", host=host, background_tasks=[{"id": "1", "type": kind}])
+        return (hooks.output(hook) or {}).get("systemMessage")
+
+    assert "waits in the ClaudeNext panel" in notice("subagent")
+    assert notice("shell") is None
+    assert notice("subagent", HEADLESS) is None
+    panel.close()
+    assert notice("subagent") is None

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hook_core.ledger import note_client
 from hook_core.records.core import CallRow, TurnRow
 from hook_core.records.gate import ChangedFile, StoredReceipt, VerdictRow
 from hook_core.records.monitor import PullRow
@@ -11,7 +12,7 @@ from panel_app._model.panel import Panel
 from panel_app._model.sessions import Sessions
 from panel_app._model.tones import Tag
 from panel_app._wire.messages import Request
-from support.machine import SESSION
+from support.machine import SESSION, wait_for
 from support.panel import SHOWN, SLY, ended_on_a_question, write_session
 
 END = TurnRow(state="end", excerpt="Done.")
@@ -100,6 +101,14 @@ def test_a_row_follows_its_session_and_opens_to_its_report(machine, look):
     assert view.sessions[0].receipt == Tag("is partial", "warn")
     assert view.sessions[0].pulls == (Tag("#7 conflict", "bad"),)
     assert "a.py +3 -1" in [line.text for line in view.report]
+
+
+def test_a_terminal_that_cannot_be_reached_gives_a_notice_and_leaves_the_need(machine, look):
+    ended_on_a_question(machine)
+    note_client(machine.session(), "")
+    look.panel.go_to(SESSION)
+    assert "which process" in wait_for(lambda: look().notice).text
+    assert look().headline.count == 1
 
 
 def test_titles_and_messages_stay_text(machine, look):

@@ -100,7 +100,14 @@ class Sessions:
 
     def go_to(self, session_id: str) -> str:
         """Bring up its terminal, and say so in a sentence. Raises `CannotGo`."""
-        raise CannotGo("This terminal cannot be brought up from here.")
+        from hook_core.focus import FocusError, focus_session  # Most panels never need it.
+
+        if not session_id:
+            raise CannotGo("This card does not say which session it comes from.")
+        try:
+            return focus_session(self._env, session_id)
+        except FocusError as error:
+            raise CannotGo(str(error)) from error
 
     def _line(self, summary: Summary) -> SessionLine:
         earlier, line = self._known.get(summary.id, (None, None))

@@ -9,15 +9,14 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from panel_app._faces.colours import Colours
 from panel_app._faces.desktop.controls import Clickable, button, column, fill
 from panel_app._faces.desktop.keys import key_label
-from panel_app._faces.desktop.look import CARD_TEXT_WIDTH, font
+from panel_app._faces.desktop.look import CARD_TEXT_WIDTH, SCROLL_BAR, font
 from panel_app._faces.desktop.text import Paragraph, Prose, Run
 from panel_app._model.body import Line, change_in
 from panel_app._model.card_view import OptionLine, QuestionLines, Remark, questions, remarks
 from panel_app._model.entry import Entry
 from panel_app._model.tones import Tag
 
-_WIDTH = CARD_TEXT_WIDTH - 8
-"""Leaves room for a scroll bar."""
+_WIDTH = CARD_TEXT_WIDTH - SCROLL_BAR
 
 
 def card_content(

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from panel_app._faces.colours import Colours
-from panel_app._faces.desktop.look import font
+from panel_app._faces.desktop.look import MARGIN, SCROLL_BAR, WIDTH, font
 from panel_app._faces.desktop.text import Run, Strip
 
 Margins = tuple[int, int, int, int]
@@ -72,6 +72,13 @@ def grouped(rows: Sequence[QWidget]) -> QWidget:
     for later in rows[1:]:
         parts += [hairline(inset=12), later]
     return column(parts, name="group")
+
+
+def scrolling_list(parts: Sequence[QWidget]) -> QWidget:
+    """A column that keeps its width when a scroll bar appears in its margin."""
+    made = column(parts, 0, (MARGIN, 0, MARGIN - SCROLL_BAR, 0))
+    made.setFixedWidth(WIDTH - SCROLL_BAR)
+    return made
 
 
 def hairline(inset: int = 0) -> QWidget:

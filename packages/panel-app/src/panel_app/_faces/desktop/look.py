@@ -14,6 +14,7 @@ SIDE = MARGIN + 7
 PADDING = 14
 CARD_TEXT_WIDTH = WIDTH - 2 * MARGIN - 2 * PADDING - 4
 RADIUS = 12
+SCROLL_BAR = 10
 
 _MONOSPACE = ("SF Mono", "Menlo", "JetBrains Mono", "DejaVu Sans Mono")
 
@@ -68,7 +69,7 @@ def style_sheet(c: Colours) -> str:
     #glyph {{ padding: 0; }}
     #fold {{ color: {c.accent}; text-align: left; border-radius: 0; padding: 3px 9px; }}
     QScrollArea, #scrolled {{ background: transparent; border: none; }}
-    QScrollBar:vertical {{ background: transparent; width: 8px; margin: 0 0 0 3px; }}
+    QScrollBar:vertical {{ background: transparent; width: {SCROLL_BAR}px; margin: 0 3px; }}
     QScrollBar::handle:vertical {{ background: {c.handle}; border-radius: 2px; min-height: 20px; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}

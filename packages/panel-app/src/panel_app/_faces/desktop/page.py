@@ -23,7 +23,7 @@ from panel_app._model.panel import Panel
 from panel_app._model.tones import Tag
 from panel_app._model.view import Hint, View
 
-_TALLEST_LIST = 720
+_TALLEST_LIST = 860
 _TALLEST_FOOTNOTE = 90
 _SETTINGS_HINT = Hint("ctrl+,", "settings")
 _MOST_HINTS = 4
@@ -189,7 +189,7 @@ def _notice(notice: Tag | None, colours: Colours) -> QWidget | None:
     if not notice:
         return None
     words = Run(notice.text, colours.tone(notice.tone), font(12, 500))
-    return column([Prose([Paragraph([words])], WIDTH - 2 * SIDE - 8)], 0, (SIDE, 6, SIDE, 6))
+    return column([Prose([Paragraph([words])], WIDTH - 2 * SIDE)], 0, (SIDE, 6, SIDE, 6))
 
 
 def _hints(hints: Sequence[Hint], colours: Colours) -> QWidget:

@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from panel_app._faces.colours import Colours
 from panel_app._faces.desktop.buttons import Glyph
-from panel_app._faces.desktop.controls import Clickable, button, column, fill, grouped, heading, row
+from panel_app._faces.desktop.controls import (
+    Clickable,
+    button,
+    column,
+    fill,
+    grouped,
+    heading,
+    row,
+    scrolling_list,
+)
 from panel_app._faces.desktop.look import MARGIN, WIDTH, font
 from panel_app._faces.desktop.text import Paragraph, Prose, Run, Strip
 from panel_app._model.panel import Panel
@@ -31,7 +40,7 @@ def session_list(view: View, panel: Panel, colours: Colours) -> QWidget | None:
     if view.recent:
         parts.append(heading("Answered here", colours))
         parts += [_recent(line, colours) for line in view.recent]
-    return column(parts, 0, (MARGIN, 0, MARGIN, 0)) if parts else None
+    return scrolling_list(parts) if parts else None
 
 
 def _session(session: SessionLine, view: View, panel: Panel, colours: Colours) -> QWidget:

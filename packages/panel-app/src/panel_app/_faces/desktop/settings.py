@@ -6,9 +6,17 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from panel_app._faces.colours import Colours
 from panel_app._faces.desktop.buttons import Toggle
-from panel_app._faces.desktop.controls import Clickable, button, column, fill, grouped, heading, row
+from panel_app._faces.desktop.controls import (
+    Clickable,
+    button,
+    fill,
+    grouped,
+    heading,
+    row,
+    scrolling_list,
+)
 from panel_app._faces.desktop.keys import key_label
-from panel_app._faces.desktop.look import MARGIN, font
+from panel_app._faces.desktop.look import font
 from panel_app._faces.desktop.sessions import SELECTED
 from panel_app._faces.desktop.text import Run, Strip
 from panel_app._model.panel import Panel
@@ -25,7 +33,7 @@ def settings_list(view: View, panel: Panel, colours: Colours) -> QWidget:
         parts.append(grouped(rows))
     leave = button(f"Quit the panel   {key_label('ctrl+q')}", QApplication.exit, "small")
     parts.append(row([leave, None], 0, (0, 12, 0, 2)))
-    return column(parts, 0, (MARGIN, 0, MARGIN, 0))
+    return scrolling_list(parts)
 
 
 def _switch(switch: Switch, is_selected: bool, panel: Panel, colours: Colours) -> QWidget:
