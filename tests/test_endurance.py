@@ -3,10 +3,12 @@
 import contextlib
 import sys
 
+import pytest
+
 import endurance
 
 
-def test_a_small_run_keeps_every_invariant(machine):
+def test_a_small_run_keeps_every_invariant(machine, github):
     size = ["--sessions", "3", "--calls", "48", "--kills", "1"]
     done = machine.run(sys.executable, endurance.__file__, *size)
     invariants, _, timings = done.stdout.partition("Times as long")
@@ -15,6 +17,7 @@ def test_a_small_run_keeps_every_invariant(machine):
     assert "BROKEN" not in invariants  # Timings at this size are noise.
 
 
+@pytest.mark.slow
 def test_a_lost_rule_a_missed_deny_and_lost_rows_are_reported(machine, capsys):
     with contextlib.closing(endurance.Crowd(machine, sessions=1, seed=1)) as crowd:
         [agent] = crowd.agents

@@ -1,4 +1,4 @@
-"""Many sessions at once while the resident, the panel and hooks are killed at random.
+"""Many sessions at once while hooks and each of our other processes are killed at random.
 
 After the storm comes a calm a quarter as long, in which one resident and one panel live through
 every call, so that their memory and descriptors can be compared. Everything happens in a scratch
@@ -24,6 +24,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from endurance_parts import face, growth
 from endurance_parts.agent import CALLS_IN_A_TURN, Agent, row_key, rules_of
+from endurance_parts.follower import Follower
+from hook_core.ledger import sessions
+from support.github import FakeGitHub
 from support.machine import Machine, wait_for, write_json
 from support.panel import Wire, free_port
 
@@ -83,6 +86,10 @@ class Crowd:
             for n in range(sessions)
         ]
         self._start_panel()
+        self.follower = None
+
+    def follow_a_pull_request(self, github):
+        self.follower = Follower(self.machine, github)
 
     def _start_panel(self):
         argv = [sys.executable, "-I", face.__file__]
@@ -95,14 +102,16 @@ class Crowd:
     def close(self):
         self.stop_panel()
         self.wire.close()
+        if self.follower:
+            self.follower.close()
 
     def total(self, what):
         return sum(agent.counts[what] for agent in self.agents)
 
     def work(self, calls, kills=0):
-        """Share out `calls`, and kill the resident and the panel `kills` times each meanwhile."""
+        """Share out `calls`, and kill each kind of process `kills` times meanwhile."""
         first, each = self.total("calls"), -(-calls // len(self.agents))
-        victims = [self._kill_residents, self._kill_panel] * kills
+        victims = [self._kill_residents, self._kill_panel, self._kill_watcher] * kills
         plan = [(first + self._random.randrange(calls), victim) for victim in victims]
         plan.sort(key=lambda step: step[0])
         for agent in self.agents:
@@ -144,6 +153,10 @@ class Crowd:
         self.kills["panels"] += 1
         self._start_panel()
 
+    def _kill_watcher(self):
+        self.follower.kill()
+        self.kills["watchers"] += 1
+
     def at_rest(self):
         """The resident's and the panel's id, memory and descriptors, once nothing is going on."""
         wait_for(lambda: len(self.machine.residents()) == 1 and not self.wire.status()["pending"])
@@ -179,10 +192,12 @@ def storm(crowd, calls, kills, report):
     for what in ("calls", "hooks", "denies", "cards answered", "cards unanswered", "endings"):
         report.figure(what, crowd.total(what))
     report.figure("hooks killed", crowd.total("hooks killed"))
-    for what in ("residents", "panels"):
+    for what in ("residents", "panels", "watchers"):
         report.figure(f"{what} killed", crowd.kills[what])
     report.figure("residents started", len(crowd.sockets), most=2 * kills + 1)
     report.figure("seconds", time.monotonic() - started)
+    report.none_of("watchers that left by themselves", crowd.follower.early_exits)
+    report.figure("wakes for one failed check", crowd.follower.wakes_for_a_failure(), 1, least=1)
 
 
 def calm(crowd, calls, report):
@@ -219,8 +234,7 @@ def audit(crowd, report):
     report.figure("rows checked", sum(agent.rows.total() for agent in crowd.agents), least=1)
     report.none_of("rows lost", lost)
     report.none_of("rows in another session's ledger", strays)
-    # A resident that dies after a row and before its answer leaves the hook to do it all again.
-    report.figure("rows written twice", repeats, crowd.kills["residents"] * len(crowd.agents))
+    report.figure("rows written twice", repeats, most=0)
     report.figure("rules saved", sum(len(agent.saved) for agent in crowd.agents))
     report.none_of("rules lost", [r for p in crowd.projects for r in _lost_rules(crowd, p)])
 
@@ -241,32 +255,26 @@ def wind_down(crowd, report):
     long_ago = time.time() - 31 * 86400
     for agent in crowd.agents:
         agent.close()
-        os.utime(agent.session.ledger, (long_ago, long_ago))
+    for session in sessions(machine.env):
+        os.utime(session.ledger, (long_ago, long_ago))
     machine.fire("SessionStart")
     left = _bytes_in(machine.state_dir / "sessions")
     report.figure("sessions a month later, bytes", left, MOST_BYTES_AFTER_PRUNING)
     crowd.stop_panel()
     machine.run("claudenext", "uninstall")
     with contextlib.suppress(AssertionError):
-        wait_for(lambda: not _processes_of(machine))
-    report.none_of("processes left after `claudenext uninstall`", _processes_of(machine))
-
-
-def _processes_of(machine):
-    """Whatever works in the scratch home or names a path there."""
-    return [
-        process.info["cmdline"]
-        for process in psutil.process_iter(["cwd", "cmdline"])
-        if str(machine.home) in f"{process.info['cwd']} {process.info['cmdline']}"
-    ]
+        wait_for(lambda: not machine.processes())
+    report.none_of("processes left after `claudenext uninstall`", machine.processes())
 
 
 def run(folder, options):
     report = Report()
     with contextlib.ExitStack() as stack:
         machine = stack.enter_context(contextlib.closing(Machine(folder)))
+        github = stack.enter_context(FakeGitHub(machine))
         crowd = Crowd(machine, options.sessions, options.seed)
         stack.callback(crowd.close)
+        crowd.follow_a_pull_request(github)
         storm(crowd, options.calls, options.kills, report)
         calm(crowd, options.calls // 4, report)
         audit(crowd, report)
@@ -292,7 +300,7 @@ def main():
     for name, default, meaning in (
         ("--sessions", 20, "sessions at once"),
         ("--calls", 20_000, "tool calls in the storm, in all"),
-        ("--kills", 40, "times that the resident is killed, and as many for the panel"),
+        ("--kills", 40, "times that each kind of process is killed"),
         ("--seed", 1, "chooses the calls and when the kills come"),
     ):
         parser.add_argument(name, type=_positive, default=default, help=f"{meaning} ({default})")

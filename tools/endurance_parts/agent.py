@@ -11,6 +11,7 @@ from support.panel import IN_A_TERMINAL
 
 CALLS_IN_A_TURN = 25
 KILLED = object()
+_RUNS = "an allow, or silence where Claude Code matches the rule itself"
 _DENIED_LINES = (
     "{}",
     "sh -c '{}'",
@@ -18,6 +19,11 @@ _DENIED_LINES = (
     "for i in 1 2; do {}; done",
     "echo $({})",
 )
+
+
+def _in_subshell(command):
+    """Claude Code would ask about this syntax, so the hook has to say its allow."""
+    return f"({command})"
 
 
 def rules_of(project, projects):
@@ -74,14 +80,14 @@ class Agent:
             self.counts["denies"] += 1
 
     def _allowed(self, tag):
-        given = {"command": f"only-{self._elsewhere.name} {tag}"}
+        given = {"command": _in_subshell(f"only-{self._elsewhere.name} {tag}")}
         if self._before(tag, "Bash", given, "allow"):
             self._after(tag, "Bash", given)
 
     def _edit(self, tag):
         path = self.project / "src" / f"{self.name}.py"
         given = {"file_path": str(path), "content": f"STEP = {tag!r}\n"}
-        if self._before(tag, "Write", given, "allow"):
+        if self._before(tag, "Write", given, _RUNS):
             path.write_text(given["content"])
             self._after(tag, "Write", given)
 
@@ -104,13 +110,14 @@ class Agent:
             self.faults.append(("answers", f"{given['command']} got {output}"))
         if action == "ALWAYS_ALLOW":
             self.saved.append(f"job-{tag}")
-            self._before(f"{tag}-again", "Bash", given, "allow", named=tag)
+            again = {"command": _in_subshell(given["command"])}
+            self._before(f"{tag}-again", "Bash", again, "allow", named=tag)
         if action != "DENY":
             self._after(tag, "Bash", given)
 
     def _test_and_stop(self, tag, is_known):
         given, fails = {"command": f"pytest -q --junit-prefix {tag}"}, self._random.random() < 0.5
-        is_known &= self._before(tag, "Bash", given, "allow")
+        is_known &= self._before(tag, "Bash", given, _RUNS)
         if fails:
             error = "Exit code 1\n1 failed, 2 passed in 0.01s"
             is_known &= self._after(tag, "Bash", given, "PostToolUseFailure", error=error)
@@ -130,8 +137,10 @@ class Agent:
             return False
         answer = output.get("hookSpecificOutput", {})
         named = named or (tag if tool == "Bash" else f"{self.name}.py")
-        is_own = not expected or named in answer.get("permissionDecisionReason", "")
-        if answer.get("permissionDecision") != expected or not is_own:
+        decision = answer.get("permissionDecision")
+        is_own = not decision or named in answer["permissionDecisionReason"]
+        is_right = decision in ("allow", None) if expected is _RUNS else decision == expected
+        if not (is_right and is_own):
             invariant = "denies" if expected == "deny" else "answers"
             self.faults.append((invariant, f"{tag} expected {expected} and got {output}"))
         return True

@@ -69,7 +69,7 @@ def payload(machine, **tool_input):
 
 def test_warm_and_cold_give_the_same_bytes(machine):
     def outputs():
-        lines = ("make é", "ls; rm x", "$C x", "npm i")
+        lines = ("(make é)", "ls; rm x", "$C x", "npm i")
         argv = machine.hook_argv("PreToolUse")
         return [machine.run(*argv, input=payload(machine, command=line)).stdout for line in lines]
 
@@ -96,7 +96,7 @@ def test_a_warm_call_imports_next_to_nothing(machine):
 
 def test_an_edited_settings_file_counts_on_the_next_call(machine):
     warm(machine)
-    assert machine.decision("make") == "allow"
+    assert machine.decision("(make)") == "allow"
     before = machine.local_file.stat()
     machine.rules(allow=["Bash(rm:*)"], deny=["Bash(make:*)"])
     os.utime(machine.local_file, ns=(before.st_atime_ns, before.st_mtime_ns))
@@ -110,7 +110,7 @@ def test_each_request_brings_its_own_folders_and_no_key_is_kept(machine, tmp_pat
     other.install("hook-core")
     other.variables["CLAUDENEXT_HOME"] = str(machine.state_dir)
     other.rules(deny=["Bash(make:*)"])
-    assert (other.decision("make"), machine.decision("make")) == ("deny", "allow")
+    assert (other.decision("(make)"), machine.decision("(make)")) == ("deny", "allow")
     assert other.residents() == []
     assert "dummy" not in str(resident.environ())
 
