@@ -120,7 +120,7 @@ def test_the_marked_part_needs_no_tint_with_few_colours(machine, port):
         wire.ask("ls && zap it", uncovered=[[6, 12]])
         terminal.wait_for("zap it")
         [attributes] = re.findall(r"ls && ((?:\x1b\[[\d;]*m)+)zap it", terminal.styled_text())
-    assert set(re.findall(r"\d+", attributes)) == {"1", "4"}  # Bold and underlined.
+    assert set(re.findall(r"\d+", attributes)) == {"7"}  # Reverse video, and no other change.
 
 
 def test_a_session_is_listed_opened_and_marked_as_seen(machine, terminal, wire):

@@ -1,6 +1,6 @@
-"""The two palettes, which both faces share."""
+"""The palettes, which both faces share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from panel_app._model.body import Style
 from panel_app._model.tones import Tone
@@ -10,6 +10,7 @@ from panel_app._model.tones import Tone
 class Colours:
     """One palette. Each `Tone` is a field of it."""
 
+    is_dark: bool
     window: str
     card: str
     well: str
@@ -28,6 +29,8 @@ class Colours:
     marked: str
     added: str
     removed: str
+    has_tints: bool = True
+    """False where `marked`, `added` and `removed` could round to the colour of their text."""
 
     def tone(self, tone: Tone) -> str:
         colour: str = getattr(self, tone)
@@ -46,6 +49,7 @@ class Colours:
 
 
 LIGHT = Colours(
+    is_dark=False,
     window="#F4F2ED",
     card="#FFFFFF",
     well="#F7F5F1",
@@ -65,6 +69,7 @@ LIGHT = Colours(
     removed="#FBE6E3",
 )
 DARK = Colours(
+    is_dark=True,
     window="#1D1C1A",
     card="#292826",
     well="#1B1A18",
@@ -82,4 +87,25 @@ DARK = Colours(
     marked="#583122",
     added="#1C3122",
     removed="#3E201D",
+)
+
+# For a terminal with 16 colours, in which the soft inks above would round to red and grey.
+BASIC_LIGHT = replace(
+    LIGHT,
+    accent="#0000AA",
+    good="#00AA00",
+    warn="#AA00AA",
+    bad="#AA0000",
+    busy="#00AAAA",
+    line="#555555",
+    has_tints=False,
+)
+BASIC_DARK = replace(
+    DARK,
+    accent="#FFFF55",
+    good="#55FF55",
+    warn="#FF55FF",
+    bad="#FF5555",
+    busy="#55FFFF",
+    has_tints=False,
 )

@@ -19,7 +19,6 @@ from panel_app._model.view import View
 
 _LEFT = (Action.DENY, Action.SKIP)
 _RIGHT = (Action.ALLOW_FOR_SESSION, Action.ALWAYS_ALLOW, Action.CONFIRM, Action.ALLOW)
-_MANY_COLOURS = ("256", "truecolor")
 
 
 class FocusedCard(VerticalGroup):
@@ -110,8 +109,7 @@ class FocusedCard(VerticalGroup):
         card = entry.card
         folded = card.body.fold(entry.unfolded, rows - 2)
         head = folded.head if card.body.text else ()
-        few_colours = self.app.console.color_system not in _MANY_COLOURS
-        code = partial(card_text.code, colours=self._colours, few_colours=few_colours)
+        code = partial(card_text.code, colours=self._colours)
         self._head.show(code(head, caption=card.caption) if head or card.caption else None)
         self._fold.show(Text(f" Show {folded.hidden}  ^o") if folded.hidden else None)
         self._tail.show(code(folded.tail) if folded.tail else None)

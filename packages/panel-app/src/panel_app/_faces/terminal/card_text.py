@@ -32,18 +32,16 @@ def closed_card(entry: Entry, session_title: str, colours: Colours) -> Renderabl
     return spread(KeepingTheEnd(lead, card.summary), _badges(entry, colours))
 
 
-def code(
-    lines: Sequence[body.Line], colours: Colours, caption: str = "", *, few_colours: bool
-) -> RenderableType:
+def code(lines: Sequence[body.Line], colours: Colours, caption: str = "") -> RenderableType:
     """Lines of a card's content, in a table, since only its rows are coloured to the edge."""
     grid = Table.grid(expand=True, padding=(0, 1), pad_edge=True)
     grid.add_column(overflow="fold", ratio=1)
     if caption:
         grid.add_row(Text(caption, "bold"))
     for line in lines:
-        spans = [(words, _style(style, colours, few_colours)) for words, style in line]
+        spans = [(words, _style(style, colours)) for words, style in line]
         change = body.change_in(line)
-        band = _style(change, colours, few_colours).background_style if change else None
+        band = _style(change, colours).background_style if change else None
         grid.add_row(Text.assemble(*spans), style=band)
     return grid
 
@@ -72,9 +70,11 @@ def questions(asked: Sequence[card_view.QuestionLines], colours: Colours) -> Tex
 def button(shown: card_view.Button, colours: Colours) -> Text:
     if not shown.enabled:
         return Text(shown.label, colours.faint)
-    label = Text(shown.label)
+    label = Text()
+    # With few colours, bold makes dark text grey.
+    label.append(shown.label, "bold" if shown.tone and colours.has_tints else None)
     if shown.key:
-        label.append(f" {key_label(shown.key)}", "not bold" if shown.tone else colours.faint)
+        label.append(f" {key_label(shown.key)}", None if shown.tone else colours.faint)
     return label
 
 
@@ -121,13 +121,12 @@ def _badges(entry: Entry, colours: Colours) -> Text:
     return Text("  ").join(badges)
 
 
-def _style(style: body.Style, colours: Colours, few_colours: bool) -> Style:
-    """With few colours a tint can round to the colour of its own text, so none is used."""
+def _style(style: body.Style, colours: Colours) -> Style:
     ink, behind = colours.ink(style)
-    if not few_colours:
+    if colours.has_tints:
         return Style(color=ink, bgcolor=behind or None, bold=style == "marked")
     if style == "marked":
-        return Style(color=ink, bold=True, underline=True)
+        return Style(color=ink, reverse=True)
     if style == "escape":
-        return Style(color=colours.text, reverse=True)
+        return Style(color=colours.bad, reverse=True)
     return Style(color=ink)

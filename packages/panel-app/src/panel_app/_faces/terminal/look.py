@@ -2,9 +2,11 @@
 
 import os
 
+from rich.console import Console
+from textual.constants import COLOR_SYSTEM
 from textual.theme import Theme
 
-from panel_app._faces.colours import DARK, LIGHT, Colours
+from panel_app._faces.colours import BASIC_DARK, BASIC_LIGHT, DARK, LIGHT, Colours
 
 THEME = "claudenext"
 _WHITES = ("7", "15")
@@ -39,17 +41,29 @@ Rows { height: 1fr; }
 .word { width: auto; margin-left: 2; color: $faint; }
 .button { width: auto; padding: 0 1; margin-right: 1; background: $panel; }
 .button:last-child { margin-right: 0; }
-.button.accent { background: $accent; color: $on-accent; text-style: bold; }
-.button.bad { background: $bad; color: $on-accent; text-style: bold; }
+.button.accent { background: $accent; color: $on-accent; }
+.button.bad { background: $bad; color: $on-accent; }
 """
 
 
 def choose_colours(theme: str) -> Colours:
-    """The palette for `--theme`. A terminal tells of its background only in `COLORFGBG`."""
-    if theme == "system":
-        background = os.environ.get("COLORFGBG", "").rpartition(";")[2]
-        return LIGHT if background in _WHITES else DARK
-    return LIGHT if theme == "light" else DARK
+    """The palette for `--theme`, among those that this terminal can show."""
+    is_light = theme == "light" or (theme == "system" and _has_white_background())
+    if _has_many_colours():
+        return LIGHT if is_light else DARK
+    return BASIC_LIGHT if is_light else BASIC_DARK
+
+
+def _has_white_background() -> bool:
+    """The only word that a terminal gives of its colours unasked is in `COLORFGBG`."""
+    return os.environ.get("COLORFGBG", "").rpartition(";")[2] in _WHITES
+
+
+def _has_many_colours() -> bool:
+    system: str | None = COLOR_SYSTEM
+    if system == "auto":
+        system = Console(force_terminal=True).color_system
+    return system in ("256", "truecolor")
 
 
 def make_theme(colours: Colours) -> Theme:
@@ -62,7 +76,7 @@ def make_theme(colours: Colours) -> Theme:
         background=colours.window,
         surface=colours.card,
         panel=colours.hover,
-        dark=colours is DARK,
+        dark=colours.is_dark,
     )
 
 
