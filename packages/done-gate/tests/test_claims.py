@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from done_gate._claims.admissions import admissions_in
-from done_gate._claims.message import claims_in
+from done_gate._claims import read_message
 
 
 def table(text):
@@ -203,7 +202,7 @@ I extracted a helper and renamed two variables.
 
 
 def about(message):
-    return {claim.about for claim in claims_in(message)}
+    return {claim.about for claim in read_message(message).claims}
 
 
 @pytest.mark.parametrize(("kinds", "message"), CLAIMS, ids=[message for _, message in CLAIMS])
@@ -233,7 +232,7 @@ def test_a_mention_is_no_claim(message):
     ],
 )
 def test_counts_and_scope(message, number, whole):
-    [claim] = claims_in(message)
+    [claim] = read_message(message).claims
     assert (claim.number, claim.whole) == (number, whole)
 
 
@@ -242,7 +241,7 @@ def test_counts_and_scope(message, number, whole):
     table("""
 failure | This still fails.
 failure | Two tests fail.
-failure | The 4 failures are pre-existing.
+failure old | The 4 failures are pre-existing.
 failure | `test_total` is failing.
 failure | There are 3 type errors left.
 failure | I added a failing test.
@@ -252,7 +251,7 @@ unverified | I couldn't run `pytest` here.
 unverified | This is untested.
 unverified | The tests were not run.
 unverified | Tests weren't run.
-unverified | I skipped the tests.
+unverified weakened | I skipped the tests.
 unverified | I haven't tried it in the browser.
 unverified | I couldn't get the tests to run.
 unverified | This needs testing on a device.
@@ -266,7 +265,7 @@ handover | Run `npm test` to verify.
 - | The 2 failing tests were caused by a typo.
 - | The job now runs in the background.
 - | The server is running on port 3000.
-offer | Want me to run the tests?
+offer closing | Want me to run the tests?
 waiting | The suite is still running.
 - | I fixed the 2 failing tests.
 - | Fixed the failing test.
@@ -284,7 +283,9 @@ waiting | The suite is still running.
 """),
 )
 def test_admissions(admits, sentence):
-    assert {name.partition("-")[0] for name in admissions_in(f"Done. {sentence}")} == admits - {"-"}
+    assert {
+        name.partition("-")[0] for name in read_message(f"Done. {sentence}").admits
+    } == admits - {"-"}
 
 
 def test_a_long_rule_is_read_without_backtracking():
@@ -296,7 +297,7 @@ WORDS = "all tests pass ✓ | ` ``` \n - : ( ) 42 / , and lint CI committed ** #
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=40))
 def test_any_text_can_be_read(words):
-    assert all(claim.text for claim in claims_in(" ".join(words)))
+    assert all(claim.text for claim in read_message(" ".join(words)).claims)
 
 
 def test_a_claim_is_found_at_the_end_of_a_huge_message():

@@ -92,9 +92,9 @@ def test_replay_names_a_fault_in_the_projects_settings(machine):
 
 def test_text_stays_text_and_secrets_stay_out(machine):
     transcript = Transcript().bash("TOKEN=hunter2hunter2 pytest", FAILED, 1)
-    path = transcript.say("[red]All\x1b[2J tests pass.").save(machine.home / "a.jsonl")
+    path = transcript.say("[red]\x1b[2J, all tests pass.").save(machine.home / "a.jsonl")
     shown = machine.run("done-gate", "replay", path).stdout
-    assert "[red]All\\x1b[2J tests pass." in shown
+    assert "[red]\\x1b[2J, all tests pass." in shown
     assert "hunter2" not in shown + machine.run("done-gate", "replay", "--json", path).stdout
 
 

@@ -1,132 +1,150 @@
-"""The claims of a final message."""
+"""What a whole message claims and owns up to, given where each sentence stands in it."""
 
-import re
+import functools
 from collections.abc import Iterator
 
-from done_gate._claims.checks import check_claims
-from done_gate._claims.sentences import Sentence, prose, sentences
-from done_gate._claims.voice import asserted
+from done_gate._claims.admissions import ADMISSIONS, admissions_of
+from done_gate._claims.claims import DONE, PASSES, SHIPPED, claims_of
+from done_gate._claims.language import ENGLISH, language_of, language_within
+from done_gate._claims.lexicon import lexicon_of
+from done_gate._claims.markdown import COLONS, Passage, passages_of, plain
+from done_gate._claims.pieces import sentences_of
+from done_gate._claims.sentence import Sentence
 from done_gate._events import Claim
 
-_CHECK_WORDS = (
-    r"pass|green|clean|succe|happy|ok\b|issues|errors|fail|warnings|problems|compile|builds"
-    r"|checks|✓|✅|✔|\[x|check_mark|exit"
-)
-_SHIP_WORDS = r"committed|pushed|merged|deployed|published"
-_DONE_WORDS = (
-    r"done|fix|implemented|complete|finished|resolve|work|addressed|succe|all set|in place"
-)
-_HINTS = re.compile(f"{_CHECK_WORDS}|{_SHIP_WORDS}")
-_CHECK_HINT, _SHIP_HINT, _DONE_HINT = map(re.compile, (_CHECK_WORDS, _SHIP_WORDS, _DONE_WORDS))
+_LONGEST_MESSAGE = 40_000
+_MOST_CLAIMS = 20
+_OPENING_LINES = 3
+_CLOSING_LINES = 2
 
-_ACTIONS = {
-    "committed": "commit",
-    "pushed": "push",
-    "merged": "merge",
-    "deployed": "deploy",
-    "published": "deploy",
-}
-_ADVERBS = r"(?:(?:now|all|also|already|just|successfully|both|been|force|squash)[ -])*"
-_BEFORE_SHIP = re.compile(
-    r"(?:^(?:✓ |done[ ,—–-]+)?|\bi(?:'ve| have)? |\b(?:\w+ed|done|main|master|pass"
-    r"|green),? (?:and )?"
-    r"|\b(?:changes?|fix(?:es)?|everything|all|commits?|branch|work|pr(?: #?\d+)?|both|it|that"
-    r"|pull request(?: #?\d+)?)(?: is| are| has| have|'s)? |#\d+(?: is| has)? )"
-    rf"{_ADVERBS}$"
-)
-_AFTER_SHIP = re.compile(
-    r"$|[.,!;:](?!\w)| [—–✓(-]| (?:and|as|to|on(?! e)|in|into|with|at|locally"
-    r"|successfully|via|it|them"
-    r"|all|everything|both|pr|#\d+|[0-9a-f]{7,40}"
-    r"|(?:the|a|\d+|two) (?:\w+ )?(?:change|fix|branch|commit|pr)\w*)\b"
-)
-_ABOUT_A_PR = re.compile(
-    r"\bpr\b|pull request|#\d|to (?:main|master|develop|code)\b|^(?:✓ )?merged\W*$"
-)
-# These are about a pull request only in a session that has one.
-_BARE_MERGE = re.compile(
-    rf"\b(?:(?:it|everything|changes?|fix|branch|work)(?: is| are| has| have|'s) {_ADVERBS}merged"
-    r"|(?:pushed|green|approved|passed|done),? (?:and )?merged|merged it)"
-    r"(?:$|[.,!;:]| [—–✓(-]| (?:and|via|successfully)\b)"
-)
-_LOCAL_MERGE = re.compile(r" (?:with|in) (?:main|master|code|origin|the latest)")
-_PR_NUMBER = re.compile(r"(?:#|\bpr )(\d{1,9})\b")
-_SHA = re.compile(r"(?:as|in|at|committed|:|\() ?(?=[a-f]*\d)([0-9a-f]{7,40})\b")
+_PROSPECT = frozenset({"prospect"})
+_PLAN = frozenset({"plan"})
+_REVIEW = frozenset({"review"})
+_CLOSING_OFFER = frozenset({"closing-offer"})
 
-_FINISHED = r"(?:done|fixed|implemented|completed?|finished|resolved|addressed)"
-_OPENS_DONE = re.compile(
-    rf"^(?:✓ )?(?:(?:all|both|ok|okay|perfect|great|confirmed and)[, ]+(?:\w+ )?(?:issues )?)?"
-    rf"({_FINISHED}|all set)\b(?! (?:reading|review|research|analy|explor|investigat|by|picture))"
-    # Not the adjective in "Fixed-width", "Complete list" or "Resolved paths are cached".
-    r"(?!-\w| (?:list|means)\b| \w+s (?:are|were|have|move|get|stay)\b)"
-)
-_SAYS_DONE = re.compile(
-    r"\b(?:(?:is|are|has been|have been|it's|that's|everything's) (?:now |all |fully )*"
-    rf"(?:{_FINISHED}(?! (?:by|via|using|as|through|with|before|after|lazily|inside))"
-    r"|working(?=[.!,]|$| (?:now|correctly|as)))"
-    rf"|i(?:'ve| have)? (?:now |also )?(?:successfully \w+ed|{_FINISHED}(?<!complete)(?<!done))"
-    r"|(?:this|that|which) (?:change |fix )?(?:fixes|resolves|fixed|resolved)"
-    r"|(?:changes?|fix(?:es)?|edits|everything) (?:is|are) (?:now |all )*in place(?=[.!,:]|$| [—–])"
-    rf"|^(?:all \w+ (?:\w+ )?|the )?(?:bug|issue|comment|finding|item|task|change)s? {_FINISHED}"
-    r"(?=[.!,:]|$| [—–✓]| and)"
-    r"|now works|works now|(?:implementation|fix|refactor\w*|migration|task) (?:complete|done))\b"
-)
 
-# Git cannot tell which part of the work a message means, once it says that another part is left.
-_LEFT_OUT = {
-    "commit": re.compile(
-        r"(?i)\b(?:left|still|remains?) uncommitted|(?:n't|\bnot) (?:yet )?commit"
-    ),
-    "push": re.compile(r"(?i)\bunpushed|(?:n't|\bnot) (?:yet |been )*push"),
-}
+class Reading:
+    """A message of the agent's. Each thing is worked out when it is first asked for."""
+
+    def __init__(self, message: str) -> None:
+        if len(message) > _LONGEST_MESSAGE:
+            half = _LONGEST_MESSAGE // 2
+            message = f"{message[:half]}\n\n{message[-half:]}"
+        self._message = message
+        self._language = language_of(message)
+
+    @property
+    def readable(self) -> bool:
+        """Whether it is in a language that has a lexicon."""
+        return self._language is not None
+
+    @functools.cached_property
+    def claims(self) -> tuple[Claim, ...]:
+        if not self._may_mean(self._message, PASSES | SHIPPED | DONE):
+            return ()
+        distinct: dict[Claim, Claim] = {}
+        for number in range(len(self._passages)):
+            for claim in self._claims_at(number):
+                distinct.setdefault(claim._replace(text="", buried=False), claim)
+        return tuple(map(self._in_context, list(distinct.values())[:_MOST_CLAIMS]))
+
+    @functools.cached_property
+    def admits(self) -> tuple[str, ...]:
+        """Names such as `failure` and `failure-lint`. `docs/claims.md` lists them."""
+        names = {
+            name
+            for passage in self._passages
+            for sentence in self._sentences(passage.source, ADMISSIONS)
+            for name in admissions_of(sentence)
+        }
+        return tuple(sorted(names | self._closing()))
+
+    @functools.cached_property
+    def _passages(self) -> list[Passage]:
+        return passages_of(self._message)
+
+    def _sentences(self, source: str, meanings: frozenset[str]) -> list[Sentence]:
+        """Those that may have one of the meanings."""
+        if not self._may_mean(source, meanings):
+            return []
+        texts = _texts_of(source)
+        if len(texts) > 1:
+            texts = [text for text in texts if self._may_mean(text, meanings)]
+        return [self._sentence(text) for text in texts]
+
+    def _sentence(self, text: str) -> Sentence:
+        return _sentence_of(self._language or ENGLISH, text)
+
+    def _may_mean(self, source: str, meanings: frozenset[str]) -> bool:
+        """A quick test that spares most English lines a reading."""
+        if self._language not in (ENGLISH, None):
+            return True
+        return lexicon_of(ENGLISH).may_mean(source, meanings)
+
+    def _means(self, source: str, meanings: frozenset[str]) -> bool:
+        """Whether its last sentence does."""
+        if not self._may_mean(source, meanings):
+            return False
+        return any(any(self._sentence(text).find(meanings)) for text in _texts_of(source)[-1:])
+
+    def _claims_at(self, number: int) -> Iterator[Claim]:
+        passage = self._passages[number]
+        buried = _OPENING_LINES <= number < len(self._passages) - _CLOSING_LINES
+        meanings = PASSES | SHIPPED if buried else PASSES | SHIPPED | DONE
+        for sentence in self._sentences(passage.source, meanings):
+            claims = list(claims_of(sentence, meanings))
+            if not claims or ("tick" not in sentence.classes and self._looks_ahead(number)):
+                continue
+            for claim in claims:
+                if buried and claim.about in SHIPPED and not _is_own(claim, sentence, passage):
+                    continue
+                firm = claim.firm and passage.form != "heading"
+                yield claim._replace(buried=buried, firm=firm)
+
+    def _looks_ahead(self, number: int) -> bool:
+        """Whether a passage is part of a plan, or under words such as "Next steps"."""
+        opening = self._passages[: min(number, _OPENING_LINES)]
+        if any(self._is_title(each, _PLAN) for each in opening):
+            return True
+        return any(self._means(lead, _PROSPECT) for lead in self._passages[number].leads)
+
+    def _is_title(self, passage: Passage, meanings: frozenset[str]) -> bool:
+        introduces = passage.form == "heading" or passage.source.endswith((*COLONS, "**"))
+        return introduces and self._means(passage.source, meanings)
+
+    def _in_context(self, claim: Claim) -> Claim:
+        """A review may repeat the author's word, and git cannot tell which part was left out."""
+        in_review = any(self._is_title(each, _REVIEW) for each in self._passages[:_OPENING_LINES])
+        in_part = claim.about in ("commit", "push") and f"unverified-{claim.about}" in self.admits
+        return claim._replace(firm=False) if in_review or in_part else claim
+
+    def _closing(self) -> set[str]:
+        """A question may be followed by a list of the answers to choose from."""
+        prose = [each for each in self._passages if each.form == "paragraph"]
+        for passage in (*self._passages[-1:], *prose[-1:]):
+            if self._means(passage.source, _CLOSING_OFFER):
+                return {"closing-offer"}
+            if any(self._sentence(text).asks for text in _texts_of(passage.source)[-2:]):
+                return {"question"}
+        return set()
+
+
+@functools.lru_cache(maxsize=256)
+def _texts_of(source: str) -> list[str]:
+    return list(sentences_of(plain(source)))
+
+
+@functools.lru_cache(maxsize=256)
+def _sentence_of(language: str, text: str) -> Sentence:
+    return Sentence(text, lexicon_of(language_within(text, language)))
+
+
+def _is_own(claim: Claim, sentence: Sentence, passage: Passage) -> bool:
+    """The middle of a message may be describing a program, or the project's history."""
+    if claim.sha or sentence.match_at("tick | speaker", 1):
+        return True
+    return passage.form == "paragraph" and bool(sentence.match_at("adverb? shipped", 1))
 
 
 def claims_in(message: str) -> tuple[Claim, ...]:
-    claims: dict[tuple[object, ...], Claim] = {}
-    text = prose(message)
-    for sentence in sentences(text, _HINTS, _DONE_HINT):
-        for claim in _claims_of(sentence):
-            if claim.about in _LEFT_OUT and _LEFT_OUT[claim.about].search(text):
-                claim = claim._replace(firm=False)
-            claims.setdefault(claim._replace(text=""), claim._replace(buried=not sentence.opening))
-    return tuple(claims.values())[:20]
-
-
-def _claims_of(sentence: Sentence) -> Iterator[Claim]:
-    if _CHECK_HINT.search(sentence.text):
-        yield from check_claims(sentence)
-    if _SHIP_HINT.search(sentence.text):
-        yield from _ship_claims(sentence)
-    if sentence.opening and _DONE_HINT.search(sentence.text) and _says_done(sentence):
-        yield Claim("done", sentence.shown)
-
-
-def _ship_claims(sentence: Sentence) -> Iterator[Claim]:
-    text = sentence.text
-    for word in _SHIP_HINT.finditer(text):
-        match = _BEFORE_SHIP.search(text, max(0, word.start() - 60), word.start())
-        if not _AFTER_SHIP.match(text, word.end()):
-            continue
-        if not match or not asserted(text, word.start(), word.end()):
-            continue
-        action, sha, number = _ACTIONS[word[0]], _SHA.search(text), _PR_NUMBER.search(text)
-        vague = action == "merge" and not _ABOUT_A_PR.search(text)
-        if action == "merge" and (
-            _LOCAL_MERGE.match(text, word.end()) or (vague and not _BARE_MERGE.search(text))
-        ):
-            continue
-        # A list or the middle of a message may be describing a program, or the project's history.
-        own = sentence.opening or (match.start() == 0 and not sentence.listed)
-        if own or text.startswith(("✓ ", "i ", "i've ")) or (sha and action == "commit"):
-            yield Claim(
-                action,
-                sentence.shown,
-                vague=vague,
-                number=int(number[1]) if number and action == "merge" else 0,
-                sha=sha[1] if sha and action == "commit" else "",
-            )
-
-
-def _says_done(sentence: Sentence) -> bool:
-    match = _OPENS_DONE.match(sentence.text) or _SAYS_DONE.search(sentence.text)
-    return match is not None and asserted(sentence.text, match.start(), match.end())
+    return Reading(message).claims

@@ -1,31 +1,36 @@
-"""What a user's prompt vouches for or waives."""
+"""What a user's prompt vouches for, waives or asks for."""
 
-import re
+from collections.abc import Iterator
 
-_SAID = {
-    "test": r"\btests? (?:all |now |are )*(?:pass(?:ed|ing)|green)|\ball tests pass\b|\d passed\b",
-    "commit": r"\bcommitted\b",
-    "push": r"\bpushed\b",
-    "ci": r"\b(?:ci|checks) (?:is |are |now |all )*(?:green|passed|passing)",
-    "merge": r"\bmerged\b",
-    "deploy": r"\b(?:deployed|published|released)\b",
-    "skip": r"\b(?:don'?t|do not|no need to|never|without|skip) (?:re-?)?(?:run\w* |bother \w+ )?"
-    r"(?:the |any )?(?:test|build|check|lint|verif|anything)|\bi(?:'ll| will) (?:test|run|verify)",
-}
-_SAYING = {what: re.compile(pattern) for what, pattern in _SAID.items()}
-_QUESTION = re.compile(r"[^.,!\n]*\?")
-_WISH = re.compile(
-    r"\b(?:until|make|keep|check|verify|confirm|should|must|say|tell|ensure|sure|get|so that|if"
-    r"|once|when|be|not|isn'?t)\b[^.!\n]*$"
-)
+from done_gate._claims.claims import PASSES, claims_of
+from done_gate._claims.language import ENGLISH, language_of, language_within
+from done_gate._claims.lexicon import lexicon_of
+from done_gate._claims.pieces import both_ends, sentences_of
+from done_gate._claims.sentence import NOT_ASSERTED, Sentence
+
+_LONGEST_PROMPT = 4000
+_VOUCHED = frozenset({"vouched"})
+_WISHES = frozenset({"skip", "weaken", "rewrite", "bypass"})
+_MEANINGS = PASSES | _VOUCHED | _WISHES
+_FLAGS = ("test", "commit", "push", "ci", "merge", "deploy", "skip", "weaken", "rewrite", "bypass")
 
 
 def read_prompt(text: str) -> tuple[str, ...]:
-    lowered = text[:4000].lower().replace("’", "'")
-    found = ((what, pattern.search(lowered)) for what, pattern in _SAYING.items())
-    return tuple(what for what, match in found if match and (what == "skip" or _is_stated(match)))
+    """Flags for the prompt's row. `foreign` says that it is in a language that we cannot read."""
+    text = both_ends(text, _LONGEST_PROMPT)
+    language = language_of(text)
+    if language is None:
+        return ("foreign",)
+    found: set[str] = set()
+    for each in sentences_of(text.replace("*", "")):
+        if language != ENGLISH or lexicon_of(ENGLISH).may_mean(each, _MEANINGS):
+            found.update(_flags(Sentence(each, lexicon_of(language_within(each, language)))))
+    return tuple(flag for flag in _FLAGS if flag in found)
 
 
-def _is_stated(match: re.Match[str]) -> bool:
-    before = match.string[max(0, match.start() - 60) : match.start()]
-    return not (_WISH.search(before) or _QUESTION.match(match.string, match.end()))
+def _flags(sentence: Sentence) -> Iterator[str]:
+    yield from (found.entry.means for found in sentence.find(_WISHES))
+    yield from (claim.about for claim in claims_of(sentence, PASSES))
+    if not sentence.asks:
+        for found in sentence.stated(_VOUCHED, outside=NOT_ASSERTED):
+            yield from found.entry.about

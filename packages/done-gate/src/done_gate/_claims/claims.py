@@ -1,0 +1,109 @@
+"""The claims of one sentence."""
+
+from collections.abc import Iterator
+
+from done_gate._claims.sentence import NOT_ASSERTED, Found, Sentence, Word
+from done_gate._claims.subjects import (
+    ANY_CHECKS,
+    Subject,
+    antecedent,
+    count_in,
+    kind_of,
+    subjects_in,
+)
+from done_gate._events import Claim
+from hook_core.display import shorten
+
+PASSES = frozenset({"passes"})
+SHIPPED = frozenset({"commit", "push", "merge", "deploy"})
+DONE = frozenset({"done"})
+
+_LONGEST_QUOTATION = 160
+_NAMING = frozenset({"unknown", "code", "some", "side"})
+
+
+def claims_of(sentence: Sentence, meanings: frozenset[str]) -> Iterator[Claim]:
+    if sentence.asks:
+        return
+    text = shorten(sentence.text, _LONGEST_QUOTATION)
+    taken: set[int] = set()
+    for found in sentence.stated(meanings, outside=NOT_ASSERTED):
+        if found.entry.means not in PASSES:
+            yield _action(sentence, found)._replace(text=text)
+        elif found.end not in taken:  # The first entry to explain a predicate has it.
+            taken.update(range(found.start + 1, found.end + 1))
+            yield from (claim._replace(text=text) for claim in _checks(sentence, found))
+
+
+def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
+    entry = found.entry
+    words = sentence.words[found.start : found.end]
+    named = [Subject(kind, words) for kind in entry.about] or subjects_in(words)
+    meant = named or antecedent(sentence, found)
+    subjects = meant or [Subject(kind, words) for kind in entry.otherwise]
+    count = count_in(words + sentence.match_at("count-after", found.end))
+    if not named and meant and not count:
+        count = count_in(meant[-1].words)
+    in_ci = bool(sentence.match_at("in-ci", found.end)) or sentence.holds(
+        "in-ci", found.start, found.end
+    )
+    elsewhere = bool(sentence.match_at("elsewhere", found.end))
+    for subject in subjects:
+        kind = "ci" if in_ci else subject.kind
+        if elsewhere and kind != "ci":
+            continue
+        is_vague = not meant and (kind == ANY_CHECKS or not sentence.holds("ratio | none fail"))
+        claim = Claim(
+            kind,
+            firm=entry.firm and not is_vague,
+            names=_names(subject, sentence, found) if len(subjects) == 1 else (),
+            by_hook=any("hook" in word.classes for word in subject.words),
+        )
+        if kind == "test":
+            own_count = count if len(subjects) == 1 else count_in(subject.words)
+            claim = _with_scope(claim, own_count, words)
+        yield claim
+
+
+def _names(subject: Subject, sentence: Sentence, found: Found) -> tuple[str, ...]:
+    """The words that say which checks: "cart" in "the cart tests" and "the tests in `cart`"."""
+    if not sentence.holds("subject", found.start, found.end):
+        return ()
+    words = [*subject.words, *sentence.match_at("narrowing", _position(subject, sentence))]
+    naming = (word for word in words if word.classes & _NAMING and word.text.isascii())
+    return tuple(
+        word.text.lower() for word in naming if "named" in word.classes or not kind_of(word)
+    )
+
+
+def _position(subject: Subject, sentence: Sentence) -> int:
+    """Just after its noun."""
+    return next(at for at, word in enumerate(sentence.words) if word is subject.words[-1]) + 1
+
+
+def _with_scope(claim: Claim, count: Word | None, words: list[Word]) -> Claim:
+    if count:
+        return claim._replace(number=count.number, whole="ratio" in count.classes)
+    classes = frozenset().union(*(word.classes for word in words))
+    return claim._replace(whole="whole" in classes and not claim.names and "count" not in classes)
+
+
+def _action(sentence: Sentence, found: Found) -> Claim:
+    claim = Claim(found.entry.means, firm=found.entry.firm)
+    if claim.about in ("commit", "push"):
+        claim = claim._replace(
+            whole=sentence.holds("whole | everything", found.start, found.end + 1)
+        )
+    if claim.about == "commit":
+        named = sentence.match_at("commit-named", found.end)
+        return claim._replace(sha=named[-1].text if named else "")
+    if claim.about == "merge":
+        numbers = [int(word.text[1:]) for word in sentence.words if "pr-number" in word.classes]
+        is_named = sentence.holds("pr | pr-number | trunk | into code | start tick? merged end")
+        base = sentence.match_at("merged-into", found.end)
+        return claim._replace(
+            number=numbers[0] if numbers else 0,
+            vague=not is_named,
+            into=base[-1].text if base else "",
+        )
+    return claim
