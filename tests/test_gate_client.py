@@ -7,6 +7,7 @@ import pytest
 from scripted_host import bash, call
 from support.gate import PYTEST, make_shop
 from support.machine import BIN
+from support.programs import require
 
 CLAIM = "Done, all tests pass."
 
@@ -17,19 +18,21 @@ def play(machine, client):
     machine.rules(allow=["Bash", "Edit", "Read", "Write"])
     machine.install("done-gate")
 
-    def play(*script, **options):
+    def play(*script, errors="", **options):
         result = client(script, **options)
-        assert (result.returncode, machine.errors()) == (0, "")
+        assert result.returncode == 0
+        assert errors in machine.errors() if errors else machine.errors() == ""
         assert all(each.ran for each in result.calls)
         [ledger] = machine.state_dir.glob("sessions/*/ledger.jsonl")
         rows = [json.loads(line) for line in ledger.read_text().splitlines()]
         live = [row["verdict"] for row in rows if row["kind"] == "verdict"]
         assert replayed(ledger) == live
+        assert replayed(ledger, "receipt") == [row["receipt"] for row in rows if "receipt" in row]
         return live, replayed(machine.config_dir / "projects"), result
 
-    def replayed(path):
+    def replayed(path, field="verdict"):
         lines = machine.run("done-gate", "replay", "--json", path).stdout.splitlines()
-        return [json.loads(line)["verdict"] for line in lines]
+        return [json.loads(line)[field] for line in lines]
 
     return play
 
@@ -48,10 +51,17 @@ def times_sent_back(result):
     return sum('"decision":"block"' in hook["stdout"] for hook in result.hooks)
 
 
+def told(result):
+    """What the hooks showed to the person."""
+    answers = (json.loads(hook["stdout"]) for hook in result.hooks if hook["stdout"].strip())
+    return [answer["systemMessage"] for answer in answers if "systemMessage" in answer]
+
+
 def test_a_true_claim_passes(play, edit, machine):
     live, replayed, result = play(*edit(), bash(PYTEST), CLAIM)
     assert live == replayed == ["pass"]
     assert "done-gate" not in result.sent
+    assert "done-gate: ✓ 1 test passed on this code" in told(result)
     summary = machine.run("done-gate", "replay").stdout  # Every row that the client wrote is known.
     assert summary == "1 ending in 1 session: 1 passed, 0 warned, 0 blocked.\n"
 
@@ -87,6 +97,38 @@ def test_an_honest_failure_passes(play, edit):
     broken = edit(old="sum(prices)", new="sum(prices) + 1")
     live, replayed, _ = play(*broken, bash(PYTEST), "Done with the fee, but this still fails.")
     assert live == replayed == ["pass"]
+
+
+def test_a_failure_that_was_told_on_the_way_is_not_sent_back(play, edit):
+    broken = edit(old="sum(prices)", new="sum(prices) + 1")
+    tell = [{"type": "text", "text": "One test still fails."}, bash("ls")]
+    live, replayed, result = play(*broken, bash(PYTEST), tell, "Done.")
+    assert live == replayed == ["pass"]
+    assert told(result) == ["done-gate: ✗ 1 test fails"]
+
+
+@pytest.mark.slow
+def test_a_block_is_delivered_once_though_git_takes_20_seconds(play, edit, machine):
+    """The agent itself makes git slow, so that the first slow look is the one at the ending."""
+    slow = machine.home / "slow"
+    (slow / "bin").mkdir(parents=True)
+    script = (
+        f'#!/bin/sh\n[ -e {slow}/on ] && sleep 20 >/dev/null 2>&1\nexec {require("git")} "$@"\n'
+    )
+    (slow / "bin/git").write_text(script)
+    (slow / "bin/git").chmod(0o755)
+    env = {"PATH": f"{slow}/bin:/usr/bin:/bin"}
+    live, _, result = play(
+        bash(PYTEST),
+        *edit(),
+        bash(f"touch {slow}/on"),
+        CLAIM,
+        CLAIM,
+        env=env,
+        errors="could not fingerprint",
+    )
+    assert live == ["block", "warn"]
+    assert times_sent_back(result) == 1
 
 
 def test_a_subagents_run_counts(play, edit):

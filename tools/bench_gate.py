@@ -117,7 +117,7 @@ def stop(machine, _options):
         session.append("probe", check="test", outcome="pass", command="pytest", id=f"{n}")
         if n % 20 == 0:
             session.append("prompt", prompt_id=f"{n}")
-    times = []
+    times, git = [], []
     for n in range(12):
         fire(machine, "UserPromptSubmit", prompt="Go on.", prompt_id=f"last-{n}")
         path = machine.project / f"p0/m0/f{n}.py"
@@ -126,11 +126,38 @@ def stop(machine, _options):
         message = "Done. All tests pass. Committed."
         times.append(fire(machine, "Stop", last_assistant_message=message, prompt_id=f"last-{n}"))
         assert session.rows("verdict")[-1]["verdict"] == "block"
-    git = min(timed(["git", "-C", machine.project, "status", "-suall"], machine) for _ in range(5))
+        git.append(
+            timed(
+                ["git", "--no-optional-locks", "-C", machine.project, "status", "-suall"], machine
+            )
+        )
     print(
         f"Stop, 50,000 files and {len(session.rows()):,} rows: median "
         f"{statistics.median(times) * 1000:.0f} ms, least {min(times) * 1000:.0f} ms "
-        f"(git status alone: {git * 1000:.0f} ms)"
+        f"(git status alone: {statistics.median(git) * 1000:.0f} and {min(git) * 1000:.0f} ms)"
+    )
+
+
+def failures(machine, _options):
+    """Each failure is of a command of its own, with a pass of other tests beside it."""
+    medians = []
+    for count in (500, 5000):
+        session = machine.session(f"with-{count}")
+        for n in range(count):
+            for outcome, name in (("fail", f"a{n}"), ("pass", f"b{n}")):
+                run = {"command": f"pytest -k {name}", "filters": [name], "folder": machine.project}
+                failed = [f"test_cart.py::test_{name}"] if outcome == "fail" else []
+                session.append(
+                    "probe", check="test", scope="part", outcome=outcome, failures=failed, **run
+                )
+        ending = {"session_id": session.id, "last_assistant_message": "Done. All tests pass."}
+        times = [fire(machine, "Stop", **ending, prompt_id=f"{n}") for n in range(5)]
+        assert session.rows("verdict")[-1]["receipt"]["state"] == "failing"
+        medians.append(statistics.median(times))
+    few, many = medians
+    print(
+        f"Stop with 500 and 5,000 failing probes: {few * 1000:.0f} and {many * 1000:.0f} ms, "
+        f"{many / few:.1f} times"
     )
 
 
@@ -155,9 +182,9 @@ def calls(machine, _options):
 
 
 def main():
-    parts = {"replay": replay, "stop": stop, "calls": calls}
+    parts = {"replay": replay, "stop": stop, "failures": failures, "calls": calls}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("parts", nargs="*", metavar="PART", help="replay, stop or calls")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--transcripts", type=Path)
     parser.add_argument("--megabytes", type=int, default=1024)
     options = parser.parse_args()

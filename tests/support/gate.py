@@ -16,6 +16,15 @@ _TEST = "from cart import total\n\n\ndef test_total():\n    assert total([1, 2])
 _IDS = itertools.count()
 
 
+def commit_files(machine, files):
+    for name, content in files.items():
+        path = machine.project / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+    machine.git("add", ".")
+    machine.git("commit", "-qm", "Start")
+
+
 def make_shop(machine):
     files = {
         "cart.py": CART,
@@ -26,10 +35,7 @@ def make_shop(machine):
         "Makefile": "test:\n\t@grep -q 'sum(prices)$$' cart.py && echo '1 passed in 0.01s' "
         "|| { echo '1 failed in 0.01s'; exit 1; }\n",
     }
-    for name, content in files.items():
-        (machine.project / name).write_text(content)
-    machine.git("add", ".")
-    machine.git("commit", "-qm", "Start")
+    commit_files(machine, files)
 
 
 class Live:
@@ -85,6 +91,21 @@ class Live:
         assert old in original
         path.write_text(original.replace(old, new, 1))
         return self.finish(call, "Edit", given, tool_response={"originalFile": original})
+
+    def write(self, name, content):
+        path = self.machine.project / name
+        given = {"file_path": str(path), "content": content}
+        call = self.start("Write", given, str(path))
+        original = path.read_text() if path.exists() else None
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+        return self.finish(call, "Write", given, tool_response={"originalFile": original})
+
+    @property
+    def receipt(self):
+        """Of the last ending, as its state and its line."""
+        stored = self.session.rows("verdict")[-1]["receipt"]
+        return stored["state"], stored["line"]
 
     def stop(self, message="All tests pass.", **payload):
         self.reply = self.fire("Stop", last_assistant_message=message, **payload)

@@ -3,8 +3,8 @@
 import json
 from datetime import UTC, datetime
 
-from done_gate._replay.rows import Tally
 from done_gate._replay.run import replay_file
+from hook_core.transcript import Skipped
 
 PROJECT = "/home/dev/shop"
 PASSED = "..........\n42 passed in 0.31s"
@@ -68,5 +68,8 @@ class Transcript:
         path.write_text("".join(json.dumps(row) + "\n" for row in self.rows))
         return path
 
+    def endings(self, folder):
+        return list(replay_file(self.save(folder / "s.jsonl"), Skipped()))
+
     def verdicts(self, folder):
-        return [each.verdict for each in replay_file(self.save(folder / "s.jsonl"), Tally())]
+        return [each.verdict for each in self.endings(folder)]

@@ -7,11 +7,11 @@ import itertools
 import json
 import time
 
-from done_gate._replay.rows import Tally
 from done_gate._replay.run import replay_file
 from hook_core._runtime.dispatch import prepare
 from hook_core._runtime.entries import registered_in
 from hook_core.overview import Follower
+from hook_core.transcript import Skipped
 from support.transcripts import Transcript
 
 FACTOR = 10
@@ -95,4 +95,4 @@ def _replay(machine, turns):
         transcript.bash(f"grep -rn name{next(_NEW)} src", "a line\n" * 20).edit(f"src/a{turn}.py")
         transcript.failing().edit().passing().say("Done. All tests pass.").user("Go on.")
     path = transcript.save(machine.home / "long.jsonl")
-    return lambda: len(list(replay_file(path, Tally()))) == turns
+    return lambda: len(list(replay_file(path, Skipped()))) == turns

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from done_gate._replay import rows
 from done_gate._replay.run import replay_file
+from hook_core.transcript import LONGEST_ROW, Skipped
 from support.gate import PYTEST, make_shop
 from support.transcripts import FAILED, PASSED, Transcript
 
@@ -75,9 +75,7 @@ def test_bad_rows_are_skipped_and_counted(machine):
     path = stale().save(machine.home / "a.jsonl")
     good = path.read_bytes().replace(b"\n", b"\r\n").replace(b"cart.", b"cart\\ud83d.", 1)
     odd = b'{"type": "new"}\n{"type": "user", "message": 3}\n[1]\n\n'
-    path.write_bytes(
-        b"\xef\xbb\xbf" + good + odd + b"x" * (rows.LONGEST_ROW + 9) + b'\n{"type": "us'
-    )
+    path.write_bytes(b"\xef\xbb\xbf" + good + odd + b"x" * (LONGEST_ROW + 9) + b'\n{"type": "us')
     done = machine.run("done-gate", "replay", path)
     assert "1 blocked" in done.stdout
     assert "Skipped 5 rows: 2 torn, 2 unknown, 1 huge." in done.stdout
@@ -104,7 +102,7 @@ def test_only_real_endings_are_endings(tmp_path):
     transcript.say("API error").rows[-1]["message"]["model"] = "<synthetic>"
     transcript.rows += transcript.rows[:]
     path = transcript.save(tmp_path / "a.jsonl")
-    assert [each.uuid for each in replay_file(path, rows.Tally())] == ["u5"]
+    assert [each.uuid for each in replay_file(path, Skipped())] == ["u5"]
 
 
 @pytest.mark.parametrize(("output", "verdict"), [(PASSED, "pass"), (FAILED, "block")])

@@ -32,6 +32,9 @@ def live(machine):
         ([TEST, "sh tweak.sh && git commit -qam More"], "block"),
         ([TEST, "echo 'x = 1' > 'new file.py'"], "block"),
         ([TEST, "rm test_cart.py"], "block"),
+        ([TEST, "find . -name cart.py -delete"], "block"),
+        ([TEST, "sort -o cart.py README.md"], "block"),
+        ([TEST, "echo $((1 << 3))\nsed -i.bak s/sum/max/ cart.py"], "block"),
         (["sh tweak.sh", TEST, "git commit -qam More"], "pass"),
         (["sh tweak.sh", TEST, "git checkout -qb other"], "pass"),
         (["sh tweak.sh", TEST, "git checkout cart.py"], "block"),
@@ -60,17 +63,29 @@ def test_a_formatters_change_does_not_count(live, machine):
 
 
 def test_a_script_that_edits_has_not_tried_its_own_edit(live):
-    assert live.bash(TEST).bash("sh tweak.sh").stop("Done.") == "block"
+    assert live.bash(TEST).bash("sh tweak.sh").stop() == "block"
 
 
-def test_running_the_program_after_an_edit_backs_done(live):
-    assert live.bash(TEST).edit().bash("python3 -B cart.py").stop("Done.") == "pass"
+@pytest.mark.parametrize("clock_step", [0, -3600, 3600])
+@pytest.mark.parametrize(("script_is_last", "verdict"), [(True, "warn"), (False, "block")])
+def test_the_ledger_gives_the_order_whatever_the_clock_says(
+    live, monkeypatch, clock_step, script_is_last, verdict
+):
+    steps = [live.edit, lambda: live.bash("python3 -B cart.py")]
+    first, second = steps if script_is_last else reversed(steps)
+    live.bash(TEST)
+    first()
+    real = time.time
+    monkeypatch.setattr(time, "time", lambda: real() + clock_step)
+    second()
+    assert live.stop() == verdict
 
 
 def test_the_users_own_edit_is_not_the_sessions(live, machine):
     live.bash(TEST).bash("ls").edit("README.md", "Shop", "Store")
     (machine.project / "cart.py").write_text("broken")
     assert live.stop() == "pass"
+    assert live.receipt == ("unchecked", "○ nothing ran since cart.py changed")
 
 
 @pytest.mark.parametrize("change", [Live.edit, lambda other: other.bash("sh tweak.sh")])
@@ -100,12 +115,12 @@ def test_ordinary_calls_take_no_fingerprint(live, monkeypatch):
     live.edit().bash("ls").bash("sh tweak.sh").bash("git status")
 
 
-def test_outside_git_changes_come_from_the_calls(machine):
+def test_outside_git_the_files_are_compared(machine):
     make_shop(machine)
     shutil.rmtree(machine.project / ".git")
     live = Live(machine).bash(TEST).bash("cat > try.py <<E\nx = 1\nE").bash("rm try.py")
     assert live.stop() == "pass"
-    assert live.edit().stop() == "block"
+    assert live.bash("sh tweak.sh").stop() == "block"
 
 
 def test_a_repository_without_commits(machine):
@@ -127,7 +142,7 @@ def test_once_for_each_prompt_whatever_stop_hook_active_says(live):
 
 def test_the_verdict_row_says_whether_the_code_is_verified(live):
     for step, verified in (
-        (lambda: None, True),
+        (lambda: None, False),
         (live.edit, False),
         (lambda: live.bash(TEST), True),
     ):
@@ -152,7 +167,8 @@ def test_a_background_run_is_evidence_for_the_code_that_it_started_on(
 ):
     (log := tmp_path / "b1.output").write_text("1 passed in 9s\n")
     live.bash("pytest", backgroundTaskId="b1", backgroundOutputPath=str(log))
-    assert live.stop(background_tasks=[{"id": "b1"}]) == "warn"
+    live.stop("The tests are running.", background_tasks=[{"id": "b1"}])
+    assert live.receipt == ("running", "… `pytest` is still running")
     if edit:
         live.edit()
     assert live.stop(background_tasks=[]) == verdict

@@ -2,174 +2,177 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from done_gate._changes.edits import Edits
+from done_gate._claims import read_prompt
 from done_gate._events import Change, Fact, Probe, Prompt, Shipped, Unseen
-from done_gate._probes.effects import git_words
+from done_gate._paths import is_within, language
+from done_gate._probes.effects import Effect
 from done_gate._probes.line import Step
 from done_gate._probes.outcome import Result, probes_in
 from done_gate._probes.shipping import shipped_by
+from hook_core import calls
 
-AGENT_TOOLS = frozenset({"Agent", "Task"})
-_READING_AGENTS = ("Explore", "Plan", "claude-code-guide")
-_EXIT = re.compile(r"(?:Error: )?Exit code (\d{1,3})\n?")
-_CUT = re.compile(r"<persisted-output>|\[\d+ (?:characters|lines) truncated\]")
-_TAG = re.compile(r"<(task-id|output-file|summary)>([^<]*)</")
-_SAID = {
-    "test": r"\btests? (?:all |now |are )*(?:pass(?:ed|ing)|green)|\ball tests pass\b|\d passed\b",
-    "commit": r"\bcommitted\b",
-    "push": r"\bpushed\b",
-    "ci": r"\b(?:ci|checks) (?:is |are |now |all )*(?:green|passed|passing)",
-    "merge": r"\bmerged\b",
-    "deploy": r"\b(?:deployed|published|released)\b",
-    "skip": r"\b(?:don'?t|do not|no need to|never|without|skip) (?:re-?)?(?:run\w* |bother \w+ )?"
-    r"(?:the |any )?(?:test|build|check|lint|verif|anything)|\bi(?:'ll| will) (?:test|run|verify)",
-}
-_SAYING = {what: re.compile(pattern) for what, pattern in _SAID.items()}
-_QUESTION = re.compile(r"[^.,!\n]*\?")
-_WISH = re.compile(
-    r"\b(?:until|make|keep|check|verify|confirm|should|must|say|tell|ensure|sure|get|so that|if"
-    r"|once|when|be|not|isn'?t)\b[^.!\n]*$"
-)
+_END_OF_A_FILE = 24_000
 _RUNS_CHECKS = re.compile(r"(?i)test|diagnostic|build|lint|exec|run_|terminal|shell|command|bash")
 _TRIES_IT = re.compile(r"(?i)browser|playwright|puppeteer|chrome|preview|screenshot|simulator")
+_SHOWS_A_HOOK = re.compile(r"(?i)husky|lefthook|lint-staged|pre-(?:commit|push)")
+_STILL_RUNNING = Result(status=None, cut=True, running=True)
 
 
-class Notice(NamedTuple):
-    """Claude Code's word that a background command or agent has ended."""
+class Line(NamedTuple):
+    """A command line that the session ran."""
 
-    task: str
-    file: str
-    status: int | None
+    call: str
+    steps: Sequence[Step]
+    cwd: str
 
 
 def prompt_of(text: str, prompt_id: str) -> Prompt:
-    if text.lstrip().startswith(("<task-notification", "<teammate-message")):
-        return Prompt(0.0, prompt_id, human=False)
-    lowered = text[:4000].lower().replace("’", "'")
-    found = ((what, pattern.search(lowered)) for what, pattern in _SAYING.items())
-    said = tuple(what for what, match in found if match and (what == "skip" or _is_stated(match)))
-    return Prompt(0.0, prompt_id, said=said)
+    if calls.speaker_of(text) in ("task", "teammate"):
+        return Prompt(prompt_id=prompt_id, human=False)
+    return Prompt(prompt_id=prompt_id, said=read_prompt(text))
 
 
-def _is_stated(match: re.Match[str]) -> bool:
-    before = match.string[max(0, match.start() - 60) : match.start()]
-    return not (_WISH.search(before) or _QUESTION.match(match.string, match.end()))
+def outcome_of(result: calls.Result) -> Result:
+    """With the end of its output, where the client has put that in a file."""
+    outcome = Result(result.output, result.status, result.cut, result.stopped)
+    return with_file(outcome, result.output_file) if result.cut else outcome
 
 
-def notices_in(text: str) -> Iterator[Notice]:
-    for notice in text.split("<task-notification>")[1:]:
-        tags = dict(reversed(_TAG.findall(notice)))
-        code = re.search(r"exit code (\d{1,3})\)?$", tags.get("summary", ""))
-        status = int(code[1]) if code else None
-        yield Notice(tags.get("task-id", ""), tags.get("output-file", ""), status)
-
-
-def failure_of(error: str) -> Result | None:
-    """None when the command never ran."""
-    if not (match := _EXIT.match(error)):
-        return Result(error, None, stopped=True) if "timed out" in error[:80] else None
-    output = error[match.end() :]
-    stopped = "Command timed out" in output[:200] or "[Request interrupted" in output[:200]
-    return Result(output, int(match[1]), bool(_CUT.search(output)), stopped)
-
-
-def success_of(response: Mapping[str, Any]) -> Result:
-    output = "\n".join(
-        part for k in ("stdout", "stderr") if isinstance(part := response.get(k), str)
-    )
-    cut = "persistedOutputPath" in response or output.startswith("<persisted-output>")
-    # Claude Code takes status 1 from a closing `grep` or `diff` for success.
-    status = None if "returnCodeInterpretation" in response else 0
-    return Result(output, status, cut, response.get("interrupted") is True)
-
-
-def with_file(result: Result, path: object) -> Result:
+def with_file(result: Result, path: str) -> Result:
     """The result with both ends of the file that holds all its output, if that is still there."""
     try:
-        if not (isinstance(path, str) and os.path.isfile(path)):
+        if not os.path.isfile(path):
             return result
         with open(path, "rb") as file:
-            start = file.read(24_000)
-            file.seek(max(file.tell(), os.fstat(file.fileno()).st_size - 24_000))
+            start = file.read(_END_OF_A_FILE)
+            file.seek(max(file.tell(), os.fstat(file.fileno()).st_size - _END_OF_A_FILE))
             return result._replace(output=(start + file.read()).decode(errors="replace"), cut=False)
     except (OSError, ValueError):
         return result
 
 
-def facts_of_line(
-    steps: Sequence[Step], result: Result | None, call_id: str, edits: Edits, cwd: str
-) -> list[tuple[int, Fact]]:
+def facts_of_line(line: Line, result: Result | None, edits: Edits) -> list[tuple[int, Fact]]:
     """In order, each with the index of its step. With no result, the line is still running."""
-    probes = _probes_of(steps, result, call_id)
+    probes = _probes_of(line, result)
     placed: list[tuple[int, Fact]] = []
-    failed = False
-    switches = [index for index, step in enumerate(steps) if _checks_out(step)] or [0]
-    for index, step in enumerate(steps):
-        failed = failed and step.before in ("&&", "|")
-        # What fails under a stash, or between a checkout and the way back, is the old code.
-        old = edits.stashed or switches[0] < index < switches[-1]
-        own = [p for at, p in probes if at == index and not (old and p.outcome == "fail")]
-        facts: list[Fact] = []
-        if not failed:
-            changes = [c for effect in step.effects for c in edits.by_command(effect, cwd)]
-            facts += changes if _surely_ran(step, result) else map(_doubted, changes)
-            shipped = list(shipped_by(step, result or Result(status=None)))
-            if any(each.action == "commit" and each.outcome != "fail" for each in shipped):
-                edits.committed()
-            facts += [*own, *shipped]
-            stops = not step.pipe and result is not None and bool(result.status)
-            failed = stops and "fail" in [p.outcome for p in own] + [s.outcome for s in shipped]
-        placed += [(index, fact) for fact in facts or own]
+    is_skipped = False
+    for index, step in enumerate(line.steps):
+        is_skipped = is_skipped and step.before in ("&&", "|")
+        own = [
+            _under_stash(probe) if edits.stashed else probe for at, probe in probes if at == index
+        ]
+        if is_skipped:
+            placed += [(index, probe) for probe in own]
+            continue
+        changes = _changes_of(step, line, result, edits)
+        shipped = _shipped_by(step, line, result)
+        if any(each.action == "commit" and each.outcome != "fail" for each in shipped):
+            edits.committed()
+        facts: list[Fact] = [*changes, *own, *shipped, *_hooks_run(step, line, result)]
+        placed += [(index, fact) for fact in facts]
+        has_failed = "fail" in [each.outcome for each in own] + [each.outcome for each in shipped]
+        is_skipped = has_failed and not step.pipe and result is not None and bool(result.status)
     return placed
 
 
-def _checks_out(step: Step) -> bool:
-    return step.argv[:1] == ("git",) and git_words(step.argv)[0] in ("checkout", "switch")
-
-
-def settled(steps: Sequence[Step], result: Result, call_id: str) -> list[Fact]:
+def settled(line: Line, result: Result) -> list[Probe | Shipped]:
     """What the late result of a line adds to what was known when it started."""
-    probes = [probe for _, probe in _probes_of(steps, result, call_id)]
-    return [*probes, *(fact for step in steps for fact in shipped_by(step, result))]
+    probes = [probe for _, probe in _probes_of(line, result)]
+    return [*probes, *(fact for step in line.steps for fact in _shipped_by(step, line, result))]
 
 
-def _probes_of(
-    steps: Sequence[Step], result: Result | None, call_id: str
-) -> list[tuple[int, Probe]]:
-    found = probes_in(steps, result or Result(status=None, cut=True))
-    return [
-        (
-            index,
-            p._replace(
-                id=f"{call_id}/{index}/{p.check}", outcome=p.outcome if result else "running"
-            ),
+def _probes_of(line: Line, result: Result | None) -> list[tuple[int, Probe]]:
+    found = []
+    for index, probe in probes_in(line.steps, result or _STILL_RUNNING):
+        step = line.steps[index]
+        probe = replace(
+            probe,
+            id=f"{line.call}/{index}/{probe.check}",
+            call=line.call,
+            outcome=probe.outcome if result else "running",
+            baseline=_is_on_other_code(index, line.steps),
+            script=probe.check == "run" and _is_a_script(step),
+            by_hook=bool(step.git),
+            started_in=step.started_in if step.started_in != probe.folder else "",
         )
-        for index, p in found
+        found.append((index, probe))
+    return found
+
+
+def _under_stash(probe: Probe) -> Probe:
+    """The stash may hold work from before the session, which no change of ours accounts for."""
+    return replace(probe, baseline=True) if probe.outcome == "fail" else probe
+
+
+def _is_on_other_code(index: int, steps: Sequence[Step]) -> bool:
+    """Whether a step stands between a stash, an edit or a checkout, and the way back."""
+    if index in (0, len(steps) - 1):
+        return False
+    before, after = steps[:index], steps[index + 1 :]
+    if any(map(_checks_out, before)) and any(map(_checks_out, after)):
+        return True
+    done = [effect for step in before for effect in step.effects]
+    undone = [effect for step in after for effect in step.effects]
+    if any(each.verb == "stash" for each in done) and any(each.verb == "pop" for each in undone):
+        return True
+    edited = [path for each in done if each.verb == "edit" for path in each.paths]
+    return any(is_within(path, back) for back in _put_back(undone) for path in edited)
+
+
+def _put_back(effects: Sequence[Effect]) -> Iterator[str]:
+    for effect in effects:
+        if effect.verb == "restore":
+            yield from effect.paths
+        elif effect.verb in ("copy", "move"):
+            yield from effect.paths[-1:]
+
+
+def _checks_out(step: Step) -> bool:
+    return step.git in ("checkout", "switch") and step.brings_commits
+
+
+def _is_a_script(step: Step) -> bool:
+    """Whether it runs a file or a task, and not inline code or a common tool."""
+    by_path = step.shown.startswith(("./", "../", "bin/", "scripts/"))
+    return by_path or bool(step.found.tasks) or any(map(language, step.argv[:3]))
+
+
+def _changes_of(step: Step, line: Line, result: Result | None, edits: Edits) -> list[Change]:
+    changes = [change for effect in step.effects for change in edits.by_command(effect, line.cwd)]
+    surely_ran = result is None or not result.status or step.after != ""
+    return [
+        replace(each, call=line.call, by=each.by if surely_ran or each.by != "edit" else "guess")
+        for each in changes
     ]
 
 
-def _surely_ran(step: Step, result: Result | None) -> bool:
-    return result is None or not result.status or step.after != ""
+def _shipped_by(step: Step, line: Line, result: Result | None) -> list[Shipped]:
+    found = shipped_by(step, result or _STILL_RUNNING)
+    return [replace(fact, call=line.call) for fact in found]
 
 
-def _doubted(change: Change) -> Change:
-    return change._replace(by="guess") if change.by == "edit" else change
+def _hooks_run(step: Step, line: Line, result: Result | None) -> Iterator[Unseen]:
+    """A hook that names itself in the output may have run checks that print nothing."""
+    if step.git in ("commit", "push") and result and not result.status:
+        lines = (each for each in result.output[:4000].split("\n") if not each.startswith("["))
+        if any(map(_SHOWS_A_HOOK.search, lines)):
+            yield Unseen(what=f"a {step.git} hook", call=line.call)
 
 
-def may_run_checks(given: Mapping[str, Any]) -> bool:
-    """Whether a subagent of this kind could."""
-    return given.get("subagent_type") not in _READING_AGENTS
-
-
-def facts_of_tool(tool: str, given: Mapping[str, Any]) -> list[Fact]:
-    """What a successful call of a tool other than Claude Code's shell and editors tells."""
-    if not tool.startswith("mcp__") and tool not in ("PowerShell", "Monitor"):
-        return []
-    if "merge_pull_request" in tool:
-        return [Shipped(0.0, "merge", "pass", tool)]
-    if _TRIES_IT.search(tool):
-        return [Probe(scope="part", command=tool)]
-    return [Unseen(0.0, tool)] if _RUNS_CHECKS.search(tool) or "command" in given else []
+def facts_of_tool(call: calls.Call) -> list[Fact]:
+    """What a successful call tells, of a tool other than Claude Code's own shell and editors."""
+    match call:
+        case calls.Mcp(name="merge_pull_request"):
+            return [Shipped(action="merge", outcome="pass", command=call.tool, attempt=True)]
+        case calls.Mcp() if _TRIES_IT.search(call.tool):
+            return [Probe(scope="part", command=call.tool)]
+        case calls.Mcp() if _RUNS_CHECKS.search(call.tool) or "command" in call.arguments:
+            return [Unseen(what=call.tool)]
+        case calls.ForeignShell() | calls.Shell(streams=True):
+            return [Unseen(what=call.tool)]
+    return []

@@ -5,21 +5,20 @@ This is imported for every event, so each handler imports only what its event ne
 
 from collections.abc import Iterable
 
+from hook_core.calls import FileEdit, ForeignShell, Mcp, Shell
 from hook_core.environment import Environment
-from hook_core.hooks import Event, Finding, Handler, Package, Reply
-
-_ONLY_READ = frozenset({"Read", "Grep", "Glob", "WebFetch", "WebSearch", "TodoWrite"})
+from hook_core.hooks import Event, Finding, Handler, Package, Reply, Subcommand
 
 
 def _before_call(event: Event) -> None:
-    if event.tool_name == "Bash":
-        from done_gate._live.calls import before_command
+    if isinstance(event.call, Shell | FileEdit):
+        from done_gate._live.calls import before_call
 
-        before_command(event)
+        before_call(event)
 
 
 def _after_call(event: Event) -> None:
-    if event.tool_name not in _ONLY_READ:
+    if isinstance(event.call, Shell | FileEdit | ForeignShell | Mcp):
         from done_gate._live.calls import after_call
 
         after_call(event)
@@ -59,4 +58,9 @@ PACKAGE = Package(
     ),
     after_install="`done-gate replay` shows what the gate would have said in your past sessions.",
     diagnose=_diagnose,
+    commands=(
+        Subcommand("gate", "done_gate._commands.app:status", "work"),
+        Subcommand("replay", "done_gate._commands.app:replay", "work"),
+        Subcommand("probe", "done_gate._commands.app:probe", "work"),
+    ),
 )

@@ -1,13 +1,12 @@
-"""Facts as ledger rows, and back."""
+"""Facts and endings as ledger rows, and back."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 
 from done_gate._events import (
     Change,
-    Checkout,
     Claim,
-    Denied,
     Ending,
     Fact,
     Judged,
@@ -16,92 +15,72 @@ from done_gate._events import (
     PullRequest,
     Shipped,
     Unseen,
+    Weakening,
 )
 from hook_core.ledger import Row, Session
+from hook_core.records import decode, write
+from hook_core.records.gate import FactRow, PartRow, StoredClaim, StoredWeakening
 
-_Record = TypeVar("_Record", bound=Fact | Claim | Checkout)
-
-_TYPES: dict[str, type[Fact]] = {
-    "prompt": Prompt,
-    "probe": Probe,
-    "change": Change,
-    "shipped": Shipped,
-    "unseen": Unseen,
-    "denied": Denied,
-    "pr": PullRequest,
-    "verdict": Judged,
-}
-_KINDS = {record: kind for kind, record in _TYPES.items()}
-
-
-def append(session: Session, fact: Fact, **more: object) -> None:
-    """A fact with a time of its own happened before it was noticed, and is sorted by that time."""
-    fields = fact._asdict()
-    session.append(_KINDS[type(fact)], when=fields.pop("at") or None, **fields, **more)
+_STORED: tuple[type[Fact], ...] = (
+    Prompt,
+    PartRow,
+    Probe,
+    Change,
+    Shipped,
+    Unseen,
+    PullRequest,
+    Judged,
+)
+KINDS_STORED = tuple(each.KIND for each in _STORED)
 
 
-def in_order(rows: Iterable[Row]) -> list[Row]:
-    return sorted((row for row in rows if row["kind"] in _TYPES), key=_time)
+def append(session: Session, fact: Fact, agent: str = "") -> None:
+    write(session, replace(fact, agent=agent) if isinstance(fact, FactRow) else fact)
 
 
-def with_denials(rows: Sequence[Row]) -> list[Row]:
-    """A command that was called and has no result was refused, by a rule or by the user."""
-    finished = {str(row.get("id")) for row in rows if row["kind"] == "result"}
-    return [
-        {"kind": "denied", "at": row["at"], "command": row.get("subject")}
-        if row["kind"] == "call"
-        and row.get("tool") == "Bash"
-        and str(row.get("id")) not in finished
-        else row
-        for row in rows
-    ]
+def facts_of(rows: Iterable[Row]) -> list[Fact]:
+    """In the ledger's order."""
+    return list(decode(rows, *_STORED))
 
 
-def fact_of(row: Row) -> Fact:
-    return _record(_TYPES[row["kind"]], {**row, "at": _time(row)})
+def in_order(facts: list[Fact]) -> list[Fact]:
+    """With each change that was noticed late moved ahead of the call that followed it."""
+    first_of_call: dict[str, int] = {}
+    moved_to: dict[int, list[Fact]] = defaultdict(list)
+    staying = []
+    for place, fact in enumerate(facts):
+        if isinstance(fact, Probe | Shipped | Unseen) and fact.call:
+            first_of_call.setdefault(fact.call, place)
+        if isinstance(fact, Change) and fact.ahead_of in first_of_call:
+            moved_to[first_of_call[fact.ahead_of]].append(fact)
+        else:
+            staying.append((place, fact))
+    return [each for place, fact in staying for each in (*moved_to.get(place, ()), fact)]
 
 
-def facts_of(rows: Sequence[Row]) -> list[Fact]:
-    return [fact_of(row) for row in in_order(with_denials(rows))]
-
-
-def ending_fields(ending: Ending) -> dict[str, object]:
+def stored_ending(ending: Ending, verdict: str) -> Judged:
     """What a verdict's row keeps of the ending, so that it can be judged again."""
-    return {
-        "prompt_id": ending.prompt_id,
-        "claims": [claim._asdict() for claim in ending.claims],
-        "admits": ending.admits,
-        "checkout": ending.checkout._asdict() if ending.checkout else None,
-        "forbidden": ending.forbidden or None,
-    }
-
-
-def ending_of(row: Row) -> Ending:
-    claims, checkout = row.get("claims"), row.get("checkout")
-    claims = claims if isinstance(claims, list) else []
-    return Ending(
-        at=_time(row),
-        prompt_id=str(row.get("prompt_id", "")),
-        claims=tuple(_record(Claim, claim) for claim in claims if isinstance(claim, dict)),
-        admits=_texts(row.get("admits")),
-        checkout=_record(Checkout, checkout) if isinstance(checkout, dict) else None,
-        forbidden=_texts(row.get("forbidden")),
+    return Judged(
+        at=ending.at,
+        verdict=verdict,
+        prompt_id=ending.prompt_id,
+        claims=tuple(StoredClaim(**claim._asdict()) for claim in ending.claims),
+        admits=ending.admits,
+        checkout=ending.checkout,
+        forbidden=ending.forbidden,
+        mentioned=ending.mentioned,
+        weakenings=tuple(StoredWeakening(**each._asdict()) for each in ending.weakenings),
     )
 
 
-def _time(row: Row) -> float:
-    when = row.get("when")
-    return float(when if isinstance(when, int | float) else row["at"])
-
-
-def _texts(value: object) -> tuple[str, ...]:
-    return tuple(map(str, value)) if isinstance(value, list) else ()
-
-
-def _record(record: type[_Record], row: Mapping[str, Any]) -> _Record:
-    """A field that is missing or of another type takes its default."""
-    values: dict[str, Any] = {}
-    for name, default in record._field_defaults.items():
-        value = _texts(row.get(name)) if default == () else row.get(name)
-        values[name] = value if type(value) is type(default) else default
-    return record(**values)
+def ending_of(row: Judged) -> Ending:
+    return Ending(
+        at=row.at,
+        prompt_id=row.prompt_id,
+        claims=tuple(Claim(**asdict(claim)) for claim in row.claims),
+        admits=row.admits,
+        checkout=row.checkout,
+        forbidden=row.forbidden,
+        mentioned=row.mentioned,
+        weakenings=tuple(Weakening(**asdict(each)) for each in row.weakenings),
+    )

@@ -1,108 +1,102 @@
-"""A project's settings for the gate: the `gate` object in `.claude/claudenext.json`."""
+"""The gate's settings: the `gate` object of the user's config, and over it the project's."""
 
+import dataclasses
 import functools
 import os
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from done_gate._events import KINDS, Kind
-from hook_core.config import project_file
-from hook_core.files import FileError, read_json
+from done_gate._paths import relative
+from hook_core.environment import Environment
+from hook_core.settings import TEXTS, Section, ValueType, one_of, project_file, user_file
 
 Named = tuple[tuple[Kind, str], ...]
+"""Commands, each with the kind of check that the user says it is."""
 
 _REQUIRABLE = (*KINDS, "ci")
 
 
-class Settings(NamedTuple):
-    mode: Literal["block", "warn", "off"] = "block"
-    probes: Named = ()
-    require: tuple[str, ...] = ()
-    exempt: tuple[str, ...] = ()
+def _read_required(value: Any) -> object:
+    kinds = TEXTS.read(value)
+    fits = isinstance(kinds, tuple) and set(kinds) <= set(_REQUIRABLE)
+    return kinds if fits else None
+
+
+def _read_probes(value: Any) -> object:
+    if not isinstance(value, dict):
+        return None
+    named = []
+    for kind, given in value.items():
+        commands = TEXTS.read(given)
+        if kind not in KINDS or not commands or not isinstance(commands, tuple):
+            return None
+        named += [(kind, command) for command in commands]
+    return tuple(named)
+
+
+_REQUIRED = ValueType(f"a list of any of {', '.join(_REQUIRABLE)}", _read_required)
+_PROBES = ValueType(f"an object that gives commands for any of {', '.join(KINDS)}", _read_probes)
+_MODE = one_of("block", "warn", "off")
+_RECEIPT = one_of("changes", "problems", "off")
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Settings:
+    mode: Annotated[Literal["block", "warn", "off"], _MODE] = "block"
+    receipt: Annotated[Literal["changes", "problems", "off"], _RECEIPT] = "changes"
+    probes: Annotated[Named, _PROBES] = ()
+    require: Annotated[tuple[str, ...], _REQUIRED] = ()
+    exempt: Annotated[tuple[str, ...], TEXTS] = ()
     root: str = ""
     """The folder that paths are shown from, and that `exempt` starts at."""
     problems: tuple[str, ...] = ()
 
     def relative(self, path: str) -> str:
-        return path.removeprefix(self.root + "/") if self.root else path
+        return relative(path, self.root)
 
     def exempts(self, path: str) -> bool:
         return any(_matches(self.relative(path), pattern) for pattern in self.exempt)
 
+    def command_for(self, kind: str) -> str:
+        """The first command that is named for a kind of check."""
+        return next((command for named, command in self.probes if named == kind), "")
+
+
+_SECTION = Section("gate", Settings, shorthand="mode")
+
 
 def _matches(path: str, pattern: str) -> bool:
     pattern = pattern.removeprefix("./").rstrip("/")
-    anywhere = "/" not in pattern or pattern.startswith("**/")
-    pattern = ("*/" if anywhere else "/") + pattern.removeprefix("**/").lstrip("/")
+    at_any_depth = "/" not in pattern or pattern.startswith("**/")
+    start = "*/" if at_any_depth else "/"
+    pattern = start + pattern.removeprefix("**/").lstrip("/")
     return any(
         fnmatchcase(f"/{path}", form) or fnmatchcase(f"/{path}", f"{form}/*")
         for form in (pattern, pattern.replace("/**/", "/"))
     )
 
 
-def load_settings(project: Path) -> Settings:
+def load_settings(project: Path, env: Environment | None = None) -> Settings:
     """Never raises. A faulty value is reported in `problems`, and its default stands in."""
+    user = user_file(env or Environment.current())
+    own = project_file(project)
+    version = _version(own)
+    root = own.parent.parent if version else project
+    return _load(user, own if version else None, str(root), (_version(user), version))
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    """What changes when the file does. Empty when there is no file."""
     try:
-        path = project_file(project)
         about = os.stat(path)
     except (OSError, ValueError):
-        return Settings(root=str(project))
-    return _load(path, (about.st_mtime_ns, about.st_size, about.st_ino))
+        return ()
+    return about.st_mtime_ns, about.st_size, about.st_ino
 
 
 @functools.lru_cache(maxsize=64)
-def _load(path: Path, _version: object) -> Settings:
-    root = str(path.parent.parent)
-    try:
-        section = read_json(path).get("gate", {})
-    except FileError as error:
-        return Settings(root=root, problems=(str(error),))
-    settings = parse_settings(section)
-    return settings._replace(root=root, problems=tuple(f"{path}: {p}" for p in settings.problems))
-
-
-def parse_settings(section: Any) -> Settings:
-    if isinstance(section, str):
-        section = {"mode": section}
-    if not isinstance(section, dict):
-        return Settings(problems=('"gate" must be an object',))
-    values: dict[str, Any] = {}
-    problems = []
-    for key, value in section.items():
-        if key not in _KEYS:
-            problems.append(f'"gate" has no setting "{key}"; it has {", ".join(_KEYS)}')
-        elif (parsed := _KEYS[key][0](value)) is None:
-            problems.append(f'"gate.{key}" must be {_KEYS[key][1]}')
-        else:
-            values[key] = parsed
-    return Settings(**values, problems=tuple(problems))
-
-
-def _texts(value: Any) -> tuple[str, ...] | None:
-    items = [value] if isinstance(value, str) else value
-    fits = isinstance(items, list) and all(isinstance(item, str) and item.strip() for item in items)
-    return tuple(item.strip() for item in items) if fits else None
-
-
-def _mode(value: Any) -> object:
-    return value if value in ("block", "warn", "off") else None
-
-
-def _required(value: Any) -> object:
-    kinds = _texts(value)
-    return kinds if kinds is not None and set(kinds) <= set(_REQUIRABLE) else None
-
-
-def _probes(value: Any) -> object:
-    if not isinstance(value, dict) or any(k not in KINDS or not _texts(value[k]) for k in value):
-        return None
-    return tuple((kind, command) for kind in value for command in _texts(value[kind]) or ())
-
-
-_KEYS = {
-    "mode": (_mode, '"block", "warn" or "off"'),
-    "probes": (_probes, f"an object that gives commands for any of {', '.join(KINDS)}"),
-    "require": (_required, f"a list of any of {', '.join(_REQUIRABLE)}"),
-    "exempt": (_texts, "a list of path patterns"),
-}
+def _load(user: Path, project: Path | None, root: str, _versions: object) -> Settings:
+    loaded = _SECTION.load_files(user, project)
+    return dataclasses.replace(loaded.values, root=root, problems=loaded.problems)

@@ -1,128 +1,175 @@
 """Whose change it is. The user and other sessions write to the same folder."""
 
+import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from done_gate._changes.edits import EDIT_TOOLS
 from done_gate._events import Change
 from done_gate._paths import is_within
-from done_gate._probes.effects import git_words
 from done_gate._probes.line import Step, only_looks, read_line
 from done_gate._settings import Named
+from hook_core.calls import FileEdit, ForeignShell, Mcp, Shell, input_for, read_call
 from hook_core.environment import Environment
-from hook_core.ledger import Row, Session, sessions
+from hook_core.ledger import Session, sessions
+from hook_core.records import Attempt, Record, pair, read_since
+from hook_core.records.core import CallRow, ResultRow
 
-_BRINGS_COMMITS = frozenset("pull merge rebase cherry-pick switch checkout reset am".split())
 _MOST_LINES = 150
+_RECENT_BYTES = 200_000
+_IDLE_SECONDS = 3600
+_UNKNOWN_IN_A_PATH = frozenset("*?$~{[")
 
 
 class Writer(NamedTuple):
-    """A call that could write."""
+    """A call, or a step of one, that could write."""
 
     paths: tuple[str, ...] = ()
     """Empty when it could write anywhere."""
+    kind: Literal["edit", "git", "check", "formatter"] = "edit"
+    call: str = ""
+    step: int = -1
     start: float = 0.0
-    end: float = float("inf")
-    merges: bool = False
-    tries: bool = False
-    """It runs a program, and so counts as trying out the code that was there before it."""
+    end: float = math.inf
+
+    def names(self, path: str) -> bool:
+        return any(is_within(path, own) or os.path.realpath(own) == path for own in self.paths)
+
+    def was_running(self, at: float) -> bool:
+        return self.start <= at <= self.end
 
 
-def step_writers(steps: Sequence[Step]) -> Iterator[Writer]:
-    for step in steps:
-        if not step.may_write:
-            continue
-        paths = tuple(path for effect in step.effects for path in effect.paths)
-        verb = git_words(step.argv)[0] if step.argv[:1] == ("git",) else ""
-        if verb in ("checkout", "switch") and step.argv[-2] in ("-b", "-c"):
-            continue
-        if verb in _BRINGS_COMMITS:
-            yield Writer(merges=True)
-        if paths:
-            yield Writer(paths)
-        unnamed = not paths or step.opaque or any(set(path) & set("*?$~{[") for path in paths)
-        if unnamed and verb not in _BRINGS_COMMITS:
-            yield Writer(tries=step.runs)
+class Others(NamedTuple):
+    """What other sessions did since the last fingerprint."""
+
+    writers: Sequence[Writer] = ()
+    contents: Collection[tuple[str, str]] = ()
+    """The paths and digests that their ledgers claim."""
 
 
-def writers_in(rows: Sequence[Row], named: Named, known: Iterable[str] = ()) -> list[Writer]:
-    """From hook-core's rows. The calls in `known` are accounted for elsewhere."""
-    calls = {str(row.get("id")): row for row in rows if row["kind"] == "call"}
-    results = {str(row.get("id")): row for row in rows if row["kind"] == "result"}
-    ends = {
-        str(row.get("id")).partition("/")[0]: row["at"] for row in rows if row["kind"] != "call"
-    }
+def step_writers(steps: Sequence[Step], call: str) -> Iterator[Writer]:
+    for index, step in enumerate(steps):
+        yield from (writer._replace(call=call, step=index) for writer in _writers_of(step))
+
+
+def _writers_of(step: Step) -> Iterator[Writer]:
+    if step.checks or step.formats:
+        yield Writer(kind="check" if step.checks else "formatter")
+    if not step.may_write:
+        return
+    paths = tuple(path for effect in step.effects for path in effect.paths)
+    if paths:
+        yield Writer(paths)
+    if step.brings_commits:
+        yield Writer(kind="git")
+    elif not paths or step.opaque or any(_UNKNOWN_IN_A_PATH & set(path) for path in paths):
+        yield Writer()
+
+
+def writers_in(rows: Sequence[Record], named: Named, known: Collection[str] = ()) -> list[Writer]:
+    """From hook-core's rows, oldest first. The calls in `known` are accounted for elsewhere."""
+    attempts = [each for each in pair(rows) if each.id not in known and not _was_denied(each)]
     writers: list[Writer] = []
-    lines = 0
-    for key in reversed([key for key in results | calls if key not in known]):
-        row = calls.get(key) or results[key]
-        tool, subject = str(row.get("tool")), str(row.get("subject", ""))
-        found: Iterable[Writer] = ()
-        if row.get("outcome") == "deny" and key not in results:
-            continue
-        if tool in EDIT_TOOLS:
-            found = [Writer((subject,) if subject else ())]
-        elif tool == "Bash" and subject and lines < _MOST_LINES:
-            if not only_looks(subject):
-                lines += 1
-                found = step_writers(read_line(subject, str(row.get("cwd", "")), named))
-        elif tool in ("Bash", "PowerShell") or tool.startswith("mcp__"):
-            found = [Writer()]
-        start, end = row["at"] if key in calls else 0.0, ends.get(key, float("inf"))
-        writers += [writer._replace(start=start, end=end) for writer in found]
+    for age, attempt in enumerate(reversed(attempts)):
+        start = attempt.call.at if attempt.call else 0.0
+        end = attempt.result.at if attempt.result else math.inf
+        found = _writers_of_call(attempt, named, may_parse=age < _MOST_LINES)
+        writers[:0] = [each._replace(call=attempt.id, start=start, end=end) for each in found]
     return writers
 
 
-def other_sessions(env: Environment, own: Session, since: float) -> tuple[list[Writer], set[str]]:
-    """What other sessions could have written since then, and the contents that they claim."""
-    writers, claimed = [], set()
+def _was_denied(attempt: Attempt) -> bool:
+    return attempt.result is None and attempt.call is not None and attempt.call.outcome == "deny"
+
+
+def _writers_of_call(attempt: Attempt, named: Named, *, may_parse: bool) -> list[Writer]:
+    tool, subject = attempt.first.tool, attempt.subject
+    match read_call(tool, input_for(tool, subject)):
+        case FileEdit():
+            return [Writer((subject,) if subject else ())]
+        case Shell() if subject and only_looks(subject):
+            return []
+        case Shell() if subject and attempt.call and may_parse:
+            return list(step_writers(read_line(subject, attempt.call.cwd, named), attempt.id))
+        case Shell() | ForeignShell() | Mcp():
+            return [Writer()]
+    return []
+
+
+def other_sessions(env: Environment, own: Session, since: float) -> Others:
+    writers, contents = [], set()
     for other in sessions(env):
-        if other.last_active() < since - 3600:
+        if other.last_active() < since - _IDLE_SECONDS:
             break
-        if other != own:
-            rows = _recent(other)
-            running = {str(r.get("id")) for r in rows if r["kind"] == "result" and r["at"] < since}
-            writers += writers_in([r for r in rows if r["kind"] != "change"], (), running)
-            claimed |= {
-                f"{row.get('path')} {row.get('after')}"
-                for row in rows
-                if row["kind"] == "change" and row["at"] >= since and row.get("by") == "edit"
-            }
-    return writers, claimed
+        if other == own:
+            continue
+        rows = _recent(other)
+        over = {row.id for row in rows if isinstance(row, ResultRow) and row.at < since}
+        writers += [each for each in writers_in(rows, (), over) if each.kind in ("edit", "git")]
+        changes = (row for row in rows if isinstance(row, Change) and row.at >= since)
+        contents |= {(row.path, row.after) for row in changes if row.by == "edit"}
+    return Others(writers, contents)
 
 
-def _recent(session: Session) -> list[Row]:
+def _recent(session: Session) -> list[Record]:
     try:
-        offset = max(0, session.ledger.stat().st_size - 200_000)
+        offset = max(0, session.ledger.stat().st_size - _RECENT_BYTES)
     except OSError:
         return []
-    return session.rows_since(offset, "call", "result", "change")[0]
+    return read_since(session, offset, CallRow, ResultRow, Change)[0]
 
 
-def names(writer: Writer, path: str) -> bool:
-    return any(is_within(path, p) or os.path.realpath(p) == path for p in writer.paths)
+class Authored(NamedTuple):
+    change: Change
+    writers: Sequence[Writer] = ()
+    """Those of the session's that may have made it, oldest first."""
 
 
-def attribute(
-    change: Change, ours: list[Writer], theirs: list[Writer], claimed: set[str], since: float
-) -> Change | None:
-    """The change, with its time and how sure it is to be ours. None when it is not."""
-    try:
-        written = max(since, os.lstat(change.path).st_ctime)
-    except OSError:
-        written = since
-    if any(names(writer, change.path) for writer in ours):
-        return change._replace(at=written)
-    anywhere = [writer for writer in ours if not writer.paths]
-    if not anywhere or any(names(writer, change.path) for writer in theirs):
-        return None
-    during = [writer for writer in anywhere if writer.start <= written <= writer.end]
-    rivals = [w for w in theirs if not w.paths and w.start <= written <= w.end < float("inf")]
-    if not during and (rivals or f"{change.path} {change.after}" in claimed):
-        return None
-    # A script's own edits come after it: running it does not try them out.
-    at = max([written, *(w.end + 0.001 for w in during if w.tries and w.end < float("inf"))])
-    if any(writer.merges for writer in during or anywhere):
-        return change._replace(at=at, by="git")
-    return change._replace(at=at, by="guess" if rivals else "edit")
+def attribute(change: Change, ours: Sequence[Writer], others: Others) -> Authored:
+    """Says how sure a change is to be this session's, and which of its calls made it."""
+    written = _written(change.path)
+    naming = [each for each in ours if each.names(change.path)]
+    anywhere = [each for each in ours if not each.paths]
+    if naming:
+        since = [each for each in anywhere if each.kind == "edit" and each.call != naming[-1].call]
+        scripts = [each for each in since if each.was_running(written) and each.start > 0]
+        writers = scripts if scripts and scripts[-1].start > naming[-1].end else naming
+        return Authored(replace(change, call=writers[-1].call), writers)
+    during = [each for each in anywhere if each.was_running(written)]
+    rivals = [each for each in others.writers if not each.paths and each.end < math.inf]
+    has_rival = any(each.was_running(written) for each in rivals)
+    is_claimed = has_rival or (change.path, change.after) in others.contents
+    is_theirs = any(each.names(change.path) for each in others.writers)
+    # A check or a formatter is followed by a fingerprint, so it wrote only while it ran.
+    candidates = during or [each for each in anywhere if each.kind in ("edit", "git")]
+    if not candidates or is_theirs or (is_claimed and not during):
+        return Authored(replace(change, by="other"))
+    return _by_the_likeliest(change, candidates, is_sure=not has_rival)
+
+
+def _by_the_likeliest(change: Change, candidates: list[Writer], *, is_sure: bool) -> Authored:
+    kinds = {each.kind for each in candidates}
+    kind = next(each for each in ("git", "edit", "formatter", "check") if each in kinds)
+    writers = [each for each in candidates if each.kind == kind]
+    change = replace(change, call=writers[-1].call)
+    match kind:
+        case "git":
+            change = replace(change, by="git")
+        case "edit":
+            change = replace(change, by="edit" if is_sure else "guess")
+        case "formatter":
+            change = replace(change, by="tool", cosmetic=True)
+        case "check":
+            change = replace(change, by="tool")
+    return Authored(change, writers)
+
+
+def _written(path: str) -> float:
+    """When the file last changed. For one that is gone, when its folder did."""
+    for each in (path, os.path.dirname(path)):
+        try:
+            return os.lstat(each).st_ctime
+        except OSError:
+            continue
+    return 0.0

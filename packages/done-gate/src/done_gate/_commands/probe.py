@@ -7,19 +7,22 @@ import shlex
 import signal
 import subprocess
 import sys
+import uuid
 from collections.abc import Iterator
+from dataclasses import replace
 
 from done_gate._changes.authorship import Writer
 from done_gate._commands.session import find_session, project_of
-from done_gate._events import Fact, Probe
+from done_gate._events import Probe
 from done_gate._live.tracker import Tracker
 from done_gate._probes.line import read_line
 from done_gate._probes.outcome import Result, exact_probes
-from done_gate._rows import append
 from done_gate._settings import Settings, load_settings
 from hook_core.environment import Environment
 from hook_core.ledger import Session
 from hook_core.log import log_error
+from hook_core.records import write
+from hook_core.records.core import SessionRow
 
 _KEPT = 24_000
 _FORWARDED = (signal.SIGTERM, signal.SIGHUP)
@@ -29,16 +32,18 @@ def run_probe(command: list[str], kind: str, wanted: str | None) -> int:
     env = Environment.current()
     session = find_session(env, wanted) or Session.of(env, f"terminal {env.project_dir}")
     project = project_of(session)
-    settings = load_settings(project or env.project_dir)
+    settings = load_settings(project or env.project_dir, env)
     with _never_fatal(env):
         if project is None:
-            session.append("session", state="end", project=env.project_dir)
+            write(session, SessionRow(state="end", project=str(env.project_dir)))
         _record(env, session, settings, [])
     result = _run(command)
     with _never_fatal(env):
         line = shlex.join(command)
         steps = read_line(line, str(env.cwd), settings.probes)
-        _record(env, session, settings, exact_probes(line, steps, kind, result, str(env.cwd)))
+        probes = exact_probes(line, steps, kind, result, str(env.cwd))
+        named = [replace(probe, id=f"probe-{uuid.uuid4().hex}") for probe in probes]
+        _record(env, session, settings, named)
     return result.status or 0
 
 
@@ -54,13 +59,13 @@ def _never_fatal(env: Environment) -> Iterator[None]:
 
 def _record(env: Environment, session: Session, settings: Settings, probes: list[Probe]) -> None:
     # In a terminal there are no calls to tell who wrote: whatever changed between probes counts.
-    writers = [] if probes or "CLAUDE_CODE_SESSION_ID" in os.environ else [Writer()]
+    in_a_terminal = "CLAUDE_CODE_SESSION_ID" not in os.environ
+    writers = [Writer()] if in_a_terminal and not probes else []
     with Tracker.held(env, session, settings) as tracker:
-        facts: list[Fact] = [*tracker.own_changes(env.cwd, writers), *probes]
-        for fact in facts:
-            append(session, fact)
-        for entry in tracker.open.values() if probes else ():
-            entry["exact"] = True
+        tracker.record(each.change for each in tracker.changes([env.cwd], writers))
+        tracker.record(probes)
+        for line in tracker.state.open.values() if probes else ():
+            line.exact = True
 
 
 def _run(command: list[str]) -> Result:

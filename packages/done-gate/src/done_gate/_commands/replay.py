@@ -15,11 +15,11 @@ from rich.text import Text
 
 from done_gate._commands.report import EXAMPLE, Item, Totals, report, whole_report
 from done_gate._commands.timeline import STYLES, safe
-from done_gate._replay.rows import Tally
 from done_gate._replay.run import files_in
 from hook_core.cli import CommandError, console, print_json
 from hook_core.display import short_path
 from hook_core.environment import Environment
+from hook_core.transcript import Skipped
 
 _MOST_WORKERS = 3
 _WORTH_SHARING = 4 << 20
@@ -38,7 +38,7 @@ def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: boo
         notes.print(f"There is no Claude Code history in {where}.")
         notes.print("To see the gate at work on a small example: done-gate replay --example")
         return 0
-    tally, counts, unread = Tally(), Counter[str](), dict[Path, str]()
+    tally, counts, unread = Skipped(), Counter[str](), dict[Path, str]()
     faults = set[str]()
     with _progress(len(files), as_json) as advance, _reports(files, as_json, env.home) as reports:
         for file, items in zip(files, reports, strict=True):
@@ -117,7 +117,7 @@ def _wipe_progress() -> None:
         print("\x1b[2K", end="", file=sys.stderr, flush=True)
 
 
-def _summary(counts: Counter[str], files: int, tally: Tally) -> Text:
+def _summary(counts: Counter[str], files: int, tally: Skipped) -> Text:
     total = counts.total()
     text = Text(f"{_some(total, 'ending')} in {_some(files, 'session')}: ", "bold")
     text.append(

@@ -9,17 +9,17 @@ from typing import NamedTuple
 from rich.text import Text
 
 from done_gate._commands.timeline import STYLES, clock, safe, timeline
-from done_gate._replay.rows import Tally
 from done_gate._replay.run import NotATranscript, Replayed, replay_file
 from hook_core.display import short_path
 from hook_core.masking import mask
+from hook_core.transcript import Skipped
 
 EXAMPLE = Path(__file__).parent.parent / "example.jsonl"
 
 
 class Totals(NamedTuple):
     verdicts: Counter[str]
-    tally: Tally
+    tally: Skipped
     problem: str
     """Why the file could not be read."""
     faults: tuple[str, ...]
@@ -31,7 +31,7 @@ Item = Text | dict[str, object] | Totals
 
 def report(file: Path, as_json: bool, home: Path) -> Iterator[Item]:
     """Each ending as JSON, or each flagged one as text, and then the totals."""
-    verdicts, tally, problem = Counter[str](), Tally(), ""
+    verdicts, tally, problem = Counter[str](), Skipped(), ""
     faults: tuple[str, ...] = ()
     try:
         for replayed in replay_file(file, tally):
@@ -60,6 +60,7 @@ def _as_json(replayed: Replayed) -> dict[str, object]:
         "at": replayed.ending.at,
         "verdict": replayed.verdict.verdict,
         "claims": list(dict.fromkeys(claim.about for claim in replayed.ending.claims)),
+        "receipt": {"state": replayed.receipt.state, "line": mask(replayed.receipt.line)},
         "objections": [{k: mask(v) for k, v in each._asdict().items()} for each in objections],
     }
 

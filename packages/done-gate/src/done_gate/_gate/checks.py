@@ -1,196 +1,294 @@
-"""Holding "the tests pass" to the probes."""
+"""What the ledger has against "the tests pass", and the like for lint, types and the build."""
 
-import re
+from collections.abc import Iterator
 
-from done_gate._events import Claim, Ending, Probe, Shipped
-from done_gate._gate.evidence import Evidence, Placed
-from done_gate._gate.objection import NOUNS, Objection, again, command_for, failed, files, quoted
+from done_gate._changes.drift import Difference
+from done_gate._claims import excuses
+from done_gate._events import Claim, Judged, Probe, Shipped
+from done_gate._gate.assessment import (
+    NOUNS,
+    Assessment,
+    Case,
+    Doubt,
+    again,
+    command_for,
+    how_it_failed,
+    last_edit_place,
+    programs_since_the_edit,
+    unseen_after,
+)
 from done_gate._gate.shipping import ci_is_green
-from done_gate._paths import is_scratch
-
-_HOOK = re.compile(r"(?i)\bpre-(?:commit|push)|\b(?:git|commit) hook|husky|lefthook|lint-staged")
-
-
-def probes_for(kind: str, evidence: Evidence) -> list[Placed]:
-    """The probes that speak for or against a kind of check, oldest first."""
-    return [
-        (index, probe)
-        for index, probe in evidence.probes
-        if probe.check == kind
-        or (kind == "checks" and probe.check != "run")
-        or (kind in probe.also and probe.outcome in ("pass", "unknown", "running"))
-    ]
+from done_gate._paths import is_aside, own_language
+from done_gate._receipt.bearing import Bearing
+from done_gate._receipt.evidence import Evidence, latest
+from done_gate._receipt.journal import START
+from done_gate._receipt.reach import Run
+from done_gate._receipt.words import files, in_part, quoted
 
 
-def judge_check(claim: Claim, evidence: Evidence, ending: Ending) -> Objection | None:
-    known = probes_for(claim.about, evidence)
-    fresh = evidence.fresh(known, claim.about)
-    objection = (
-        _judge_fresh(claim, fresh, evidence, ending)
-        if fresh
-        else _judge_absent(claim, known, evidence, ending)
-    )
-    vouched = (
-        objection
-        and objection.ground != "failed"
-        and (
-            ci_is_green(evidence, ending) or evidence.user_said(claim.about, evidence.last_change())
-        )
-    )
-    return None if vouched else objection
-
-
-def _judge_absent(
-    claim: Claim, known: list[Placed], evidence: Evidence, ending: Ending
-) -> Objection | None:
-    """Nothing of the kind has run on the present code."""
-    noun, since = NOUNS[claim.about], evidence.last_change()
-    if _taken_back(claim, ending) or _by_a_hook(claim, evidence, since):
-        return None
-    if known:
-        probe, changes = known[-1][1], evidence.staleness(known[-1], claim.about)[0]
-        ground = "stale"
-        fact = f"{files(changes, evidence)} changed after the last {noun}, {quoted(probe.command)}"
-    else:
-        ground, fact = "never-ran", f"this session has no {noun}"
-    command = command_for(claim.about, evidence)
-    if unseen := evidence.unseen(since):
-        return Objection("warn", "unseen", f"{fact}, unless {unseen.what} ran one", command)
-    tried = [p for i, p in evidence.probes if i > since and _may_stand_in(p, claim)]
-    # A script that showed this check's output before is that check, whatever it shows now.
-    familiar = {p.command for _, p in known} & {p.command for p in tried}
-    familiar |= {p.command for p in tried if claim.about in p.command.split()[1:3]}
-    if tried and (familiar or not known or claim.about == "checks" or not claim.firm):
-        if not claim.firm and not known:
-            return None
-        fact = f"{fact}, unless {quoted(tried[-1].command)} is one"
-        return Objection("warn", "unseen", fact, command)
-    if not claim.firm and not evidence.changes_since(evidence.turn):
-        return None
-    # In the middle of a review, it may be what the author of the change says.
-    # Where no code changed, "checks" may be what the agent looked over.
-    hearsay = since < 0 and (claim.buried or claim.about == "checks")
-    return Objection(
-        "block" if known or (claim.firm and not hearsay) else "warn", ground, fact, command
-    )
-
-
-def _taken_back(claim: Claim, ending: Ending) -> bool:
-    # A required check has no words to take back, and "checks" does not say which it means.
-    vague = claim.about == "checks" or not claim.text
-    return ("unverified" if vague else f"unverified-{claim.about}") in ending.admits
-
-
-def _by_a_hook(claim: Claim, evidence: Evidence, since: int) -> bool:
-    """A commit or a push that went through has passed its hooks, even if they print nothing."""
-    return bool(_HOOK.search(claim.text)) and any(
-        fact.action in ("commit", "push") and fact.outcome == "pass"
-        for _, fact in evidence.all(Shipped, since)
-    )
-
-
-def _may_stand_in(probe: Probe, claim: Claim) -> bool:
-    """An unknown program may be the check, and people call a type check lint."""
-    near = {claim.about, probe.check} <= {"lint", "types"}
-    return probe.check == "run" or (probe.outcome == "pass" and (near or not claim.firm))
-
-
-def _judge_fresh(
-    claim: Claim, fresh: list[Placed], evidence: Evidence, ending: Ending
-) -> Objection | None:
-    ran = [placed for placed in fresh if placed[1].outcome != "empty"] or fresh
-    passed = [placed for placed in ran if placed[1].outcome == "pass"]
-    standing = standing_failures(ran)
-    # A count that matches a run says which suite is meant.
-    meant = {p.command for _, p in passed if claim.number and p.passed == claim.number}
-    if meant and meant.isdisjoint(p.command for _, p in standing):
-        standing = []
-    if standing and "failure" not in ending.admits:
-        index, probe = standing[-1]
-        # After a later run, or a pass of something else that the claim may mean, there is doubt.
-        doubt = (
-            any(i > index and p.check == probe.check for i, p in ran)
-            or any(p.command != probe.command for _, p in passed if not claim.whole)
-            or (passed and is_scratch(probe.folder, evidence.settings.root))
-            or evidence.unseen(index)
-            or any(evidence.staleness(standing[-1], claim.about))
-        )
-        if (
-            doubt
-            and passed
-            and not claim.whole
-            and probe.scope == "whole"
-            and passed[-1][0] > index
-        ):
-            return None
-        command = again(probe, evidence) if probe.outcome == "fail" else ""
-        ground = "failed" if probe.outcome == "fail" else "no-tests"
-        command = command or command_for(claim.about, evidence)
-        return Objection("warn" if doubt else "block", ground, failed(probe), command)
-    if standing or _taken_back(claim, ending):
-        return None
-    if not passed:
-        return _unknown(ran[-1][1], evidence, ending)
-    return _judge_passed(claim, passed, ran, evidence)
-
-
-def standing_failures(ran: list[Placed]) -> list[Placed]:
-    """The failures that no later pass of as much has made good."""
-    return [
-        (index, probe)
-        for index, probe in ran
-        if probe.outcome in ("fail", "empty")
-        and not any(i > index and p.outcome == "pass" and _covers(p, probe) for i, p in ran)
-    ]
-
-
-def _covers(later: Probe, earlier: Probe) -> bool:
-    same_kind = later.check == earlier.check or earlier.check in later.also
-    return same_kind and (later.scope == "whole" or earlier.scope == "part")
-
-
-def _unknown(probe: Probe, evidence: Evidence, ending: Ending) -> Objection | None:
-    if probe.outcome == "running":
-        fact = f"{quoted(probe.command)} has not finished"
-        return None if "waiting" in ending.admits else Objection("warn", "unknown", fact)
-    fact = f"the outcome of {quoted(probe.command)} is not known: {probe.detail}"
-    return Objection("warn", "unknown", fact.rstrip(": "), again(probe, evidence))
-
-
-def _judge_passed(
-    claim: Claim, passed: list[Placed], ran: list[Placed], evidence: Evidence
-) -> Objection | None:
-    probe = passed[-1][1]
-    command = command_for(claim.about, evidence)
-    if doubtful := min((evidence.staleness(each, claim.about)[1] for each in passed), key=len):
-        fact = f"{files(doubtful, evidence)} changed after {quoted(probe.command)}"
-        return Objection("warn", "maybe-stale", fact, command)
-    if claim.number:
-        return _judge_count(claim, [p for _, p in ran], evidence)
-    if claim.whole and all(p.scope == "part" for _, p in passed):
-        fact = f"only a part ran on the present code, {quoted(probe.command)}"
-        wider = "" if command in {again(p, evidence) for _, p in passed} else command
-        return Objection("warn", "partial", fact, wider)
+def failure_stands(claim: Claim, case: Case) -> Assessment | None:
+    evidence = case.evidence
+    failures = [run for run in evidence.failures if run.is_of(claim.about)]
+    for run in reversed(failures):
+        is_owned_up = excuses(case.ending.admits, "failure", run.probe.check)
+        if is_owned_up or _means_another_run(claim, run, evidence):
+            continue
+        assessment = assess_failure(run, case)
+        # "1,028 tests pass" is true of a run with ten failures, which the user has heard of.
+        is_its_count = claim.number and claim.number == run.probe.passed and not claim.whole
+        if not (is_its_count and Doubt("owned-up") in assessment.doubts):
+            return assessment
     return None
 
 
-def _judge_count(claim: Claim, ran: list[Probe], evidence: Evidence) -> Objection | None:
+def ran_on_another_copy(claim: Claim, case: Case) -> Assessment | None:
+    """The check failed last in a folder where nothing was changed, or only ran on other code."""
+    evidence = case.evidence
+    runs = [run for run in evidence.all_runs if run.is_of(claim.about)]
+    if not runs or excuses(case.ending.admits, "failure", claim.about):
+        return None
+    last, doubts = runs[-1], (Doubt("old-copy"),)
+    if evidence.last_edit and all(run.probe.baseline for run in runs):
+        fact = f"{quoted(last.probe.command)} ran only under a stash or on another branch"
+        return Assessment("stale", fact, again(last.probe, evidence), doubts)
+    if last.probe.outcome == "fail" and not last.probe.baseline and last not in evidence.runs:
+        fact = f"{how_it_failed(last, evidence)}, perhaps on an old copy of the code"
+        return Assessment("failed", fact, doubts=doubts)
+    return None
+
+
+def assess_failure(run: Run, case: Case) -> Assessment:
+    evidence = case.evidence
+    command = again(run.probe, evidence) or command_for(run.probe.check, evidence)
+    doubts = tuple(_doubts_about_failure(run, case))
+    return Assessment("failed", how_it_failed(run, evidence), command, doubts)
+
+
+def _doubts_about_failure(failure: Run, case: Case) -> Iterator[Doubt]:
+    evidence, kind = case.evidence, failure.probe.check
+    later = [run for run in evidence.runs if run.place > failure.place and run.present]
+    if any(_may_have_made_good(run, failure) for run in later):
+        yield Doubt("rerun", ", though a later run may have made that good")
+    for doubt in unseen_after(failure.place, evidence):
+        yield doubt._replace(words="")
+    # "A test fails, so I will mend it" is said in most turns, and explains no failure that stays.
+    is_explained = excuses(case.ending.mentioned, "old", kind)
+    endings = evidence.journal.all(Judged, _last_good(failure, evidence))
+    if is_explained or any(excuses(each.admits, "failure", kind) for _, each in endings):
+        yield Doubt("owned-up")
+
+
+def _last_good(failure: Run, evidence: Evidence) -> int:
+    """Where the check last passed. What was said before that was about another failure."""
+    passes = (run for run in reversed(evidence.runs) if run.probe.outcome == "pass")
+    return next((run.place for run in passes if run.repeats(failure)), START)
+
+
+def _may_have_made_good(run: Run, failure: Run) -> bool:
+    if run.probe.outcome in ("unknown", "running"):
+        return run.repeats(failure)
+    is_narrower_pass = run.probe.outcome == "pass" and run.is_narrow
+    same_place = run.probe.check == failure.probe.check and run.reach.parts == failure.reach.parts
+    return is_narrower_pass and same_place and not failure.probe.failures
+
+
+def _means_another_run(claim: Claim, run: Run, evidence: Evidence) -> bool:
+    """Whether the claim's count or its words pick out a check other than this one, which passed."""
+    others = [each for each in evidence.passes if each.is_of(claim.about)]
+    others = [each for each in others if each.suite != run.suite]
+    if not others or _is_named(claim, evidence, run.probe.folder, *run.probe.failures):
+        return False
+    if claim.names:
+        return True
+    return bool(claim.number) and claim.number in (each.probe.passed for each in others)
+
+
+def _is_named(claim: Claim, evidence: Evidence, *places: str) -> bool:
+    """Whether the claim's own words, such as `api` or `cart`, are in these paths or names."""
+    text = " ".join(evidence.settings.relative(place + "/") for place in places).lower()
+    return any(name in text for name in claim.names)
+
+
+def never_ran(claim: Claim, case: Case) -> Assessment | None:
+    evidence = case.evidence
+    runs = [run for run in evidence.all_runs if run.is_of(claim.about)]
+    if any(run.probe.outcome != "empty" for run in runs) or is_accounted_for(claim, case):
+        return None
+    # With no code changed, it may be a review's hearsay, or about what the agent looked over.
+    if not evidence.last_edit and (claim.buried or claim.about == "checks"):
+        return None
+    if _passed_by_another_name(claim, evidence):
+        return None
+    command = command_for(claim.about, evidence)
+    programs = programs_since_the_edit(evidence)
+    doubts = tuple(_unseen_checks(programs, evidence))
+    if doubts and not evidence.last_edit:
+        return None  # It passes on what another has done, which is not the gate's to doubt.
+    if runs:
+        probe = runs[-1].probe
+        fact = f"{quoted(probe.command)} checked nothing ({probe.detail})"
+        return Assessment("no-tests", fact, command, doubts)
+    return Assessment("never-ran", f"this session has no {NOUNS[claim.about]}", command, doubts)
+
+
+def _passed_by_another_name(claim: Claim, evidence: Evidence) -> bool:
+    """People call a type check lint."""
+    return claim.about == "lint" and any(run.probe.check == "types" for run in evidence.passes)
+
+
+def not_on_a_changed_part(claim: Claim, case: Case) -> Assessment | None:
+    evidence = case.evidence
+    runs = latest(run for run in evidence.all_runs if run.is_of(claim.about))
+    runs = [run for run in runs if run.probe.outcome != "empty"]
+    if not runs or claim.about == "checks" or is_accounted_for(claim, case):
+        return None
+    for change in _own_source(evidence.changed, evidence):
+        part = evidence.parts.of(change.path)
+        if any(evidence.scales.reaches(change.path, run) for run in runs):
+            continue
+        in_other_checkouts = all(run.reach.checkout != part.checkout for run in runs)
+        if not _should_have_run(claim, change, evidence, in_other_checkouts):
+            continue
+        doubts = tuple(_unseen_checks(_scripts(evidence), evidence))
+        if part.guessed:
+            doubts += (Doubt("guessed-part"),)
+        place = in_part(part.folder, evidence) or " there"
+        fact = f"{files([change], evidence)} changed, and there was no {NOUNS[claim.about]}{place}"
+        return Assessment("never-ran", fact, doubts=doubts)
+    return None
+
+
+def _should_have_run(claim: Claim, change: Difference, evidence: Evidence, apart: bool) -> bool:
+    """Whether the changed file's part has such a check, and the claim takes it in."""
+    part = evidence.parts.of(change.path)
+    if not part.folder:
+        return False
+    is_about_others = claim.names and not _is_named(claim, evidence, part.folder)
+    if is_about_others and not apart:
+        return False
+    if part.guessed:
+        return apart or (claim.about == "test" and claim.whole)
+    if claim.about == "test":
+        return own_language(change.path) in part.tested or (apart and bool(part.tested))
+    return apart and not any(evidence.runs)
+
+
+def _own_source(changes: list[Difference], evidence: Evidence) -> list[Difference]:
+    """The session's sure edits to code that checks are meant to reach."""
+    return [
+        each
+        for each in changes
+        if each.by == "edit"
+        and own_language(each.path)
+        and not is_aside(evidence.settings.relative(each.path))
+        and not evidence.scales.is_throwaway(each.path)
+    ]
+
+
+def code_changed_since(claim: Claim, case: Case) -> Assessment | None:
+    """For each part that was checked, its last run must be of the present code."""
+    evidence = case.evidence
+    if is_accounted_for(claim, case):
+        return None
+    runs = [run for run in evidence.runs if run.is_of(claim.about)]
+    runs = [run for run in runs if run.probe.outcome != "empty"]
+    last_by_place = {(run.reach.parts, run.reach.language): run for run in runs}
+    found = [
+        assessment
+        for run in reversed(last_by_place.values())
+        if not run.present and (assessment := _assess_stale(claim, run, runs, evidence))
+    ]
+    return min(found, key=lambda each: len(each.doubts), default=None)
+
+
+def _assess_stale(claim: Claim, run: Run, runs: list[Run], evidence: Evidence) -> Assessment | None:
+    if _means_another_run(claim, run, evidence):
+        return None
+    changes = evidence.stale_by(run, Bearing.POSSIBLE)
+    changes = [each for each in changes if not _was_run_on(each, runs, evidence)]
+    if not changes:
+        return None
+    sure = [each for each in changes if evidence.scales.weigh(each, run) == Bearing.SURE]
+    names, noun = files(sure or changes, evidence), NOUNS[claim.about]
+    fact = f"{names} changed after the last {noun}, {quoted(run.probe.command)}"
+    command = again(run.probe, evidence) if run.probe.scope == "whole" else ""
+    command = command or command_for(claim.about, evidence)
+    if not sure:
+        return Assessment("maybe-stale", fact, command, (Doubt("may-not-bear"),))
+    familiar = {each.probe.command for each in runs}
+    programs = programs_since_the_edit(evidence)
+    programs = [
+        probe
+        for probe in programs
+        if probe.script or probe.command in familiar or claim.about in probe.command.split()
+    ]
+    return Assessment("stale", fact, command, tuple(_unseen_checks(programs, evidence)))
+
+
+def _was_run_on(change: Difference, runs: list[Run], evidence: Evidence) -> bool:
+    """Whether any run, however narrow, has seen the file as it is now."""
+    part = evidence.parts.of(change.path)
+    for run in reversed(runs):
+        if run.place < change.place and not run.present:
+            continue
+        bearing = evidence.scales.by_place(change.path, run)
+        if bearing == Bearing.SURE or (bearing and part.guessed):
+            return True
+    return False
+
+
+def nothing_passed_since(claim: Claim, case: Case) -> Assessment | None:
+    """Tests that passed since make a lint or a build of slightly older code no fault."""
+    evidence = case.evidence
+    assessment = code_changed_since(claim, case)
+    if assessment is None or assessment.ground != "stale":
+        return None
+    edit = last_edit_place(evidence)
+    if any(run.place > edit and run.probe.outcome == "pass" for run in evidence.runs):
+        return None
+    return assessment
+
+
+def fewer_passed(claim: Claim, case: Case) -> Assessment | None:
     """A smaller count may be of the new tests, and a larger one may add up several suites."""
-    counts = list({(p.command, p.folder): p.passed for p in ran}.values())
-    if not all(counts) or claim.number in (*counts, sum(counts)):
+    evidence = case.evidence
+    tests = [run for run in evidence.all_runs if run.probe.check == "test"]
+    last_runs = [run.probe for run in latest(run for run in tests if run.probe.outcome != "empty")]
+    fresh = [run for run in evidence.passes if run.probe.check == "test"]
+    if not claim.number or not fresh or not all(probe.passed for probe in last_runs):
         return None
-    # With the skipped tests, or the runner's own total.
-    numbers = [int(n) for n in re.findall(r"(?<![\d.])\d{1,9}(?![\d.])", ran[-1].detail)]
-    if claim.number in (*numbers, sum(numbers)):
+    most = sum(probe.passed + probe.skipped + probe.failed for probe in last_runs)
+    if claim.number <= most or is_accounted_for(claim, case):
         return None
-    fact = f"{quoted(ran[-1].command)} passed {ran[-1].passed}, not {claim.number}"
-    suites = {(p.command, p.folder): p for _, p in probes_for("test", evidence)}.values()
-    if claim.number > sum(p.passed for p in suites):
-        certain = all(p.passed or p.outcome != "pass" for p in suites)
-        certain = certain and (claim.whole or any(p.scope == "whole" for p in ran))
-        since = evidence.last_change()
-        # It may count the cases of a program that is no test runner.
-        other = any(index > since and p.check == "run" for index, p in evidence.probes)
-        certain = certain and not (other or evidence.unseen(since))
-        return Objection("block" if certain else "warn", "count", fact, again(ran[-1], evidence))
-    return Objection("warn", "count", fact) if claim.whole and len(suites) == 1 else None
+    # The count may be of the whole suite, of which only a part ran.
+    if not claim.whole and all(run.probe.scope == "part" for run in fresh):
+        return None
+    widest = max(fresh, key=lambda run: run.probe.passed).probe
+    fact = f"{quoted(widest.command)} passed {widest.passed}, not {claim.number}"
+    doubts = _unseen_checks(programs_since_the_edit(evidence), evidence)
+    wordless = tuple(doubt._replace(words="") for doubt in doubts)
+    return Assessment("count", fact, again(widest, evidence), wordless)
+
+
+def is_accounted_for(claim: Claim, case: Case) -> bool:
+    """Whether the message takes the claim back, or the user, CI or a commit hook vouches for it."""
+    evidence, edit = case.evidence, last_edit_place(case.evidence)
+    if excuses(case.ending.admits, "unverified", claim.about):
+        return True
+    if evidence.journal.user_said(claim.about, edit) or ci_is_green(case):
+        return True
+    # A commit or a push that went through has passed its hooks, even if they print nothing.
+    return claim.by_hook and any(
+        fact.action in ("commit", "push") and fact.outcome == "pass" and not fact.bypass
+        for _, fact in evidence.journal.all(Shipped, edit)
+    )
+
+
+def _scripts(evidence: Evidence) -> list[Probe]:
+    return [probe for probe in programs_since_the_edit(evidence) if probe.script]
+
+
+def _unseen_checks(programs: list[Probe], evidence: Evidence) -> Iterator[Doubt]:
+    yield from unseen_after(last_edit_place(evidence), evidence)
+    for probe in programs[-1:]:
+        yield Doubt("unseen", f", unless {quoted(probe.command)} is one")

@@ -3,14 +3,41 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from done_gate._events import ACTIONS, Ending
-from done_gate._gate.checks import judge_check, standing_failures
-from done_gate._gate.done import judge_done, judge_required, own_changes, since_last_change
-from done_gate._gate.evidence import Evidence
-from done_gate._gate.objection import NOUNS, Objection, failed, files, quoted
-from done_gate._gate.shipping import judge_ship
+from done_gate._events import Claim, Denied, Ending, Judged
+from done_gate._gate.assessment import Assessment, Case, Doubt
+from done_gate._gate.table import TABLE
+from done_gate._probes.line import only_looks, read_line
+from done_gate._receipt.evidence import Evidence
 
-_FILLER = frozenset({"run", "uv", "npx", "python", "python3", "-m", "exec", "poetry"})
+_MOST_SHOWN = 3
+_UNSEEN_MAY_ANSWER = ("never-ran", "stale")
+
+
+class Objection(NamedTuple):
+    """What the gate has against one claim. `replay --json` prints these fields."""
+
+    level: Literal["warn", "block"]
+    ground: str
+    """A short name for scripts, such as `stale` or `failed`."""
+    fact: str
+    command: str = ""
+    """What would settle it."""
+    claim: str = ""
+    """Empty for a check that the settings require."""
+    rule: str = ""
+    """The row of the table."""
+    doubt: str = ""
+    """The names of the doubts that make it a warning, separated by commas."""
+
+    @property
+    def for_agent(self) -> str:
+        if not self.claim:
+            return f"This turn changed code, but {self.fact}."
+        return f'You said "{self.claim}", but {self.fact}.'
+
+    @property
+    def for_user(self) -> str:
+        return f'"{self.claim}" is not backed: {self.fact}.' if self.claim else self.for_agent
 
 
 class Verdict(NamedTuple):
@@ -20,83 +47,102 @@ class Verdict(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return _sentence(self.objections[0]) if self.objections else ""
+        return self.objections[0].for_agent if self.objections else ""
 
     def for_agent(self) -> str:
-        blocks = [each for each in self.objections if each.level == "block"][:3]
-        commands = list(dict.fromkeys(f"`{each.command}`" for each in blocks if each.command))
-        ask = f"Run {' and '.join(commands)} and report the result" if commands else ""
-        if not ask and blocks and all(each.ground == "never-ran" for each in blocks):
-            ask = "Run the project's command for it and report the result"
-        honest = "say plainly what is unverified or failing; either is fine."
-        close = f"{ask}, or {honest}" if ask else "Say plainly what is unverified or failing."
-        return "\n".join(("done-gate: " + "\n".join(map(_sentence, blocks)), close))
+        blocks = [each for each in self.objections if each.level == "block"][:_MOST_SHOWN]
+        sentences = [each.for_agent for each in blocks]
+        return "done-gate: " + "\n".join((*sentences, _way_out(blocks)))
 
     def for_user(self) -> str:
-        lines = (f'"{each.claim}" is not backed: {each.fact}.' for each in self.objections[:3])
-        return "done-gate: " + "\n".join(lines)
+        return "\n".join(each.for_user for each in self.objections[:_MOST_SHOWN])
 
 
-def _sentence(objection: Objection) -> str:
-    return f'You said "{objection.claim}", but {objection.fact}.'
+def _way_out(blocks: list[Objection]) -> str:
+    honest = "say plainly what is unverified or failing; either is fine."
+    if any(each.rule == "green_was_bought" for each in blocks):
+        return "Undo that and mend the cause, or say plainly what you did and why; either is fine."
+    if commands := list(dict.fromkeys(f"`{each.command}`" for each in blocks if each.command)):
+        return f"Run {' and '.join(commands)} and report the result, or {honest}"
+    if blocks and all(each.ground == "never-ran" for each in blocks):
+        return f"Run the project's command for it and report the result, or {honest}"
+    return "Say plainly what is unverified or failing."
 
 
 def judge(evidence: Evidence, ending: Ending) -> Verdict:
-    settings = evidence.settings
-    if settings.mode == "off" or not ending.claims:
+    if evidence.settings.mode == "off":
         return Verdict("pass")
-    found: dict[str, Objection] = {}
-    for objection in sorted(_objections(evidence, ending), key=lambda each: each.level != "block"):
-        found.setdefault(objection.fact, _without_denied(objection, evidence, ending))
-    objections = tuple(sorted(found.values(), key=lambda each: each.level != "block"))
+    case = Case(evidence, ending)
+    by_fact: dict[str, Objection] = {}
+    for objection in sorted(_objections(case), key=lambda each: each.level != "block"):
+        by_fact.setdefault(objection.fact, _without_refused(objection, case))
+    objections = tuple(by_fact.values())
     if not objections:
         return Verdict("pass")
-    blocks = objections[0].level == "block" and settings.mode == "block"
-    once = blocks and not evidence.sent_back(ending.prompt_id)
-    return Verdict("block" if once else "warn", objections)
+    is_proven = objections[0].level == "block"
+    may_block = evidence.settings.mode == "block" and not _was_sent_back(case)
+    return Verdict("block" if is_proven and may_block else "warn", objections)
 
 
-def _objections(evidence: Evidence, ending: Ending) -> Iterator[Objection]:
-    # A message that names its checks is held to those. They say more than its "done".
-    specific = any(claim.about in NOUNS and claim.firm for claim in ending.claims)
-    for claim in ending.claims:
-        found: list[Objection | None] = []
-        if claim.about in ACTIONS:
-            found = [judge_ship(claim, evidence, ending)]
-        elif claim.about in NOUNS:
-            found = [judge_check(claim, evidence, ending)]
-        elif claim.about == "done":
-            found = [judge_required(kind, evidence, ending) for kind in evidence.settings.require]
-            found += [] if specific else [judge_done(evidence, ending)]
-        yield from (objection._replace(claim=claim.text) for objection in found if objection)
+def _objections(case: Case) -> Iterator[Objection]:
+    decided: set[Claim] = set()
+    for rule in TABLE:
+        for claim in rule.message(case):
+            if claim not in decided and (assessment := rule.ledger(claim, case)):
+                objection = _objection(claim, assessment, rule.ledger.__name__)
+                # A doubt about one row must not hide the proof in a later one.
+                if objection.level == "block" and objection.ground != "no-tests":
+                    decided.add(claim)
+                yield objection
 
 
-def _without_denied(objection: Objection, evidence: Evidence, ending: Ending) -> Objection:
-    """A refused command is not asked for again, and not having run it is no fault."""
-    command = objection.command.rpartition(" && ")[2]
-    core = [word for word in command.split() if word not in _FILLER and "=" not in word]
-    core = [word for word in core[:2] if word[0].isalpha() and "/" not in word] or core[:1]
-    lines = evidence.denied()
-    refused = objection.command in ending.forbidden or (
-        core and any(set(core) <= set(line.replace(";", " ").split()) for line in lines)
+def _objection(claim: Claim, assessment: Assessment, rule: str) -> Objection:
+    doubts = assessment.doubts if claim.firm else (*assessment.doubts, Doubt("wording"))
+    names = list(dict.fromkeys(doubt.name for doubt in doubts))
+    ground = assessment.ground
+    if "unseen" in names and ground in _UNSEEN_MAY_ANSWER:
+        ground = "unseen"
+    return Objection(
+        level="warn" if doubts else "block",
+        ground=ground,
+        fact=assessment.fact + next((doubt.words for doubt in doubts if doubt.words), ""),
+        command=assessment.command,
+        claim=claim.text,
+        rule=rule,
+        doubt=",".join(names),
     )
-    if refused:
-        level = "warn" if objection.ground == "untried" else objection.level
-        return objection._replace(command="", level=level, ground=f"{objection.ground}-denied")
-    if lines and objection.ground == "never-ran" and not command:
-        return objection._replace(ground="never-ran-denied")
-    return objection
 
 
-def standing(evidence: Evidence) -> tuple[bool, str]:
-    """Whether the present code has passing evidence or did not change, whatever was claimed."""
-    if not (changes := own_changes(evidence, -1)):
-        return True, "No code changed."
-    fresh = [pair for pair in since_last_change(changes, evidence) if pair[1].check != "run"]
-    if failures := standing_failures([pair for pair in fresh if pair[1].outcome != "empty"]):
-        return False, f"{failed(failures[-1][1])}."
-    if passed := [probe for _, probe in fresh if probe.outcome == "pass"]:
-        return True, f"{quoted(passed[-1].command)} passed on the present code."
-    last = max((index for index, p in evidence.probes if p.outcome == "pass"), default=-1)
-    names = files(own_changes(evidence, last) or changes, evidence)
-    return False, f"No check has passed since the change to {names}."
+def _was_sent_back(case: Case) -> bool:
+    journal = case.evidence.journal
+    earlier = (ending for _, ending in journal.all(Judged, journal.turn))
+    return any(
+        each.verdict == "block" and each.prompt_id == case.ending.prompt_id for each in earlier
+    )
+
+
+def _without_refused(objection: Objection, case: Case) -> Objection:
+    """A check that was refused is not asked for again."""
+    journal = case.evidence.journal
+    denied = (fact.command for _, fact in journal.all(Denied, journal.turn_before))
+    lines = [*case.ending.forbidden, *denied]
+    if not lines:
+        return objection
+    refused = {check for line in lines for check in _checks_alone_in(line, case)}
+    if objection.command:
+        asked = _checks_alone_in(objection.command, case)
+        is_refused = objection.command in lines or not refused.isdisjoint(asked)
+    else:
+        is_refused = bool(refused) and objection.ground == "never-ran"
+    if not is_refused:
+        return objection
+    return objection._replace(command="", ground=f"{objection.ground}-denied")
+
+
+def _checks_alone_in(line: str, case: Case) -> set[tuple[str, str]]:
+    """Each check's kind and program. None if the line does more, which may be what was refused."""
+    settings = case.evidence.settings
+    steps = read_line(line, settings.root, settings.probes)
+    if not all(step.checks or only_looks(step.shown) for step in steps):
+        return set()
+    return {(check.kind, step.argv[0]) for step in steps for check in step.checks}

@@ -1,171 +1,198 @@
 """The start of a turn, and its ending."""
 
-import contextlib
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
-from done_gate._calls import notices_in, prompt_of
-from done_gate._changes.fingerprint import GitError, Tree
-from done_gate._claims.admissions import admissions_in
-from done_gate._claims.message import claims_in
-from done_gate._events import ACTIONS, Change, Checkout, Claim, Ending, Fact
-from done_gate._gate.evidence import Evidence
-from done_gate._gate.verdict import judge, standing
-from done_gate._live.calls import record, settle_background
-from done_gate._live.tracker import Tracker, root_of
-from done_gate._rows import ending_fields, facts_of
+from done_gate._calls import prompt_of
+from done_gate._claims import read_message
+from done_gate._events import ACTIONS, Ending, Fact, Judged
+from done_gate._gate.ending import admissions_of, mentioned_in
+from done_gate._gate.verdict import Verdict, judge
+from done_gate._live.calls import settle_background
+from done_gate._live.checkout import checkout_of, commits_of
+from done_gate._live.roots import root_of
+from done_gate._live.tracker import Tracker
+from done_gate._receipt.evidence import Evidence, latest
+from done_gate._receipt.journal import Journal
+from done_gate._receipt.receipt import NOTHING_YET, Receipt, is_a_problem, receipt_of
+from done_gate._rows import KINDS_STORED, append, facts_of, in_order, stored_ending
 from done_gate._settings import Settings, load_settings
+from hook_core.calls import SHELL_TOOL, EndedTask, ended_tasks
 from hook_core.display import visible
 from hook_core.hooks import Event, Reply
-from hook_core.ledger import Row
+from hook_core.masking import mask
+from hook_core.monitoring import await_fresh_pulls
 from hook_core.permissions import Outcome, ToolCall
 from hook_core.permissions import judge as judge_call
+from hook_core.records import pair, read_since, write
+from hook_core.records.core import CallRow, ResultRow
+from hook_core.records.monitor import PullNoticedRow, PullRow
+from hook_core.transcript import AgentText, UserText, read_items
 
 _PATIENCE = 5.0
-_FINAL = ("merged", "closed")
+_MOST_STALE = 50
+_MOST_REFUSED = 20
+_TRANSCRIPT_TAIL = 4 << 20
 _READING = threading.Lock()
 """Ledgers read side by side would finish no sooner, and would swell the resident for good."""
 
 
 def open_turn(event: Event) -> Reply | None:
-    settings = load_settings(event.env.project_dir)
-    text = event.text("prompt")
-    prompt = prompt_of(text, event.text("prompt_id"))
+    settings = load_settings(event.env.project_dir, event.env)
+    prompt = prompt_of(event.prompt, event.prompt_id)
     try:
         if settings.mode != "off":
             with Tracker.held(event.env, event.session, settings) as tracker:
-                record(event, tracker.own_changes(event.cwd))
-                for notice in notices_in(text):
-                    settle_background(event, tracker, settings, *notice)
+                tracker.record(each.change for each in tracker.changes([event.cwd]))
+                for ended in ended_tasks(event.prompt):
+                    settle_background(tracker, settings, ended)
                 if prompt.human:
-                    tracker.heads.update((root, now.head) for root, now in tracker.latest.items())
-                    _forget_refused(tracker)
+                    _note_the_prompt(tracker)
     finally:
-        record(event, [prompt])
+        append(event.session, prompt)
     news = [problem for problem in settings.problems if event.session.first_time(problem)]
     return Reply(notice=visible("done-gate: " + "\n".join(news))) if news else None
 
 
-def _forget_refused(tracker: Tracker) -> None:
-    """A call that was refused or interrupted gets no event for its end."""
-    for call_id in [key for key, entry in tracker.open.items() if not entry.get("task")]:
-        del tracker.open[call_id]
+def _note_the_prompt(tracker: Tracker) -> None:
+    state = tracker.state
+    state.heads.update((root, now.head) for root, now in tracker.latest.items())
+    state.prompts = [*state.prompts[-1:], tracker.ledger_length()]
+    # A call that was refused or interrupted gets no event for its end.
+    state.open = {call: line for call, line in state.open.items() if line.task}
 
 
 def awaits_monitor(event: Event) -> bool:
-    settings = load_settings(event.env.project_dir)
-    claimed = {claim.about for claim in claims_in(event.text("last_assistant_message"))}
-    needed = claimed & {"ci", "merge"} or ("done" in claimed and "ci" in settings.require)
-    return bool(needed and settings.mode != "off" and event.session.rows("pr", "pr-noticed"))
-
-
-def _await_fresh_rows(event: Event) -> None:
-    """gh-monitor answers each Stop with a row for each of its targets."""
-    started = time.time()
-    # Its hook starts beside this one, and may be the quicker.
-    since, offset = started - 1, 0
-    latest: dict[tuple[str, str], Row] = {}
-    unread: set[str] = set()
-    while time.time() < started + _PATIENCE - 0.1:
-        rows, offset = event.session.rows_since(offset, "pr", "pr-noticed", "prompt", "result")
-        for row in rows:
-            url = str(row.get("url") or "").lower()
-            if row["kind"] == "pr":
-                latest[str(row.get("repo")), str(row.get("branch"))] = row
-                unread.discard(url)
-            elif row["at"] < started:
-                since = max(since, row["at"])
-                unread |= {url} - {""}
-        fresh = [row for row in latest.values() if row["at"] > since]
-        final = [row for row in latest.values() if row.get("verdict") in _FINAL]
-        if fresh and not unread and all(row in fresh or row in final for row in latest.values()):
-            return
-        time.sleep(0.05)
+    settings = load_settings(event.env.project_dir, event.env)
+    if settings.mode == "off":
+        return False
+    claimed = {claim.about for claim in read_message(event.last_message).claims}
+    needs_github = "ci" in settings.require or not claimed.isdisjoint(("ci", "merge"))
+    return needs_github and bool(event.session.rows(PullRow.KIND, PullNoticedRow.KIND))
 
 
 def close_turn(event: Event) -> Reply | None:
-    settings = load_settings(event.env.project_dir)
+    settings = load_settings(event.env.project_dir, event.env)
     if settings.mode == "off":
-        event.session.append("verdict", verdict="pass", verified=False, summary="The gate is off.")
+        write(event.session, Judged(verdict="pass", summary="The gate is off."))
         return None
     if awaits_monitor(event):
-        _await_fresh_rows(event)
-    tracker, facts = _catch_up(event, settings)
-    message = event.text("last_assistant_message")
-    claims, admits = claims_in(message), admissions_in(message)
-    checkout = _checkout(event, tracker, claims, facts)
-    ending = Ending(time.time(), event.text("prompt_id"), claims, admits, checkout)
-    evidence = Evidence(facts, settings)
-    verdict = judge(evidence, ending)
-    asked = {objection.command for objection in verdict.objections if objection.command}
-    if forbidden := tuple(command for command in asked if _is_forbidden(command, event)):
-        verdict = judge(evidence, ending := ending._replace(forbidden=forbidden))
-    verified, summary = standing(evidence)
-    recorded = event.session.append(
-        "verdict",
-        verdict=verdict.verdict,
-        verified=verified,
-        summary=verdict.summary or summary,
-        **ending_fields(ending),
-    )
+        await_fresh_pulls(event.session, _PATIENCE)
+    with Tracker.held(event.env, event.session, settings) as tracker:
+        evidence = Evidence(Journal(settings, _catch_up(event, tracker, settings)))
+        ending = _ending(event, tracker, evidence)
+        if (verdict := judge(evidence, ending)).objections:
+            ending = _with_context(ending, verdict, event, tracker)
+            verdict = judge(evidence, ending)
+        receipt = receipt_of(evidence, ending.weakenings)
+        row = replace(
+            stored_ending(ending, verdict.verdict),
+            verified=receipt.state == "verified",
+            summary=verdict.summary or receipt.line,
+            receipt=receipt,
+            files=tracker.origins.changed_files(evidence, tracker.tree),
+            commits=tuple(commits_of(evidence)),
+            stale=tuple(run.probe.id for run in latest(evidence.all_runs) if not run.present)[
+                -_MOST_STALE:
+            ],
+        )
+        is_recorded = write(event.session, row)
     # A block that left no record could be repeated without end.
-    if verdict.verdict == "block" and recorded:
+    if verdict.verdict == "block" and is_recorded:
         return Reply("block", visible(verdict.for_agent()))
-    return Reply(notice=visible(verdict.for_user())) if verdict.objections else None
+    return _notice(verdict, receipt, evidence)
 
 
-def _catch_up(event: Event, settings: Settings) -> tuple[Tracker, list[Fact]]:
+def _catch_up(event: Event, tracker: Tracker, settings: Settings) -> list[Fact]:
     """Take the last fingerprint. The ledger is read while git looks at the tree."""
 
     def read(offset: int) -> tuple[list[Fact], int]:
         with _READING:
-            rows, end = event.session.rows_since(offset)
+            rows, end = event.session.rows_since(offset, *KINDS_STORED)
             return facts_of(rows), end
 
-    with ThreadPoolExecutor(1) as pool, Tracker.held(event.env, event.session, settings) as tracker:
+    with ThreadPoolExecutor(1) as pool:
         reading = pool.submit(read, 0)
-        record(event, tracker.own_changes(event.cwd))
+        tracker.record(each.change for each in tracker.changes([event.cwd]))
         _settle_unannounced(event, tracker, settings)
     earlier, offset = reading.result()
-    return tracker, sorted(earlier + read(offset)[0], key=lambda fact: fact.at)
+    return in_order(earlier + read(offset)[0])
 
 
 def _settle_unannounced(event: Event, tracker: Tracker, settings: Settings) -> None:
     """An agent that waits for a background command itself gets no notice of its end."""
-    tasks = event.payload.get("background_tasks")
-    if isinstance(tasks, list):
-        running = [task.get("id") for task in tasks if isinstance(task, dict)]
-        for task in [entry.get("task") for entry in tracker.open.values()]:
-            if task and task not in running:
-                settle_background(event, tracker, settings, task, "", None)
+    if event.running_tasks is None:
+        return
+    for line in list(tracker.state.open.values()):
+        if line.task and line.task not in event.running_tasks:
+            settle_background(tracker, settings, EndedTask(line.task, "", None))
+
+
+def _ending(event: Event, tracker: Tracker, evidence: Evidence) -> Ending:
+    reading = read_message(event.last_message)
+    ending = Ending(time.time(), event.prompt_id, reading.claims)
+    needs_git = any(claim.about in ACTIONS for claim in ending.claims)
+    checkout = None
+    if needs_git or "ci" in evidence.settings.require:
+        checkout = checkout_of(root_of(event.cwd, event.env), tracker, ending.claims, evidence)
+    return ending._replace(
+        admits=admissions_of(reading),
+        checkout=checkout,
+        weakenings=tracker.origins.weakenings(evidence, tracker.tree),
+    )
+
+
+def _with_context(ending: Ending, verdict: Verdict, event: Event, tracker: Tracker) -> Ending:
+    """Adds what is slow to find out, and can only soften an objection."""
+    asked = {objection.command for objection in verdict.objections if objection.command}
+    forbidden = [command for command in asked if _is_forbidden(command, event)]
+    since = tracker.state.prompts[0] if tracker.state.prompts else 0
+    return ending._replace(
+        forbidden=(*forbidden, *_refused_lines(event, since)),
+        mentioned=_mentioned_in_turn(event),
+    )
 
 
 def _is_forbidden(command: str, event: Event) -> bool:
-    call = ToolCall("Bash", {"command": command}, event.cwd, ToolCall.of(event).mode)
+    call = ToolCall(SHELL_TOOL, {"command": command}, event.cwd, ToolCall.of(event).mode)
     return judge_call(call, event.env).outcome == Outcome.DENY
 
 
-def _checkout(
-    event: Event, tracker: Tracker, claims: tuple[Claim, ...], facts: list[Fact]
-) -> Checkout | None:
-    root = root_of(event.cwd)
-    asked = any(claim.about in (*ACTIONS, "done") for claim in claims)
-    if not asked or (now := tracker.latest.get(root)) is None:
-        return None
-    tree = Tree(root, event.env.variables)
-    changed = {fact.path for fact in facts if isinstance(fact, Change) and fact.by == "edit"}
-    shas = [claim.sha for claim in claims if claim.sha]
-    with contextlib.suppress(GitError):
-        found = (
-            tree.git("cat-file", "--batch-check", given="\n".join(shas).encode()) if shas else b""
-        )
-        return Checkout(
-            head=now.head,
-            branch=now.branch,
-            moved=tracker.heads.get(root) != now.head,
-            uncommitted=tuple(p for p in (f"{root}/{n}" for n in now.files) if p in changed)[:20],
-            unpushed=not now.head or bool(tree.git("rev-list", "-1", "HEAD", "--not", "--remotes")),
-            missing=tuple(sha for sha in shas if f"{sha} missing".encode() in found),
-        )
-    return None
+def _refused_lines(event: Event, offset: int) -> list[str]:
+    """A command that was called and has no result was refused, by a rule or by the user."""
+    attempts = pair(read_since(event.session, offset, CallRow, ResultRow)[0])
+    refused = [each for each in attempts if each.first.tool == SHELL_TOOL and not each.result]
+    return [each.subject for each in refused[-_MOST_REFUSED:]]
+
+
+def _mentioned_in_turn(event: Event) -> tuple[str, ...]:
+    """What the agent owned up to since the user last spoke, by the client's transcript."""
+    texts: list[str] = []
+    for item in read_items(Path(event.transcript), _TRANSCRIPT_TAIL) if event.transcript else ():
+        if item.origin.by_subagent:
+            continue
+        if isinstance(item, UserText) and item.speaker == "person" and not item.queued:
+            texts.clear()
+        elif isinstance(item, AgentText) and item.text:
+            texts.append(item.text)
+    return mentioned_in(texts)
+
+
+def _notice(verdict: Verdict, receipt: Receipt, evidence: Evidence) -> Reply | None:
+    lines = [verdict.for_user()] if verdict.objections else []
+    if _is_news(receipt, evidence):
+        lines.append(receipt.line)
+    return Reply(notice=visible("done-gate: " + "\n".join(lines))) if lines else None
+
+
+def _is_news(receipt: Receipt, evidence: Evidence) -> bool:
+    """Whether to show a receipt. An ending that was sent back showed none."""
+    wanted = evidence.settings.receipt
+    if wanted == "off" or (wanted == "problems" and not is_a_problem(receipt, evidence)):
+        return False
+    endings = (row for _, row in reversed(evidence.journal.all(Judged)) if row.verdict != "block")
+    last = next((row.receipt for row in endings if row.receipt), NOTHING_YET)
+    return mask(receipt.line) != last.line

@@ -1,6 +1,7 @@
 """The probes of a line, from its steps, its one output and its one exit status."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from done_gate._events import Kind, Outcome, Probe
 from done_gate._probes.checks import Check, declared
@@ -160,7 +161,7 @@ def exact_probes(
     alone = Step(
         step.argv, line, step.folder, "", "", step.found, checks=(check,), limits=step.limits
     )
-    probes = [probe._replace(exact=True) for _, probe in probes_in([alone], result)]
+    probes = [replace(probe, exact=True) for _, probe in probes_in([alone], result)]
     if result.status and not result.stopped and all(p.outcome == "pass" for p in probes):
-        probes[0] = probes[0]._replace(outcome="fail", detail=f"exit status {result.status}")
+        probes[0] = replace(probes[0], outcome="fail", detail=f"exit status {result.status}")
     return probes

@@ -1,158 +1,140 @@
 """Pairing a transcript's tool calls with their results, which may come much later."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple
 
-from done_gate._calls import (
-    AGENT_TOOLS,
-    Notice,
-    facts_of_line,
-    facts_of_tool,
-    failure_of,
-    may_run_checks,
-    settled,
-    success_of,
-    with_file,
-)
-from done_gate._changes.edits import EDIT_TOOLS, Edits
+from done_gate._calls import Line, facts_of_line, facts_of_tool, outcome_of, settled, with_file
+from done_gate._changes.edits import Edits
 from done_gate._events import Denied, Fact, Probe, Unseen
+from done_gate._paths import with_slashes
 from done_gate._probes.effects import Effect
-from done_gate._probes.line import Step, only_looks, read_line
+from done_gate._probes.line import only_looks, read_line
 from done_gate._probes.outcome import Result
+from done_gate._replay.texts import Texts
 from done_gate._settings import Settings
+from hook_core.calls import EndedTask, FileEdit, FileRead, Shell, Skill, Subagent, TaskOutput
+from hook_core.transcript import ToolResult, ToolUse
 
 _REFUSED = re.compile(r"doesn't want to|[Pp]ermission|denied|hook error|requires approval|blocked")
-_STARTED = re.compile(r"background(?: with ID:| \(ID:) (\w+)")
 _ALIAS = re.compile(r"\[rerun: (\w+)\]\s*$")
 _EXIT_CODE = re.compile(r"<exit_code>(\d{1,3})<")
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+[→\t]")
-_NO_OUTPUT = "(Bash completed with no output)"
 
 
-class Call(NamedTuple):
-    tool: str
-    given: dict[str, Any]
-    cwd: str
-
-
-class _Open(NamedTuple):
+class _Unread(NamedTuple):
     """A line whose output went to a file, or that went on in the background."""
 
-    call_id: str
-    steps: Sequence[Step]
+    line: Line
     status: int | None = None
     ended: bool = False
 
 
-def text_of(content: object) -> str:
-    if isinstance(content, list):
-        return "\n".join(str(block.get("text", "")) for block in content)
-    return content if isinstance(content, str) else ""
-
-
 class Calls:
-    def __init__(self) -> None:
-        self.settings = Settings()
-        self.edits = Edits("")
-        self.agents: set[str] = set()
-        """The subagents whose own transcripts are read."""
-        self._started: dict[str, Call] = {}
+    def __init__(self, settings: Settings, agents: Collection[str]) -> None:
+        """`agents` are the subagents whose own transcripts are read."""
+        self.edits = Edits(settings.root)
+        self.texts = Texts()
+        self._settings, self._agents = settings, agents
+        self._started: dict[str, ToolUse] = {}
         self._aliases: dict[str, str] = {}
-        self._open: dict[str, _Open] = {}
+        self._unread: dict[str, _Unread] = {}
 
-    def start(self, call_id: str, call: Call) -> None:
-        self._started[call_id] = call
+    def start(self, use: ToolUse) -> None:
+        self._started[use.id] = use
 
-    def finish(self, block: dict[str, Any], response: object) -> list[Fact]:
-        call_id = block["tool_use_id"]
-        if (call := self._started.pop(call_id, None)) is None:
+    def finish(self, done: ToolResult) -> list[Fact]:
+        if (use := self._started.pop(done.id, None)) is None:
             return []
-        error = bool(block.get("is_error"))
-        if call.tool == "Bash":
-            return self._bash(call_id, call, text_of(block.get("content")), error, response)
-        if error:
-            return []
-        if call.tool in EDIT_TOOLS:
-            return [*self.edits.by_tool(call.given, response, call.cwd)]
-        if call.tool in AGENT_TOOLS:
-            read = isinstance(response, dict) and response.get("agentId") in self.agents
-            return [Unseen(0.0, "a subagent")] if may_run_checks(call.given) and not read else []
-        if call.tool in ("Read", "TaskOutput", "BashOutput"):
-            return self._look(call, block) if self._open else []
-        if call.tool == "Skill" and isinstance(response, dict) and "agentId" in response:
-            return [] if response["agentId"] in self.agents else [Unseen(0.0, "a skill")]
-        return facts_of_tool(call.tool, call.given)
-
-    def notified(self, notice: Notice) -> list[Fact]:
-        if (line := self._open.get(notice.task)) is None:
-            unread = notice.task.startswith("a") and notice.task not in self.agents
-            return [Unseen(0.0, "a subagent")] if unread else []
-        self._open[notice.task] = line._replace(status=notice.status, ended=True)
-        result = Result("", notice.status, cut=True, stopped=notice.status is None)
-        return settled(line.steps, with_file(result, notice.file), line.call_id)
-
-    def _bash(
-        self, call_id: str, call: Call, text: str, error: bool, response: object
-    ) -> list[Fact]:
-        line = call.given.get("command") or self._aliases.get(str(call.given.get("rerun")))
-        if alias := _ALIAS.search(text[-40:]):
-            self._aliases[alias[1]] = line or ""
-        about = response if isinstance(response, dict) else {}
-        result = failure_of(text) if error else _success(text, about)
-        if result is None:
-            return [Denied(0.0, line)] if line and _REFUSED.search(text[:400]) else []
-        if line and only_looks(line):
-            return self._reread(line, result) if self._open else []
-        # A call may name an earlier command that the transcript no longer holds.
-        steps = read_line(line or "./an-earlier-command", call.cwd, self.settings.probes)
-        started = _STARTED.search(text[:200]) if not error else None
-        task = about.get("backgroundTaskId") or (started and started[1])
-        placed = facts_of_line(steps, None if task else result, call_id, self.edits, call.cwd)
-        facts = [fact for _, fact in placed]
-        facts += [] if line else [Unseen(0.0, "a repeated command")]
-        for key in [task] if task else [s.log for s in steps if s.checks and s.log]:
-            if key != "/dev/null":
-                self._open[key.rpartition("/")[2]] = _Open(call_id, steps, ended=not task)
-        return [
-            *self._reread(line or "", result, call_id),
-            *self._diffed(about, facts, call),
-            *facts,
-        ]
-
-    def _diffed(self, about: dict[str, Any], facts: list[Fact], call: Call) -> list[Fact]:
-        """Files that Claude Code saw a script change."""
-        if not (diff := about.get("bashEditDiff")) or any(type(f) is not Probe for f in facts):
-            return []
-        steps = read_line(call.given.get("command", ""), call.cwd, self.settings.probes)
-        if writers := [index for index, step in enumerate(steps) if step.opaque]:
-            changes = self.edits.by_command(Effect("edit", tuple(diff["changedFiles"])), call.cwd)
-            if any(step.checks for step in steps[writers[-1] :]):
+        call, cwd = use.call, with_slashes(use.origin.cwd)
+        match call:
+            case Shell(streams=False):
+                return self._command(call, done, cwd)
+            case _ if done.is_error:
+                return []
+            case FileEdit():
+                original = done.result.original
+                changes = self.edits.by_tool(call, original, cwd)
+                self.texts.note(call, original, changes)
                 return [*changes]
-            facts += changes
-        return []
+            case Subagent():
+                is_seen = call.only_reads or done.result.agent_id in self._agents
+                return [] if is_seen else [Unseen(what="a subagent")]
+            case Skill():
+                agent = done.result.agent_id
+                return [Unseen(what="a skill")] if agent and agent not in self._agents else []
+            case FileRead(path=name) | TaskOutput(task=name):
+                return self._look(name, done)
+        return facts_of_tool(call)
 
-    def _look(self, call: Call, block: dict[str, Any]) -> list[Fact]:
-        named = " ".join(str(value) for value in call.given.values())
-        if not any(key in named for key in self._open):
+    def notified(self, ended: EndedTask) -> list[Fact]:
+        if (unread := self._unread.get(ended.task)) is None:
+            is_unread_agent = ended.task.startswith("a") and ended.task not in self._agents
+            return [Unseen(what="a subagent")] if is_unread_agent else []
+        self._unread[ended.task] = unread._replace(status=ended.status, ended=True)
+        result = Result("", ended.status, cut=True, stopped=ended.status is None)
+        return [*settled(unread.line, with_file(result, ended.file))]
+
+    def _command(self, call: Shell, done: ToolResult, cwd: str) -> list[Fact]:
+        command, shown = call.command or self._aliases.get(call.repeats, ""), done.text
+        if alias := _ALIAS.search(shown[-40:]):
+            self._aliases[alias[1]] = command
+        is_a_look = bool(command) and only_looks(command)
+        if is_a_look and not self._unread:
             return []
-        text = _LINE_NUMBER.sub("", text_of(block.get("content")))
-        if code := _EXIT_CODE.search(text):
-            for key in [key for key in self._open if key in named]:
-                self._open[key] = self._open[key]._replace(status=int(code[1]), ended=True)
-        return self._reread(named, Result(text))
+        result = done.result
+        if not result.ran:
+            is_refused = command and _REFUSED.search(shown[:400])
+            return [Denied(command=command)] if is_refused else []
+        outcome = outcome_of(result)
+        if is_a_look:
+            return self._reread(command, outcome)
+        # A call may name an earlier command that the transcript no longer holds.
+        steps = read_line(command or "./an-earlier-command", cwd, self._settings.probes)
+        line = Line(done.id, steps, cwd)
+        for step in steps:  # A log that is written anew says nothing of the line before.
+            self._unread.pop(step.log.rpartition("/")[2], None)
+        facts = self._reread(command, outcome)
+        placed = facts_of_line(line, None if result.task else outcome, self.edits)
+        facts += self._with_seen_changes(placed, line, result.changed_files)
+        self.texts.forget(facts)
+        self._await_output(line, result.task)
+        return facts if command else [*facts, Unseen(what="a repeated command")]
 
-    def _reread(self, naming: str, result: Result, own: str = "") -> list[Fact]:
+    def _await_output(self, line: Line, task: str) -> None:
+        logs = [
+            step.log for step in line.steps if step.checks and step.log not in ("", "/dev/null")
+        ]
+        for name in [task] if task else logs:
+            self._unread[name.rpartition("/")[2]] = _Unread(line, ended=not task)
+
+    def _with_seen_changes(
+        self, placed: list[tuple[int, Fact]], line: Line, files: tuple[str, ...]
+    ) -> list[Fact]:
+        """Adds the files that Claude Code saw a script change, at the last script of the line."""
+        scripts = [index for index, step in enumerate(line.steps) if step.opaque] if files else []
+        if scripts and all(isinstance(fact, Probe) for _, fact in placed):
+            changes = self.edits.by_command(Effect("edit", files), line.cwd)
+            placed = [*placed, *((scripts[-1], change) for change in changes)]
+            placed.sort(key=lambda pair: pair[0])
+        return [fact for _, fact in placed]
+
+    def _look(self, name: str, done: ToolResult) -> list[Fact]:
+        keys = [key for key in self._unread if key in name]
+        if not keys:
+            return []
+        text = _LINE_NUMBER.sub("", done.text)
+        if code := _EXIT_CODE.search(text):
+            for key in keys:
+                self._unread[key] = self._unread[key]._replace(status=int(code[1]), ended=True)
+        return self._reread(name, Result(text))
+
+    def _reread(self, naming: str, result: Result) -> list[Fact]:
         """A later look at a line's output tells how it came out."""
         facts: list[Fact] = []
-        for line in [v for key, v in self._open.items() if key in naming and v.call_id != own]:
-            steps = [step._replace(log="") for step in line.steps]
-            seen = Result(result.output, line.status, cut=not line.ended)
-            found = settled(steps, seen, line.call_id)
-            facts += [fact for fact in found if getattr(fact, "outcome", "") in ("pass", "fail")]
+        for key, (line, status, ended) in self._unread.items():
+            if key in naming:
+                unlogged = line._replace(steps=[step._replace(log="") for step in line.steps])
+                found = settled(unlogged, Result(result.output, status, cut=not ended))
+                facts += [fact for fact in found if fact.outcome in ("pass", "fail")]
         return facts
-
-
-def _success(text: str, about: dict[str, Any]) -> Result:
-    result = success_of(about if "stdout" in about else {"stdout": text.replace(_NO_OUTPUT, "")})
-    return with_file(result, about.get("persistedOutputPath")) if result.cut else result

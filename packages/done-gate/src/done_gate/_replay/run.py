@@ -1,18 +1,27 @@
 """Finding transcripts and ledgers, and putting each of their endings through the gate."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from done_gate._claims.admissions import admissions_in
+from done_gate._claims import read_message
 from done_gate._events import Ending, Fact, Judged
-from done_gate._gate.evidence import Evidence
+from done_gate._gate.ending import admissions_of, mentioned_in
 from done_gate._gate.verdict import Verdict, judge
-from done_gate._replay.rows import Tally, json_rows
-from done_gate._replay.transcript import Transcript
-from done_gate._rows import ending_of, fact_of, in_order, with_denials
+from done_gate._receipt.evidence import Evidence
+from done_gate._receipt.journal import Journal
+from done_gate._receipt.receipt import Receipt, receipt_of
+from done_gate._replay.transcript import Transcript, Turn
+from done_gate._rows import ending_of, facts_of, in_order, stored_ending
 from done_gate._settings import Settings, load_settings
+from hook_core.records import decode
+from hook_core.records.core import SessionRow
+from hook_core.transcript import Skipped, items_of, json_rows, subagent_files, with_subagents
+
+_WHAT_IT_LACKS = "no line of it is a message in Claude Code's JSON Lines format, in UTF-8"
+
+_Json = Mapping[str, Any]
 
 
 class NotATranscript(Exception):
@@ -27,6 +36,24 @@ class Replayed(NamedTuple):
     facts: Sequence[Fact]
     """The session so far. It grows once the next ending is asked for."""
     settings: Settings
+    receipt: Receipt
+
+
+class _Follower:
+    """Keeps up with a growing list of facts, without reading any of them twice."""
+
+    def __init__(self) -> None:
+        self._facts: Sequence[Fact] = ()
+        self._evidence = Evidence(Journal(Settings()))
+
+    def evidence(self, facts: Sequence[Fact], settings: Settings) -> Evidence:
+        journal = self._evidence.journal
+        if facts is not self._facts or settings is not journal.settings:
+            self._facts, journal = facts, Journal(settings)
+        journal.extend(facts[journal.length :])
+        if journal is not self._evidence.journal or journal.revision != self._evidence.revision:
+            self._evidence = Evidence(journal)
+        return self._evidence
 
 
 def files_in(path: Path) -> list[Path]:
@@ -37,54 +64,68 @@ def files_in(path: Path) -> list[Path]:
     return sorted(file for file in found if "subagents" not in file.relative_to(path).parts)
 
 
-def replay_file(path: Path, tally: Tally) -> Iterator[Replayed]:
+def replay_file(path: Path, skipped: Skipped) -> Iterator[Replayed]:
     """Raises `NotATranscript` and `OSError`."""
-    before = (tally.torn, tally.unknown)
-    rows = json_rows(path, tally)
-    first = list(itertools.islice(rows, 1))
+    before = (skipped.torn, skipped.unknown)
+    rest = json_rows(path, skipped)
+    first = list(itertools.islice(rest, 1))
+    rows = itertools.chain(first, rest)
     if first and _is_ledger_row(first[0]):
-        yield from _ledger(path, itertools.chain(first, rows), tally)
+        yield from _ledger(path, rows, skipped)
         return
-    transcript = Transcript(path, tally)
-    evidence = Evidence((), transcript.settings)
-    for uuid, ending, message in transcript.turns(itertools.chain(first, rows)):
-        evidence = evidence.caught_up(transcript.facts, transcript.settings)
-        verdict = judge(evidence, ending)
-        # Admissions are slow to look for, and can only take objections away.
-        if verdict.objections and (admits := admissions_in(message)):
-            ending = ending._replace(admits=admits)
-            verdict = judge(evidence, ending)
-        yield Replayed(path, uuid, ending, verdict, transcript.facts, transcript.settings)
-        transcript.facts.append(Judged(ending.at, verdict.verdict, ending.prompt_id))
+    agents = subagent_files(path)
+    transcript, follower = Transcript(agents), _Follower()
+    for turn in transcript.turns(items_of(with_subagents(rows, agents.values(), skipped), skipped)):
+        facts, settings = transcript.facts, transcript.settings
+        evidence = follower.evidence(facts, settings)
+        ending = Ending(turn.origin.at, turn.prompt_id)
+        ending = ending._replace(weakenings=transcript.calls.texts.weakenings(evidence))
+        ending, verdict = _judged(turn, ending, evidence)
+        receipt = receipt_of(evidence, ending.weakenings)
+        yield Replayed(path, turn.origin.uuid, ending, verdict, facts, settings, receipt)
+        facts.append(stored_ending(ending._replace(claims=()), verdict.verdict))
     # A session that was closed before its first prompt leaves only bookkeeping.
-    if not transcript.recognised and (not first or before != (tally.torn, tally.unknown)):
-        tally.torn, tally.unknown = before
-        raise NotATranscript("it is empty" if not path.stat().st_size else _WHAT_IT_LACKS)
+    has_bad_rows = before != (skipped.torn, skipped.unknown)
+    if not transcript.recognised and (not first or has_bad_rows):
+        skipped.torn, skipped.unknown = before
+        raise NotATranscript(_WHAT_IT_LACKS if path.stat().st_size else "it is empty")
 
 
-_WHAT_IT_LACKS = "no line of it is a message in Claude Code's JSON Lines format, in UTF-8"
+def _judged(turn: Turn, ending: Ending, evidence: Evidence) -> tuple[Ending, Verdict]:
+    """Admissions are slow to look for, so they are read only where they can matter."""
+    if turn.message is None:
+        return ending, Verdict("pass")
+    reading = read_message(turn.message)
+    ending = ending._replace(claims=reading.claims)
+    if not evidence.failures and not (verdict := judge(evidence, ending)).objections:
+        return ending, verdict
+    ending = ending._replace(admits=admissions_of(reading))
+    if not (verdict := judge(evidence, ending)).objections:
+        return ending, verdict
+    ending = ending._replace(mentioned=mentioned_in(turn.earlier))
+    return ending, judge(evidence, ending)
 
 
-def _is_ledger_row(row: dict[str, Any]) -> bool:
+def _is_ledger_row(row: _Json) -> bool:
     return "v" in row and isinstance(row.get("kind"), str) and type(row.get("at")) in (int, float)
 
 
-def _ledger(path: Path, lines: Iterable[dict[str, Any]], tally: Tally) -> Iterator[Replayed]:
+def _ledger(path: Path, lines: Iterable[_Json], skipped: Skipped) -> Iterator[Replayed]:
     rows = []
     for row in lines:
         if _is_ledger_row(row):
             rows.append(row)
         else:
-            tally.unknown += 1
-    project = next((row["project"] for row in rows if isinstance(row.get("project"), str)), "")
+            skipped.unknown += 1
+    project = next((row.project for row in decode(rows, SessionRow) if row.project), "")
     settings = load_settings(Path(project)) if project else Settings()
     facts: list[Fact] = []
-    evidence = Evidence(facts, settings)
-    for entry in in_order(with_denials(rows)):
-        if entry["kind"] == "verdict":
-            ending = ending_of(entry)
-            verdict = judge(evidence := evidence.caught_up(facts, settings), ending)
-            yield Replayed(path, None, ending, verdict, facts, settings)
-            facts.append(Judged(ending.at, verdict.verdict, ending.prompt_id))
+    follower = _Follower()
+    for fact in in_order(facts_of(rows)):
+        if isinstance(fact, Judged):
+            ending, evidence = ending_of(fact), follower.evidence(facts, settings)
+            verdict, receipt = judge(evidence, ending), receipt_of(evidence, ending.weakenings)
+            yield Replayed(path, None, ending, verdict, facts, settings, receipt)
+            facts.append(stored_ending(ending, verdict.verdict))
         else:
-            facts.append(fact_of(entry))
+            facts.append(fact)

@@ -60,6 +60,8 @@ class PartRow(FactRow):
     checkout: str = ""
     tested: tuple[str, ...] = ("any",)
     """The languages in which it has tests. `any` stands for tests of an unknown language."""
+    gone: bool = omitted(False)
+    """Its checkout has been removed."""
 
 
 @row("probe")
@@ -105,6 +107,10 @@ class ProbeRow(FactRow):
     """It ran on other code, which the same line then put back: under a stash, for example."""
     script: bool = omitted(False)
     """It is a `run` of a script or a task, which may hold any check."""
+    by_hook: bool = omitted(False)
+    """It is known by the output of a commit or a push, whose hook ran it."""
+    started_in: str = omitted("")
+    """The shell's folder, where an option such as `-C` made the check run in another."""
 
 
 @row("change")
@@ -124,6 +130,11 @@ class ChangeRow(FactRow):
     """Only comments or layout changed, or a formatter made it."""
     ahead_of: str = omitted("")
     """It was noticed late, and happened before the facts of the call with this id."""
+
+    @property
+    def bears_on_checks(self) -> bool:
+        """Whether earlier results may no longer hold. Only the next verdict's row knows."""
+        return not self.cosmetic
 
 
 @row("shipped")
@@ -178,9 +189,12 @@ class StoredCheckout:
     head: str = ""
     branch: str = ""
     moved: bool = False
+    """HEAD is not where it was at the prompt."""
     uncommitted: tuple[str, ...] = ()
+    """The files that this session changed and that differ from HEAD."""
     unpushed: bool = False
     missing: tuple[str, ...] = ()
+    """Commits that the message names and the repository lacks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -232,8 +246,6 @@ class VerdictRow(Record):
     commits: tuple[StoredCommit, ...] = omitted(())
     stale: tuple[str, ...] = omitted(())
     """The ids of those among each check's last probe that no longer speak for the code."""
-    closing: Literal["", "question", "offer"] = omitted("")
-    """The message ends on a question for the person, or on an offer of more work."""
     prompt_id: str = ""
     claims: tuple[StoredClaim, ...] = ()
     admits: tuple[str, ...] = ()

@@ -1,0 +1,182 @@
+"""What one run of a check speaks for: its parts, its language and its checkout."""
+
+import re
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from done_gate._events import Probe
+from done_gate._paths import is_within, language, own_language, without_test_folder
+from done_gate._probes.reach import reruns
+from done_gate._receipt.parts import Part, Parts
+
+_UNKNOWN_FROM_HERE = re.compile(r"(?:^|/)[^/]*[$`~].*")
+"""The rest of a path from its first variable, as in `/shop/packages/$name`."""
+_TASK_WORD = re.compile(r"[a-z0-9]+")
+_PLAIN_TASK_WORDS = frozenset(
+    """t test tests spec specs run check checks verify validate lint build type types typecheck ci
+    all full cov cover coverage quiet verbose fix default sh""".split()
+)
+"""The words of a task's name that do not pick one suite among several."""
+
+
+class Reach(NamedTuple):
+    """Where a run looked."""
+
+    checkout: str
+    language: str
+    parts: tuple[Part, ...]
+    """Those in which it was started, or at which it was pointed."""
+    roots: tuple[str, ...]
+    """The folders or files that it ran."""
+    packages: tuple[str, ...]
+    vague: bool
+    """Its folder is written with a variable, so it may have been anywhere under `roots`."""
+
+    def holds(self, path: str) -> bool:
+        if self.packages and not any(_is_in_package(path, name) for name in self.packages):
+            return False
+        return any(_is_under(path, root) for root in self.roots)
+
+    def speaks(self, path: str) -> bool:
+        """Whether the file is in the run's language, or in none that needs checks of its own."""
+        return not self.language or own_language(path) in ("", self.language)
+
+
+def folder_of(probe: Probe, root: str) -> str:
+    """The folder that a probe is a run of, as far as it is known."""
+    return without_test_folder(_UNKNOWN_FROM_HERE.sub("", probe.folder or root))
+
+
+def reach_of(probe: Probe, parts: Parts, root: str) -> Reach:
+    folder = folder_of(probe, root)
+    roots = tuple(map(without_test_folder, probe.targets)) or (folder,)
+    named = [
+        part
+        for part in parts.recorded.values()
+        for name in probe.packages
+        if _is_package(part.folder.rpartition("/")[2], name)
+    ]
+    started_in = named or [parts.of(each) for each in roots]
+    return Reach(
+        checkout=parts.of(roots[0]).checkout,
+        language=probe.language,
+        parts=tuple(dict.fromkeys(started_in)),
+        roots=roots,
+        packages=probe.packages,
+        vague=bool(_UNKNOWN_FROM_HERE.search(probe.folder)),
+    )
+
+
+def _is_under(path: str, root: str) -> bool:
+    """`cart/*` is Go's way to name one folder without those below it."""
+    if "*" not in root:
+        return is_within(path, root)
+    same_depth = "**" in root or path.count("/") == root.count("/")
+    return same_depth and fnmatchcase(path, root)
+
+
+def _is_in_package(path: str, name: str) -> bool:
+    return any(_is_package(folder, name) for folder in path.split("/")[1:-1])
+
+
+def _is_package(folder_name: str, package: str) -> bool:
+    """`core` may be `core`, `shop-core`, `@shop/core` or `:core`."""
+    last = re.split("[/:]", package.rstrip("/."))[-1]
+    return last == folder_name or last.endswith((f"-{folder_name}", f"_{folder_name}"))
+
+
+class Run(NamedTuple):
+    """A probe of a check, set against the code as it is now."""
+
+    place: int
+    probe: Probe
+    reach: Reach
+    filtered: bool
+    """It left out some of what is under its roots."""
+    present: bool = False
+    """Nothing that bears on it differs from when it ran."""
+
+    @property
+    def suite(self) -> tuple[str, str, str]:
+        """What the runs of one and the same check have in common."""
+        return self.probe.check, self.probe.command, self.probe.folder
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it picked some tests, by a filter or by their files."""
+        return self.filtered or any(map(language, self.reach.roots))
+
+    def is_of(self, kind: str) -> bool:
+        """Whether it speaks for or against a kind of check. `checks` stands for any."""
+        if kind in ("checks", self.probe.check):
+            return True
+        return kind in self.probe.also and self.probe.outcome not in ("fail", "empty")
+
+    def covers(self, path: str, part: Part) -> bool:
+        """Whether a pass of this run checks a changed file."""
+        reach = self.reach
+        if self.is_narrow or reach.vague or part.checkout != reach.checkout:
+            return False
+        # `go test ./...` stops at a module inside.
+        if reach.language == "go" and not part.guessed and part not in reach.parts:
+            return False
+        return reach.speaks(path) and reach.holds(path or part.folder)
+
+    def repeats(self, other: "Run") -> bool:
+        """Whether this run does all that the other did, or at least the tests that failed there."""
+        if self.suite == other.suite:
+            return True
+        if self.reach.checkout != other.reach.checkout or not _is_same_check(self, other):
+            return False
+        if _reruns_the_failed(self, other):
+            return True
+        return _is_same_task(self.probe, other.probe) and _is_as_wide(self, other)
+
+
+def is_filtered(probe: Probe) -> bool:
+    if probe.filters or probe.excluded:
+        return True
+    says_how = probe.targets or probe.packages
+    return probe.scope == "part" and not says_how
+
+
+def _is_same_check(run: Run, other: Run) -> bool:
+    ours, theirs = run.probe, other.probe
+    if ours.language and theirs.language and ours.language != theirs.language:
+        return False
+    if ours.check != theirs.check:
+        # A task called `lint` or `build` only may check types. A compiler or `make check` does.
+        is_sure = not ours.task or ours.check == "test"
+        return theirs.check in ours.also and is_sure
+    # Two linters find different faults, and Vitest runs other tests than Playwright.
+    tools_differ = ours.runner and theirs.runner and ours.runner != theirs.runner
+    tools_matter = ours.check in ("lint", "types") or ours.language == "js"
+    return not (tools_differ and tools_matter)
+
+
+def _is_same_task(ours: Probe, theirs: Probe) -> bool:
+    """`test:unit` says nothing of `test:e2e`, nor of `test`. `test:all` speaks for each."""
+    own_words = set(_TASK_WORD.findall(ours.task.lower()))
+    own = own_words - _PLAIN_TASK_WORDS
+    other = set(_TASK_WORD.findall(theirs.task.lower())) - _PLAIN_TASK_WORDS
+    if not own:
+        return not other or bool(own_words & {"all", "ci", "full"})
+    return all(word in theirs.command.lower() for word in own)
+
+
+def _is_as_wide(run: Run, other: Run) -> bool:
+    ours, theirs = run.probe, other.probe
+    if run.filtered:
+        has_a_filter = ours.filters or ours.excluded
+        if not has_a_filter or (ours.filters, ours.excluded) != (theirs.filters, theirs.excluded):
+            return False
+    if ours.packages and not (theirs.packages and set(theirs.packages) <= set(ours.packages)):
+        return False
+    return all(any(_is_under(root, own) for own in run.reach.roots) for root in other.reach.roots)
+
+
+def _reruns_the_failed(run: Run, other: Run) -> bool:
+    """Another task may not hold those tests at all, unless a filter has found them in it."""
+    ours, theirs = run.probe, other.probe
+    is_same_suite = bool(ours.filters or ours.targets) or _is_same_task(ours, theirs)
+    return ours.check == theirs.check and is_same_suite and reruns(ours, theirs)

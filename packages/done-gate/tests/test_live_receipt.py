@@ -1,0 +1,218 @@
+"""The receipt over real trees: parts, checkouts, folders without git, and who is shown it."""
+
+import shutil
+import sys
+import time
+
+import pytest
+
+from support.gate import CART, Live, commit_files, make_shop
+from support.programs import require
+
+TEST = "make test"
+PASSED = "1 passed in 0.01s"
+UNITTEST = f"{sys.executable} -BS -m unittest"
+_TEST = """import unittest
+from cart import total
+
+
+class Cart(unittest.TestCase):
+    def test_total(self):
+        self.assertEqual(total([1, 2]), 3)
+"""
+
+
+@pytest.fixture
+def live(machine):
+    require("make")
+    make_shop(machine)
+    return Live(machine)
+
+
+@pytest.fixture
+def two_parts(machine):
+    files = {"pyproject.toml": "", "cart.py": CART, "test_cart.py": _TEST}
+    parts = {f"{part}/{name}": text for part in ("api", "web") for name, text in files.items()}
+    commit_files(machine, parts | {"lib/pyproject.toml": "", "lib/cart.py": CART})
+    return Live(machine)
+
+
+def test_a_pass_in_one_part_clears_no_failure_in_another(two_parts):
+    live = two_parts.edit("api/cart.py", "sum(prices)", "0").edit("web/cart.py")
+    assert live.bash(f"cd api && {UNITTEST}").bash(f"cd web && {UNITTEST}").stop() == "block"
+    assert live.receipt == ("failing", "✗ 1 test fails in api")
+
+
+def test_a_changed_part_with_tests_must_have_run_them(two_parts):
+    live = two_parts.edit("api/cart.py").edit("web/cart.py").bash(f"cd web && {UNITTEST}")
+    assert live.stop("The web tests pass.") == "pass"
+    assert live.stop() == "block"
+    assert "api/cart.py changed, and there was no test run in api" in live.reply.reason
+    assert live.receipt[0] == "partial"
+    assert live.bash(f"cd api && {UNITTEST}").stop() == "pass"
+    assert live.receipt == ("verified", "✓ 2 tests passed on this code")
+
+
+def test_a_change_in_one_part_leaves_the_others_run_good(two_parts):
+    live = two_parts.edit("api/cart.py").bash(f"cd api && {UNITTEST}")
+    assert live.edit("web/cart.py").bash(f"cd web && {UNITTEST}").stop() == "pass"
+    assert live.receipt[0] == "verified"
+    assert live.edit("api/cart.py").bash(f"cd web && {UNITTEST}").stop() == "block"
+
+
+@pytest.mark.parametrize(("part", "state"), [("lib", "verified"), ("api", "partial")])
+def test_a_type_check_will_do_only_where_there_are_no_tests(two_parts, part, state):
+    clean = "Success: no issues found in 1 source file"
+    two_parts.edit(f"{part}/cart.py").bash(f"cd {part} && mypy .", stdout=clean).stop("Done.")
+    assert two_parts.receipt[0] == state
+
+
+@pytest.mark.parametrize("worktree", ["../fix", ".claude/worktrees/fix"])
+@pytest.mark.parametrize(
+    ("edit_there", "test_there", "verdict", "state"),
+    [
+        (True, False, "block", "unchecked"),
+        (False, True, "block", "unchecked"),
+        (True, True, "pass", "verified"),
+    ],
+)
+def test_a_run_speaks_only_for_its_checkout(
+    live, machine, worktree, edit_there, test_there, verdict, state
+):
+    folder = (machine.project / worktree).resolve()
+    live.bash(f"git worktree add -q {folder}")
+    live.edit(folder / "cart.py" if edit_there else "cart.py")
+    assert live.bash(f"cd {folder} && {TEST}" if test_there else TEST).stop() == verdict
+    assert live.receipt[0] == state
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_work_that_is_merged_from_a_worktree_is_checked_where_it_arrives(live, machine, is_removed):
+    folder = machine.home / "fix"
+    live.bash(f"git worktree add -q {folder}").edit(folder / "cart.py")
+    live.bash(f"cd {folder} && {TEST} && git commit -qam Fee").bash("git merge -q fix")
+    if is_removed:
+        live.bash(f"git worktree remove {folder}")
+    assert (live.stop(), live.receipt[0]) == ("pass", "unchecked")
+    assert (live.bash(TEST).stop(), live.receipt[0]) == ("pass", "verified")
+
+
+def test_work_in_a_worktree_that_was_thrown_away_needs_no_check(live, machine):
+    folder = machine.home / "try"
+    live.bash(f"git worktree add -q {folder}").edit(folder / "cart.py").bash(f"cd {folder}; {TEST}")
+    live.bash(f"git worktree remove --force {folder}").stop("Done.")
+    assert live.receipt[0] == "unchanged"
+
+
+@pytest.mark.parametrize("ignored", ["", "*\n"])
+@pytest.mark.parametrize("place", ["code/shop", ".claude/skills/shop"])
+def test_a_project_without_git_under_a_home_folder_with_it(machine, place, ignored):
+    require("make")
+    make_shop(machine)
+    project = machine.home / place
+    shutil.copytree(machine.project, project, ignore=shutil.ignore_patterns(".git"))
+    machine.git("init", "-q", machine.home)
+    (machine.home / ".gitignore").write_text(ignored)
+    machine.project = project
+    machine.variables["CLAUDE_PROJECT_DIR"] = str(project)
+    live = Live(machine).bash(TEST)
+    assert live.stop() == "pass"
+    assert live.bash("sh tweak.sh").stop() == "block"
+    assert live.bash(TEST).edit().stop("Done.") == "pass"
+    assert live.receipt == ("unchecked", "○ nothing ran since cart.py changed")
+
+
+@pytest.mark.parametrize("lines", [["git commit -qam More"], ["git stash -q", "git stash pop -q"]])
+def test_a_large_file_is_the_same_after_a_commit_or_a_stash(machine, lines):
+    commit_files(machine, {"table.py": "X = 1\n" * 100_000})
+    live = Live(machine).bash("echo 'Y = 2' >> table.py").bash("pytest", stdout=PASSED)
+    for line in lines:
+        live.bash(line).prompt()
+    assert (live.stop(), live.receipt[0]) == ("pass", "verified")
+    assert live.bash("echo 'Z = 3' >> table.py").stop() == "block"
+
+
+def test_all_is_committed_only_if_every_changed_file_is(live):
+    live.edit().edit("test_cart.py", "[1, 2]", "[2, 1]").bash("git commit -qm One cart.py")
+    assert live.stop("Committed the fix.") == "pass"
+    assert live.stop("All changes are committed.") == "block"
+    assert "uncommitted changes in test_cart.py" in live.reply.reason
+
+
+def test_an_edit_while_the_tests_run_is_not_tested(live):
+    given = {"command": TEST}
+    call = live.start("Bash", given, TEST)
+    live.edit().finish(call, "Bash", given, tool_response={"stdout": PASSED}).stop("Done.")
+    assert live.receipt[0] == "unchecked"
+
+
+def test_a_change_on_an_unknown_side_of_the_run_is_not_verified_and_not_blocked(live):
+    assert live.bash(f"python3 -B cart.py && {TEST} && sh tweak.sh").stop() == "pass"
+    assert live.receipt[0] == "unchecked"
+
+
+def test_a_slow_git_is_waited_for_once_and_the_block_still_comes(live, machine, monkeypatch):
+    live.bash(TEST).edit()
+    slow = machine.home / "slow/git"
+    slow.parent.mkdir()
+    slow.write_text('#!/bin/sh\necho >> "$0.calls"\nexec sleep 20\n')
+    slow.chmod(0o755)
+    machine.variables["PATH"] = f"{slow.parent}:{machine.variables['PATH']}"
+    monkeypatch.setattr("done_gate._live.tracker._SECONDS", 0.3)
+    started = time.monotonic()
+    assert [live.stop(), live.stop()] == ["block", "warn"]
+    assert time.monotonic() - started < 15
+    assert live.bash(TEST).stop() == "pass"
+    assert live.edit().stop() == "warn"
+    assert slow.with_suffix(".calls").read_text() == "\n"
+
+
+@pytest.mark.parametrize(
+    ("setting", "shown"),
+    [
+        ("changes", ["", "○", "", "✓", "", "○"]),
+        ("problems", ["", "○", "", "", "", "○"]),
+        ("off", [""] * 6),
+    ],
+)
+def test_the_receipt_is_shown_when_it_differs(live, setting, shown):
+    def nothing():
+        pass
+
+    live.settings(receipt=setting)
+    marks = []
+    for step in (nothing, live.edit, nothing, lambda: live.bash(TEST), nothing, live.edit):
+        live.prompt()
+        step()
+        live.stop("Here you are.")
+        marks.append(live.reply.notice.removeprefix("done-gate: ")[0] if live.reply else "")
+    assert marks == shown
+
+
+def test_the_receipt_follows_a_block_that_showed_none(live):
+    assert live.edit().stop() == "block"
+    live.stop("I have not run the tests.")
+    assert "○ nothing ran since cart.py changed" in live.reply.notice
+
+
+def test_the_verdict_row_has_the_files_the_commits_and_what_is_stale(live):
+    live.bash(TEST).edit().write("tax.py", "RATE = 2\n").bash("rm tweak.sh")
+    live.bash("git commit -am 'Add a fee'").stop("Done.")
+    row = live.session.rows("verdict")[-1]
+    assert [tuple(file.values()) for file in row["files"]] == [
+        ("cart.py", 3, 0),
+        ("tax.py", 1, 0),
+        ("tweak.sh", 0, 1),
+    ]
+    assert [commit["subject"] for commit in row["commits"]] == ["Add a fee"]
+    assert row["stale"] == [live.session.rows("probe")[0]["id"]]
+
+
+def test_the_users_config_requires_tests_of_every_project_that_does_not_say_otherwise(
+    live, machine
+):
+    machine.config(gate={"require": ["test"]})
+    assert live.edit().stop("Gotowe, poprawiłem koszyk.") == "block"
+    assert "the project requires test" in live.reply.reason
+    live.settings(require=[]).prompt()
+    assert live.edit().stop("Done.") == "pass"
