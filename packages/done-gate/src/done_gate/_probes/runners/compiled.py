@@ -40,7 +40,7 @@ _GO = (
         each_passed=r"^ *--- PASS: ",
         each_skipped=r"^ *--- SKIP: ",
         # A test that failed only in its subtests is named by those.
-        failures=(r"^ *--- FAIL: (\S+) .*$(?!(?:\n +.*)*?\n +--- FAIL: \1/)",),
+        failures=(r"^ *--- FAIL: (\S+) .*$(?!(?:\n .*+){0,200}?\n ++--- FAIL: \1/)",),
         place_after=r"^FAIL[\t ]+(\S+)[\t ]",
     ),
     Runner("go build, go install", "build", "go", failed=_GO_ERRORS, also=("types",), silent=True),

@@ -47,7 +47,7 @@ ROWS = (
         marks=(" passing (", " failing"),
         tally=(r"^ +\d+ (?:passing \(|failing$|pending$)",),
         # Below the tally a failure's name runs over one line for each suite, and ends in a colon.
-        failures=(r"^  \d+\) ((?:.*[^:\n]\n {7,})*.+):$",),
+        failures=(r"^  \d+\) ((?:.++(?<!:)\n {7,}+){0,9}.+):$",),
     ),
     Runner(
         "node, tsx",
