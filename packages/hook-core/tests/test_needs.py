@@ -1,7 +1,9 @@
 """What a session needs, and that it is green only when nothing is left for the person."""
 
+import json
 import os
 import subprocess
+from datetime import UTC, datetime
 
 import pytest
 
@@ -19,7 +21,9 @@ from support.ledger_rows import (
     ran,
     stop,
     timed,
+    write_session,
 )
+from support.transcript_rows import prompt, write_transcript
 
 VERIFIED = judged("verified")
 QUESTION, OFFER = stop(closing="question"), stop(closing="offer")
@@ -77,6 +81,8 @@ def fold(*rows):
         ([denied("git push -f"), ran("git push"), STOP], None, State.FINISHED),
         ([ran("make")[0], STOP], "refusal", State.FINISHED),
         ([denied("rm a", agent="sub"), STOP], None, State.FINISHED),
+        ([ran("make")[0], PROMPT, STOP], None, State.FINISHED),
+        ([denied("rm a"), PROMPT | {"by_machine": True}, STOP], "refusal", State.FINISHED),
         ([denied("rm a"), STOP, PROMPT, STOP], None, State.FINISHED),
         ([VERIFIED, STOP, {"kind": "probe", "outcome": "fail"}], None, State.UNVERIFIED),
         ([VERIFIED, STOP, {"kind": "change", "path": "a.py"}], None, State.UNVERIFIED),
@@ -182,3 +188,34 @@ def test_another_process_with_the_clients_id_is_not_the_client(hooked):
     birth.write_text(str(float(birth.read_text()) - 3600))
     assert not session.is_live()
     assert Follower(session).read().needs == "error"
+
+
+@pytest.mark.parametrize(
+    ("interrupted_at", "later", "state", "needs"),
+    [
+        (25, [], State.WORKING, None),
+        (35, [], State.IDLE, None),
+        (35, [ended("other")], State.ENDED, None),
+        (39.5, [ended("other")], State.ENDED, "error"),
+    ],
+)
+def test_an_interruption_that_no_hook_heard(machine, interrupted_at, later, state, needs):
+    transcript = write_transcript(machine.home / "t.jsonl", [prompt("Go")])
+    rows = [START | {"transcript": str(transcript)}, PROMPT, ran("make")[0], *later]
+    write_session(machine.session(), timed(rows, start=10, step=10))
+    follower = Follower(machine.session())
+    follower.read()
+    when = datetime.fromtimestamp(interrupted_at, UTC).isoformat()
+    interruption = prompt("[Request interrupted by user]", timestamp=when)
+    write_transcript(transcript, [prompt("Go"), interruption])
+    for summary in (follower.read(), Follower(machine.session()).read()):
+        assert (summary.state, summary.needs) == (state, needs)
+
+
+def test_an_entry_that_names_only_another_package_still_records_the_turn(machine):
+    machine.install("done-gate")
+    argv = [word for word in machine.hook_argv("Stop") if not word.startswith("hook-core=")]
+    assert len(argv) < len(machine.hook_argv("Stop"))
+    machine.run(*argv, input=json.dumps(machine.payload("Stop", last_assistant_message="Which?")))
+    assert [row["kind"] for row in machine.session().rows("verdict", "turn")] == ["verdict", "turn"]
+    assert Follower(machine.session()).read().needs == "answer"

@@ -20,9 +20,14 @@ _MOST_MASKED = 8000
 
 def record_prompt(event: Event) -> None:
     ensure_open(event)
-    is_own = speaker_of(event.prompt) == "person"
-    excerpt = _excerpt(event, event.prompt) if is_own else ""
-    write(event.session, TurnRow(state="start", title=event.session_title, excerpt=excerpt))
+    by_machine = speaker_of(event.prompt) != "person"
+    turn = TurnRow(
+        state="start",
+        title=event.session_title,
+        by_machine=by_machine,
+        excerpt="" if by_machine else _excerpt(event, event.prompt),
+    )
+    write(event.session, turn)
 
 
 def record_stop(event: Event) -> None:

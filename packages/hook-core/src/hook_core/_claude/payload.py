@@ -1,11 +1,40 @@
 """The fields of a hook's payload, by what they mean."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from hook_core._claude.calls import Call, call_key, read_call, subject_of
-from hook_core._claude.json_values import Json, objects_in, text_in
+from hook_core._claude.json_values import Json, load, objects_in, text_in
 from hook_core._claude.results import Result, failure, success
+
+_TOOL_EVENTS = ("PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure")
+
+
+class Payload(NamedTuple):
+    """A hook's input, with the fields that must be sound before any handler runs."""
+
+    whole: Json
+    session_id: str
+    cwd: str
+    tool: str
+    tool_input: Json
+
+
+def read_payload(data: bytes, event: str) -> Payload | None:
+    """None when `data` is not a payload of this event."""
+    whole = load(data)
+    if not (isinstance(whole, dict) and whole and whole.get("hook_event_name", event) == event):
+        return None
+    cwd = whole.get("cwd") or ""
+    if not isinstance(cwd, str) or "\0" in cwd:
+        return None
+    session_id = str(whole.get("session_id") or "unknown")
+    if event not in _TOOL_EVENTS:
+        return Payload(whole, session_id, cwd, "", {})
+    tool, given = whole.get("tool_name"), whole.get("tool_input")
+    if not (isinstance(tool, str) and isinstance(given, dict)):
+        return None
+    return Payload(whole, session_id, cwd, tool, given)
 
 
 class PayloadFields:

@@ -3,6 +3,8 @@
 import contextlib
 import heapq
 import os
+import re
+import stat
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from hook_core._claude.json_values import Json, load, text_in
 from hook_core._claude.transcript_rows import Item, Skipped, items_of
 
 LONGEST_ROW = 16 << 20
+CALL_PAST_ITS_PROMPT = re.compile(rb'"call-started"|"tool_result"')
+INTERRUPTION = re.compile(rb"\[Request interrupted")
 
 
 def json_rows(path: Path, skipped: Skipped, start: int = 0) -> Generator[Json, None, None]:
@@ -37,19 +41,24 @@ def read_items(path: Path, last_bytes: int | None = None) -> Iterator[Item]:
         yield from items_of(json_rows(path, Skipped(), start))
 
 
-def items_since(path: Path, offset: int) -> tuple[list[tuple[int, Item]], int]:
-    """For following a file: its items after `offset`, each with its row's own, and the next one."""
+def items_since(
+    path: str, offset: int, wanted: re.Pattern[bytes]
+) -> tuple[list[tuple[int, Item]], int]:
+    """For following a file: the items after `offset`, each with its row's offset, and the offset
+    to pass next time. Rows in which `wanted` finds nothing are not parsed."""
     found: list[tuple[int, Item]] = []
-    if not os.path.isfile(path):
-        return found, offset
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        file.seek(offset)
-        for line in file:
-            if not line.endswith(b"\n"):  # It is still being written.
-                break
-            if isinstance(row := load(line), dict):
-                found += ((offset, item) for item in items_of([row]))
-            offset += len(line)
+    with contextlib.suppress(OSError, ValueError):
+        about = os.stat(path)
+        if not stat.S_ISREG(about.st_mode) or about.st_size <= offset:
+            return found, offset
+        with open(path, "rb") as file:
+            file.seek(offset)
+            for line in file:
+                if not line.endswith(b"\n"):  # It is still being written.
+                    break
+                if wanted.search(line) and isinstance(row := load(line), dict):
+                    found += ((offset, item) for item in items_of([row]))
+                offset += len(line)
     return found, offset
 
 

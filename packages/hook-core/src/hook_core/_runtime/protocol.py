@@ -3,31 +3,24 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hook_core._claude.json_values import load
+from hook_core._claude.payload import read_payload
 from hook_core.environment import Environment
 from hook_core.hooks import Event, Reply
 from hook_core.ledger import Session
 
-_TOOL_EVENTS = ("PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure")
 _STRICTNESS = (None, "allow", "ask", "deny", "block")
 
 
 def parse_event(data: bytes, env: Environment, name: str) -> Event | None:
     """None when `data` is not a payload of the event `name`."""
-    payload = load(data)
-    if not isinstance(payload, dict) or payload.get("hook_event_name", name) != name:
+    sent = read_payload(data, name)
+    if sent is None:
         return None
-    tool, given = payload.get("tool_name"), payload.get("tool_input")
-    if name not in _TOOL_EVENTS:
-        tool, given = "", {}
-    cwd, session = payload.get("cwd") or "", payload.get("session_id") or "unknown"
-    if not (isinstance(tool, str) and isinstance(given, dict) and isinstance(cwd, str)):
-        return None
-    if "\0" in cwd or not payload:
-        return None
-    if cwd and "CLAUDE_PROJECT_DIR" not in env.variables:
-        env = Environment(env.variables, env.cwd / cwd, env.managed_dir)
-    return Event(name, env, Session.of(env, str(session)), env.cwd / cwd, payload, tool, given)
+    cwd = env.cwd / sent.cwd
+    if sent.cwd and "CLAUDE_PROJECT_DIR" not in env.variables:
+        env = Environment(env.variables, cwd, env.managed_dir)
+    session = Session.of(env, sent.session_id)
+    return Event(name, env, session, cwd, sent.whole, sent.tool, sent.tool_input)
 
 
 def render(event: str, replies: Sequence[Reply]) -> dict[str, Any] | None:

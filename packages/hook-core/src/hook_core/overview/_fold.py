@@ -30,6 +30,8 @@ decode_row = decoder(
 _LONGEST_TITLE = 60
 _SAME_STOP_SECONDS = 1.0
 """Installs in several environments each write the row of one Stop."""
+_SHUTDOWN_SECONDS = 2.0
+"""A client that is told to exit interrupts its own turn, this shortly before its end."""
 _LEFT_BY_THE_PERSON = ("prompt_input_exit", "clear", "logout", "resume")
 _NOT_ASKED_TO_END = "other"
 """The client's reason for ending after a signal, and at the end of a run with `-p`."""
@@ -48,11 +50,14 @@ class SessionFold:
         self.facts = SessionFacts()
         self.pairing = Pairing()
         self.project = ""
+        self.transcript = ""
         self._name = ""
         self._first_prompt = ""
         self._active_at = 0.0
         self._turn_began: float | None = None
         """None when no row marked the start, so that none may mark the end either."""
+        self._worked_at = 0.0
+        """When the main agent last got a prompt or made a call."""
         self._sent_back = False
         """The gate has just blocked an ending, so that this Stop does not end the turn."""
         self._passed_over_at = 0.0
@@ -81,6 +86,23 @@ class SessionFold:
             ended = SessionRow(at=self._active_at, state="end", reason=_NOT_ASKED_TO_END)
             self.pairing.take(ended)
             self._end_session(ended)
+
+    @property
+    def seems_mid_turn(self) -> bool:
+        """Whether no row has told of the end of the main agent's turn."""
+        end = self.facts.end
+        return self._turn_began is not None and (end is None or end.error == _DIED)
+
+    def interrupted(self, at: float) -> None:
+        """The transcript shows an interruption, which may be an earlier turn's."""
+        if at <= self._worked_at:
+            return
+        if self.facts.phase != Phase.ENDED:
+            row = TurnRow(at=at, state="interrupted")
+            self.pairing.take(row)
+            self._turn(row)
+        elif at < self.facts.since - _SHUTDOWN_SECONDS:
+            self.facts.end, self._turn_began = None, None
 
     def waits(self) -> tuple[Wait, ...]:
         return tuple(
@@ -128,7 +150,7 @@ class SessionFold:
             case TurnRow():
                 self._turn(record)
             case PromptRow():
-                self._begin_turn(record.at)
+                self._begin_turn(record.at, by_machine=not record.human)
             case VerdictRow():
                 self._verdict(record)
             case ProbeRow(baseline=False):
@@ -147,6 +169,7 @@ class SessionFold:
 
     def _session(self, row: SessionRow) -> None:
         self.project = row.project or self.project
+        self.transcript = row.transcript or self.transcript
         self._name = row.title or self._name
         if row.state == "end":
             self._end_session(row)
@@ -168,7 +191,7 @@ class SessionFold:
         match row.state:
             case "start":
                 self._first_prompt = self._first_prompt or row.excerpt
-                self._begin_turn(row.at)
+                self._begin_turn(row.at, by_machine=row.by_machine)
             case "interrupted":
                 self._enter(Phase.IDLE, row.at)
                 self.facts.end, self.facts.seen_at = None, row.at
@@ -180,9 +203,10 @@ class SessionFold:
             case "end":
                 self._stop(row)
 
-    def _begin_turn(self, at: float) -> None:
-        # Word of a background task can come in the middle of a turn.
-        if self._turn_began is None or self.facts.end:
+    def _begin_turn(self, at: float, *, by_machine: bool) -> None:
+        self._worked_at = at
+        # Word of a background task can come in the middle of a turn, which then goes on.
+        if not (by_machine and self.seems_mid_turn):
             self._turn_began = at
             self._denials = Denials()
         self.pairing.close_turn(cards_stay=True)
@@ -221,7 +245,9 @@ class SessionFold:
     def _work(self, row: CallRow | AskRow) -> None:
         self._enter(Phase.WORKING, row.at)
         if not row.agent:  # A background subagent works on after the main agent's ending.
-            self.facts.end, self._sent_back, self._passed_over_at = None, False, 0.0
+            self._worked_at = row.at if isinstance(row, CallRow) else self._worked_at
+            self.facts.end = None
+            self._sent_back, self._passed_over_at = False, 0.0
         if isinstance(row, CallRow) and may_change_things(row):
             self.facts.receipt = None
 

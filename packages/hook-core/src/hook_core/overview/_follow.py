@@ -2,23 +2,17 @@
 
 import os
 import time
-from pathlib import Path
 
-from hook_core._claude.calls import call_key
-from hook_core._claude.transcript_files import items_since
 from hook_core._process import is_running
 from hook_core.environment import Environment
 from hook_core.ledger import Session, sessions
 from hook_core.overview._facts import Phase
 from hook_core.overview._fold import SessionFold
+from hook_core.overview._listening import Listener
 from hook_core.overview._summary import Need, State, Summary, by_need
 from hook_core.records import read_since, write
 from hook_core.records.core import SeenRow, TurnRow
-from hook_core.records.panel import AskRow
-from hook_core.transcript import Item, ToolResult, ToolStart
 
-_LOOK_BACK = 1 << 18
-"""Bytes of the transcript before a prompt, in case it was answered before our hook had started."""
 _LEDGER_TAIL = 1 << 14
 _SECONDS_BETWEEN_SCANS = 15
 _SECONDS_AN_ERROR_STAYS = 86400
@@ -30,14 +24,14 @@ def mark_seen(session: Session) -> bool:
 
 
 class Follower:
-    """Keeps up with one session. A `read` that finds nothing new costs two system calls."""
+    """Keeps up with one session. A `read` that finds nothing new opens no file."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._ledger = str(session.ledger)
         self._fold = self._new_fold()
         self._offset = 0
-        self._transcript_offsets: dict[str, int] = {}
+        self._listener = Listener(self._fold)
         self._pid: int | None = None
         self._summary: Summary | None = None
 
@@ -58,9 +52,10 @@ class Follower:
         if last.waiting or (self._pid and not is_running(self._pid)):
             return True
         try:
-            return os.stat(self._ledger).st_size != self._offset
+            has_grown = os.stat(self._ledger).st_size != self._offset
         except OSError:
             return False
+        return has_grown or self._listener.hear_interruption()
 
     def _catch_up(self) -> Summary:
         # Asked first, so that a client's last rows are read before it is taken for gone.
@@ -68,32 +63,12 @@ class Follower:
         rows, self._offset = self._session.rows_since(self._offset)
         for row in rows:
             self._fold.take(row)
-        self._hear_terminal_answers()
+        self._listener.hear_answers()
+        self._listener.hear_interruption()
         if is_gone:
             self._fold.client_gone()
         is_over = self._fold.facts.phase == Phase.ENDED
         return self._fold.summary(self._session.id, None if is_over else self._pid)
-
-    def _hear_terminal_answers(self) -> None:
-        """No hook hears a "Yes" in the terminal until the call is over. The transcript does."""
-        earlier, self._transcript_offsets = self._transcript_offsets, {}
-        for attempt in self._fold.pairing.prompted():
-            ask = attempt.ask
-            if ask is None or ask.offset is None or not ask.transcript:
-                continue
-            start = earlier.get(ask.request, max(0, ask.offset - _LOOK_BACK))
-            items, self._transcript_offsets[ask.request] = items_since(Path(ask.transcript), start)
-            for offset, item in items:
-                self._release(item, ask, is_after_ask=offset >= ask.offset)
-
-    def _release(self, item: Item, ask: AskRow, *, is_after_ask: bool) -> None:
-        pairing = self._fold.pairing
-        if isinstance(item, ToolStart):
-            # Before the ask, the same input is an earlier call's.
-            key = call_key(item.tool, item.input) if is_after_ask else ""
-            pairing.release(item.id, key, ask.agent, ran=True)
-        elif isinstance(item, ToolResult):
-            pairing.release(item.id, "", ask.agent, ran=not item.is_error)
 
 
 class Overview:

@@ -30,6 +30,8 @@ class TurnRow(Record):
     """`start`, `end`, `interrupted`, or `failed` when the API did."""
     title: str = omitted("")
     """The session's name at this prompt."""
+    by_machine: bool = omitted(False)
+    """The prompt is the client's own, such as word that a background task has ended."""
     excerpt: str = omitted("")
     """The start of the person's prompt, the final message or the error."""
     closing: str = omitted("")
