@@ -196,7 +196,7 @@ def test_another_process_with_the_clients_id_is_not_the_client(hooked):
         (25, [], State.WORKING, None),
         (35, [], State.IDLE, None),
         (35, [ended("other")], State.ENDED, None),
-        (39.5, [ended("other")], State.ENDED, "error"),
+        (25, [ended("other")], State.ENDED, "error"),
     ],
 )
 def test_an_interruption_that_no_hook_heard(machine, interrupted_at, later, state, needs):

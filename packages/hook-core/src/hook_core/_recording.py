@@ -1,18 +1,15 @@
 """The handlers that only record: turns, permission prompts and results."""
 
-import contextlib
-import os
-
 from hook_core._claude.tools import EDIT_TOOLS
 from hook_core._lifecycle import ensure_open
 from hook_core.calls import speaker_of
 from hook_core.config import load_config
 from hook_core.display import shorten
 from hook_core.hooks import Event
-from hook_core.masking import mask, without_heredocs
+from hook_core.masking import mask
 from hook_core.records import write
 from hook_core.records.core import ResultRow, TurnRow
-from hook_core.records.panel import AskRow
+from hook_core.records.panel import ask_row
 
 _LONGEST_EXCERPT = 300
 _MOST_MASKED = 8000
@@ -65,19 +62,7 @@ def _excerpt(event: Event, text: str) -> str:
 
 def record_ask(event: Event) -> None:
     """With no panel, every prompt waits in the terminal."""
-    offset = 0
-    with contextlib.suppress(OSError, ValueError):
-        offset = os.stat(event.agent_transcript).st_size
-    ask = AskRow(
-        request=os.urandom(8).hex(),
-        tool=event.tool_name,
-        subject=without_heredocs(event.subject),
-        agent=event.agent_id,
-        key=event.call_key,
-        transcript=event.agent_transcript,
-        offset=offset,
-    )
-    write(event.session, ask)
+    write(event.session, ask_row(event))
 
 
 def record_result(event: Event) -> None:

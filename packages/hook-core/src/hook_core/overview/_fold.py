@@ -30,8 +30,6 @@ decode_row = decoder(
 _LONGEST_TITLE = 60
 _SAME_STOP_SECONDS = 1.0
 """Installs in several environments each write the row of one Stop."""
-_SHUTDOWN_SECONDS = 2.0
-"""A client that is told to exit interrupts its own turn, this shortly before its end."""
 _LEFT_BY_THE_PERSON = ("prompt_input_exit", "clear", "logout", "resume")
 _NOT_ASKED_TO_END = "other"
 """The client's reason for ending after a signal, and at the end of a run with `-p`."""
@@ -101,7 +99,7 @@ class SessionFold:
             row = TurnRow(at=at, state="interrupted")
             self.pairing.take(row)
             self._turn(row)
-        elif at < self.facts.since - _SHUTDOWN_SECONDS:
+        else:  # It was idle when it ended, and did not die in its turn.
             self.facts.end, self._turn_began = None, None
 
     def waits(self) -> tuple[Wait, ...]:
