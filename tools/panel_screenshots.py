@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
 from panel_app._faces.colours import DARK, LIGHT  # noqa: E402
+from panel_app._model.attention import FADE_SECONDS  # noqa: E402
 from support.machine import BIN, wait_for  # noqa: E402
 from support.screens import Display  # noqa: E402
 
@@ -43,7 +44,7 @@ def shoot_window(display, path):
 
 
 @contextlib.contextmanager
-def desktop_demo(theme, height=1200):
+def desktop_demo(theme, height=1300):
     with contextlib.closing(Display(492, height, SCALE, BARS[theme])) as display:
         display.start("xcompmgr")
         display.start("xterm", "-bg", DESKS[theme], "-cr", DESKS[theme], "-fullscreen", "-e", "cat")
@@ -57,7 +58,7 @@ def desktop_demo(theme, height=1200):
 
 @contextlib.contextmanager
 def terminal_demo(theme, size="84x52"):
-    with contextlib.closing(Display(1000, 1200, SCALE, tray=None)) as display:
+    with contextlib.closing(Display(1000, 1300, SCALE, tray=None)) as display:
         font = ["-fa", "JetBrains Mono", "-fs", "19"]
         frame = ["-geometry", f"{size}+0+0", "-b", "24", "-bg", BACKGROUNDS[theme]]
         command = ["env", "COLORTERM=truecolor", PANEL, "--terminal", "--demo", "--theme", theme]
@@ -74,8 +75,10 @@ def shoot_terminal(display, path):
 
 def photograph(folder, theme):
     with desktop_demo(theme) as display:
-        press(display, "ctrl+Down", "Escape", "2", "Return", "Escape")
+        time.sleep(FADE_SECONDS)  # Until the icon has stopped pulsing.
         shoot_window(display, folder / f"panel-{theme}.png")
+        press(display, "Return", "Escape", "1", "Return", "Return", "Down", "Down", "Return")
+        shoot_window(display, folder / f"report-{theme}.png")
     with terminal_demo(theme) as display:
         press(display, "ctrl+Up")
         shoot_terminal(display, folder / f"terminal-{theme}.png")

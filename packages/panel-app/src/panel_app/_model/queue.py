@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from panel_app._model.card import Purpose
 from panel_app._model.entry import Action, Entry
 from panel_app._wire.messages import PASS, Answer, Note, Request
 
@@ -23,6 +24,7 @@ class Decision:
     """An answer that was given in this panel."""
 
     action: Action
+    purpose: Purpose
     summary: str
     project: str
     at: float
@@ -190,7 +192,8 @@ class Queue:
         self._settle(entry, entry.answer_for(action))
         self._decisions += 1
         card = entry.card
-        self._recent.appendleft(Decision(action, card.summary, card.place.project, time.time()))
+        decision = Decision(action, card.purpose, card.summary, card.place.project, time.time())
+        self._recent.appendleft(decision)
 
     def _settle(self, entry: Entry, answer: Answer) -> None:
         self._remove(entry)

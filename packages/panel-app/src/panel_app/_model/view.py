@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hook_core.display import age
+from hook_core.display import age, counted
+from panel_app._model.card import Purpose
 from panel_app._model.entry import Action, Entry
 from panel_app._model.queue import Decision, QueueView
 from panel_app._model.sessions import Group, ReportLine, SessionLine
@@ -162,9 +163,17 @@ def headline(queue: QueueView, sessions: Sequence[SessionLine] | None) -> Headli
     return Headline(0, "All clear", "", "good")
 
 
+def more_cards(number: int) -> str:
+    """For the cards that there is no room to draw."""
+    return f"and {counted(number, 'more card')}"
+
+
 def recent_line(decision: Decision, now: float) -> RecentLine:
     where_and_when = f"{decision.project} · {age(now - decision.at)}"
-    return RecentLine(_DONE[decision.action], decision.summary, where_and_when)
+    answer = _DONE[decision.action]
+    if decision.purpose == Purpose.QUESTIONS and decision.action.allows:
+        answer = Tag("Answered", "good")
+    return RecentLine(answer, decision.summary, where_and_when)
 
 
 def _count_needs(queue: QueueView, sessions: Sequence[SessionLine]) -> int:

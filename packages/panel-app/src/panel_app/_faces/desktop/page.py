@@ -21,9 +21,9 @@ from panel_app._model.entry import Entry
 from panel_app._model.keys import press
 from panel_app._model.panel import Panel
 from panel_app._model.tones import Tag
-from panel_app._model.view import Hint, View
+from panel_app._model.view import Hint, View, more_cards
 
-_TALLEST_LIST = 860
+_TALLEST_LIST = 900
 _TALLEST_FOOTNOTE = 90
 _SETTINGS_HINT = Hint("ctrl+,", "settings")
 _MOST_HINTS = 4
@@ -138,7 +138,7 @@ class Page(QFrame):
             for entry, title in titles.items()
         ]
         if more:
-            count = Strip(14, [Run(f"and {more} more", self._colours.faint, font(12))])
+            count = Strip(14, [Run(more_cards(more), self._colours.faint, font(12))])
             parts.append(row([count], 0, (7, 0, 0, 0)))
         return column(parts, 6) if parts else None
 

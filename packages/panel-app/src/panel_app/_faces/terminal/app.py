@@ -28,7 +28,7 @@ from panel_app._model.attention import Attention
 from panel_app._model.entry import Entry
 from panel_app._model.keys import answer_by_key, press
 from panel_app._model.panel import Panel
-from panel_app._model.view import View
+from panel_app._model.view import View, more_cards
 from panel_app._start import CannotStart
 
 _MOST_CLOSED = 2
@@ -177,7 +177,7 @@ class TerminalPanel(App[None]):
         self._card.show_view(view, None if makes_way else view.card, rows)
         drawn = closed + (1 if self._card.entry else 0)
         more = len(queue.entries) - drawn if view.card else 0
-        self._more.show(Text(f"and {more} more") if more else None)
+        self._more.show(Text(more_cards(more)) if more else None)
 
     def _draw_closed(self, slots: Sequence[Plain], entries: Sequence[Entry], view: View) -> None:
         for slot, entry in zip_longest(slots, entries):
