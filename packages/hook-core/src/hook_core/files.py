@@ -10,8 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from hook_core.repository import find_repository
 
 __all__ = ["FileError", "edit_json", "make_private_dir", "read_json"]
@@ -124,6 +122,8 @@ def edit_json(path: Path, change: Callable[[Json], object], *, private: bool = F
     `FileError`, and leaves the file alone, when it does not parse, cannot be written, or holds
     something that would be lost.
     """
+    from filelock import FileLock, Timeout  # Slow to import, and most runs only read.
+
     target = Path(os.path.realpath(path))
     try:
         if private:

@@ -12,7 +12,6 @@ from rich.text import Text
 
 from hook_core._claude.settings import read_flag_settings
 from hook_core._claude.tools import SHELL_TOOL, SUBJECTS
-from hook_core._permission_hook import reply_to
 from hook_core._runtime.protocol import parse_event, render
 from hook_core.calls import input_for
 from hook_core.cli import CommandError, console, print_json
@@ -103,6 +102,8 @@ def _flag_settings(text: str, env: Environment) -> SettingsFile:
 
 
 def _as_json(verdict: Verdict) -> dict[str, Any]:
+    from hook_core._permission_hook import reply_to  # It brings the ledger's types with it.
+
     return {
         "outcome": verdict.outcome,
         "hook": render("PreToolUse", [reply_to(verdict, ())]),

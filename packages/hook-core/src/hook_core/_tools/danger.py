@@ -37,18 +37,15 @@ _STAR = re.compile(r"(?<!\\)\*+")
 def command_danger(specifier: str, policy: Policy, scene: Scene) -> str:
     """The harm in a `Bash(…)` allow rule: what it names, or else what lies under its prefix."""
     pattern = f"{specifier[:-2]} *" if specifier.endswith(":*") else specifier
-    samples = (_STAR.sub(filling, pattern) for filling in ("", f" {_ANY_PATH}"))
-    for line in dict.fromkeys(samples):
-        for command in parse(line).walk():
-            if harm := _named_harm(command, scene):
-                return harm
+    for command in parse(_STAR.sub(f" {_ANY_PATH} ", pattern)).walk():
+        if harm := _named_harm(command, scene):
+            return harm
     prefix, *rest = _STAR.split(pattern, maxsplit=1)
     # In `make * --dry-run` the words after the star say what the rule is for.
     is_open_ended = rest == [""]
-    if not is_open_ended or _is_fenced(prefix, policy):
-        return ""
-    commands = parse(prefix).commands
-    return _reachable_harm(commands[-1]) if commands else ""
+    commands = parse(prefix).commands if is_open_ended else ()
+    harm = _reachable_harm(commands[-1]) if commands else ""
+    return "" if not harm or _is_fenced(prefix, policy) else harm
 
 
 def _named_harm(command: Command, scene: Scene) -> str:

@@ -1,6 +1,9 @@
 """Where Claude Code looks for settings."""
 
+import functools
+import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from hook_core._claude.settings._file import Scope
@@ -17,13 +20,14 @@ _LOCAL = ".claude/settings.local.json"
 
 def local_file(env: Environment) -> Path:
     """Where Claude Code saves a project's rules: at the top of the repository's main checkout."""
-    return _local_file(env, find_repository(env.project_dir))
+    return _shared_folder(env, find_repository(env.project_dir)) / _LOCAL
 
 
-def _local_file(env: Environment, repository: Repository | None) -> Path:
+def _shared_folder(env: Environment, repository: Repository | None) -> Path:
+    """The folder whose local settings all the checkouts and subfolders of a project share."""
     if repository is None or repository.main_root == env.home:
-        return env.project_dir / _LOCAL
-    return repository.main_root / _LOCAL
+        return env.project_dir
+    return repository.main_root
 
 
 def is_server_copy(path: Path) -> bool:
@@ -31,21 +35,30 @@ def is_server_copy(path: Path) -> bool:
     return path.name == _SERVER_COPY
 
 
-def settings_paths(env: Environment, repository: Repository | None) -> dict[Path, Scope]:
+def settings_paths(env: Environment, repository: Repository | None) -> Mapping[Path, Scope]:
     """Every file that may hold rules, in order of precedence."""
-    project, config = env.project_dir, env.config_dir
-    paths: dict[Path, Scope] = dict.fromkeys(_administrators_files(env), "managed")
+    shared = _shared_folder(env, repository)
+    drop_ins = _drop_ins(env.managed_dir)
+    return _paths(env.project_dir, shared, env.config_dir, env.managed_dir, drop_ins)
+
+
+def _drop_ins(managed: Path) -> tuple[Path, ...]:
+    folder = os.path.join(managed, "managed-settings.d")
+    if not os.path.isdir(folder):
+        return ()
+    return tuple(sorted(Path(folder).glob("[!.]*.json"), reverse=True))
+
+
+@functools.lru_cache(maxsize=32)  # Building paths is a good part of a hook's time.
+def _paths(
+    project: Path, shared: Path, config: Path, managed: Path, drop_ins: tuple[Path, ...]
+) -> Mapping[Path, Scope]:
+    profile = [MAC_PROFILE] if sys.platform == "darwin" else []
+    administrators = [*profile, *drop_ins, managed / "managed-settings.json"]
+    paths: dict[Path, Scope] = dict.fromkeys(administrators, "managed")
     paths[config / _SERVER_COPY] = "managed"
     paths[project / _LOCAL] = "local"
-    paths[_local_file(env, repository)] = "local"
+    paths[shared / _LOCAL] = "local"
     paths[project / ".claude/settings.json"] = "project"
     paths[config / "settings.json"] = "user"
     return paths
-
-
-def _administrators_files(env: Environment) -> list[Path]:
-    files = [MAC_PROFILE] if sys.platform == "darwin" else []
-    drop_ins = env.managed_dir / "managed-settings.d"
-    if drop_ins.is_dir():
-        files += sorted(drop_ins.glob("[!.]*.json"), reverse=True)
-    return [*files, env.managed_dir / "managed-settings.json"]

@@ -4,7 +4,6 @@ import codecs
 import functools
 import json
 import os
-import plistlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,6 +47,8 @@ def _parse(path: Path, scope: Scope, data: bytes) -> SettingsFile:
 
 
 def _parse_profile(data: bytes) -> dict[str, object]:
+    import plistlib  # Slow to import, and only a managed Mac needs it.
+
     try:
         return dict(plistlib.loads(data))
     except (ValueError, TypeError) as error:

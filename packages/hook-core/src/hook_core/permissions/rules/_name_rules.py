@@ -6,7 +6,6 @@ can be. A deny or an ask rule is read widely.
 
 import contextlib
 import re
-import socket
 import unicodedata
 from urllib.parse import unquote
 
@@ -56,6 +55,8 @@ def _canonical(host: str) -> str:
         host = unicodedata.normalize("NFKC", host)
     host = host.lower().rstrip(".")
     if _NUMERIC_HOST.fullmatch(host):
+        import socket  # Slow to import, and seldom needed.
+
         with contextlib.suppress(OSError):
             return socket.inet_ntoa(socket.inet_aton(host))
     return host
