@@ -48,9 +48,3 @@ def excuses(admits: Collection[str], admission: str, about: str) -> bool:
     if about in ("done", ANY_CHECKS):
         return admission in admits
     return f"{admission}-{about}" in admits
-
-
-def admissions_in(message: str) -> tuple[str, ...]:
-    from done_gate._claims.message import Reading
-
-    return Reading(message).admits

@@ -144,7 +144,3 @@ def _is_own(claim: Claim, sentence: Sentence, passage: Passage) -> bool:
     if claim.sha or sentence.match_at("tick | speaker", 1):
         return True
     return passage.form == "paragraph" and bool(sentence.match_at("adverb? shipped", 1))
-
-
-def claims_in(message: str) -> tuple[Claim, ...]:
-    return Reading(message).claims

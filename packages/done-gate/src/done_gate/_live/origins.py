@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from done_gate._bought import outline, weakenings
 from done_gate._changes.fingerprint import LARGEST_READ, Fingerprint, Tree
-from done_gate._changes.outlines import outline, weakenings
 from done_gate._events import ABSENT, Change, Weakening
 from done_gate._live.state import load, store
 from done_gate._paths import is_test, is_within

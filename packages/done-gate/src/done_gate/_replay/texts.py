@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from done_gate._changes.outlines import outline, weakenings
+from done_gate._bought import outline, weakenings
 from done_gate._events import ABSENT, Change, Fact, Weakening
 from done_gate._receipt.bought import may_be_bought
 from done_gate._receipt.evidence import Evidence

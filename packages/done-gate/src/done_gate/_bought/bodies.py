@@ -1,0 +1,98 @@
+"""The body of a test in a language with braces."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from done_gate._bought.model import Assertion, Function, digest, word_digests
+from done_gate._bought.tokens import Group, Item, arguments, flat, groups_in, shape, statements
+
+EXPECTED_NAME = re.compile(r"(?i)^(?:want|expected)")
+HELPER_NAME = re.compile(r"(?i)^_?(?:assert|check|verify|expect|ensure|must)\w")
+
+_LOOPS = frozenset({"for", "each", "forEach"})
+_NEVER = (["if", "false"], ["if", "(", "false"], ["if", "(", "0"])
+_RETURNS = (["return"], ["return", "Ok", "(", "(", ")", ")"])
+
+
+class Asserted(NamedTuple):
+    """What a statement asserts."""
+
+    tokens: list[str]
+    strong: bool
+
+
+Recogniser = Callable[[list[Item]], Asserted | None]
+
+
+def function_of(name: str, body: Sequence[Item], asserts: Recogniser) -> Function:
+    tokens = flat(body)
+    reached = list(_reached(body, asserts))
+    asserted = [each for statement in reached if (each := asserts(statement))]
+    naming = [each for each in map(flat, reached) if any(map(EXPECTED_NAME.match, each[:3]))]
+    return Function(
+        name=name,
+        suite="",
+        collected=False,
+        body=digest(tokens),
+        assertions=tuple(_assertion(each) for each in asserted if not _is_always_true(each.tokens)),
+        uses=word_digests(tokens),
+        rows=tuple(_rows(body)) if _LOOPS.intersection(tokens) else (),
+        expected=digest([each for each in naming if "=" in each or ":=" in each]),
+    )
+
+
+def _assertion(asserted: Asserted) -> Assertion:
+    tokens = asserted.tokens
+    return Assertion(digest(tokens), digest(shape(tokens)), asserted.strong, word_digests(tokens))
+
+
+def _is_always_true(tokens: list[str]) -> bool:
+    """It is about no variable, compares a thing with itself, or has `|| true` or `&& false`."""
+    text = " ".join(tokens)
+    return not shape(tokens) or "|| true" in text or "&& false" in text or "false &&" in text
+
+
+def compared(left: Sequence[Item], right: Sequence[Item], how: str, strong: bool) -> Asserted:
+    """A comparison. That of a thing with itself, or of two values, asserts nothing."""
+    actual, wanted = flat(left), flat(right)
+    if actual == wanted or not shape(actual + wanted):
+        return Asserted([], strong=False)
+    return Asserted([*actual, how, *wanted], strong)
+
+
+def _reached(items: Sequence[Item], asserts: Recogniser) -> Iterator[list[Item]]:
+    """The statements that run and whose failure is not caught, at any depth."""
+    for statement in statements(items):
+        tokens = flat(statement)
+        if tokens in _RETURNS:
+            return
+        if any(tokens[: len(never)] == never for never in _NEVER) or _swallows(statement):
+            continue
+        yield statement
+        if not asserts(statement):
+            for group in statement:
+                if isinstance(group, Group):
+                    yield from _reached(group.items, asserts)
+
+
+def _swallows(statement: list[Item]) -> bool:
+    if statement[0] != "try" or "catch" not in statement:
+        return False
+    handler = flat(statement[statement.index("catch") :])
+    return not {"throw", "expect", "assert", "fail", "done"}.intersection(handler)
+
+
+def _rows(items: Sequence[Item]) -> Iterator[int]:
+    """The members of lists whose members are all in brackets, as a table's rows are."""
+    for group in (*groups_in(items, "["), *groups_in(items, "{"), *groups_in(items, "(")):
+        members = arguments(group)
+        if group.opener != "(" and members and all(map(_is_row, members)):
+            yield from (digest(flat(member)) for member in members)
+        else:
+            yield from _rows(group.items)
+
+
+def _is_row(member: list[Item]) -> bool:
+    """In a map, a row has a key before it."""
+    return isinstance(member[-1], Group) and (len(member) == 1 or member[1:-1] == [":"])
