@@ -182,3 +182,12 @@ def test_the_status_line_as_a_command(machine, sessions):
     assert line.startswith(f"\x1b[32m{PASSED}\x1b[0m  \x1b[32m#7 ready")
     assert printed(machine, "statusline", input='{"session_id": "asking"}') == "\n"
     assert "1 other needs you" in printed(machine, "statusline", input="not JSON")
+
+
+def test_the_gate_has_the_last_word_on_the_files_that_it_follows(machine):
+    paths = ["/p/kept.py", "/p/undone.py", "/p/README.md", "/tmp/plan.md"]
+    edits = [ran(path, "Edit", added=5, removed=5) for path in paths]
+    changes = [{"kind": "change", "path": path} for path in paths[:2]]
+    verdict = judged("unchecked", files=[{"path": "kept.py", "added": 1, "removed": 0}])
+    files = read_report(store(machine, "one", *edits, changes, verdict)).files
+    assert {file.path: file.added for file in files} == {"kept.py": 1, "README.md": 5}

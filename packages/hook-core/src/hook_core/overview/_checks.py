@@ -6,10 +6,6 @@ from hook_core.ledger import Row
 from hook_core.records.gate import ChangeRow, ProbeRow, VerdictRow
 
 
-def outdates_checks(change: ChangeRow) -> bool:
-    return not change.cosmetic and change.by != "tool"
-
-
 @dataclass(slots=True)
 class _Last:
     raw: Row

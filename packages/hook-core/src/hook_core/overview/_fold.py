@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from hook_core.display import counted, shorten
 from hook_core.ledger import Row
-from hook_core.overview._checks import LastChecks, outdates_checks
+from hook_core.overview._checks import LastChecks
 from hook_core.overview._denials import Denials, may_change_things
 from hook_core.overview._facts import KnownPull, Phase, SessionFacts, TurnEnd
 from hook_core.overview._needs import Cause, is_mere_offer, pressing_cause, state_of
@@ -153,7 +153,7 @@ class SessionFold:
                 self._verdict(record)
             case ProbeRow(baseline=False):
                 self._probe(record, row)
-            case ChangeRow() if outdates_checks(record):
+            case ChangeRow() if record.bears_on_checks:
                 self._checks.changed(record)
                 self.facts.receipt = None
             case PullRow():

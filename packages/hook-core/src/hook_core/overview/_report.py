@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hook_core._claude.tools import EDIT_TOOLS
@@ -14,7 +14,7 @@ from hook_core.overview._summary import Summary, Tone, receipt_tone
 from hook_core.overview._words import call_words, in_project, pull_words
 from hook_core.records import Attempt, Record
 from hook_core.records.core import ResultRow, SeenRow, SessionRow, TurnRow
-from hook_core.records.gate import ChangedFile, PromptRow, ShippedRow, VerdictRow
+from hook_core.records.gate import ChangedFile, ChangeRow, PromptRow, ShippedRow, VerdictRow
 
 _MOST_NAMED = 4
 _ENDS_A_NEED = (TurnRow, PromptRow, SeenRow, SessionRow)
@@ -116,6 +116,8 @@ class _Account(SessionFold):
         super().__init__()
         self._prompts: list[str] = []
         self._files: dict[str, ChangedFile] = {}
+        self._followed: set[str] = set()
+        """The files whose changes the gate has recorded."""
         self._commits: list[str] = []
         self._sent_back_for: list[str] = []
         self._troubled: dict[Attempt, None] = {}
@@ -149,6 +151,8 @@ class _Account(SessionFold):
                 self._prompts.append(record.excerpt)
             case ShippedRow(action="commit", outcome="pass") if record.attempt or not record.by:
                 self._commits.append(record.detail or record.command)
+            case ChangeRow():
+                self._followed.add(in_project(record.path, self.project))
             case VerdictRow():
                 self._judged(record)
 
@@ -174,9 +178,9 @@ class _Account(SessionFold):
 
     def _edited(self, path: str, result: ResultRow) -> None:
         """Until the gate has compared the files, the edits' own counts are added up."""
-        if not path:
-            return
         path = in_project(path, self.project)
+        if not path or path.startswith("/"):  # Plans and scratch files are not the project's.
+            return
         known = self._files.get(path, ChangedFile(path, 0, 0))
         added, removed = _sum(known.added, result.added), _sum(known.removed, result.removed)
         self._files[path] = ChangedFile(path, added, removed)
@@ -186,12 +190,12 @@ class _Account(SessionFold):
             self._sent_back_for.append(verdict.summary)
         if verdict.commits:
             self._commits = [f"{commit.sha[:7]} {commit.subject}" for commit in verdict.commits]
-        if verdict.files:
-            paths = [in_project(file.path, self.project) for file in verdict.files]
-            self._files = {
-                path: ChangedFile(path, file.added, file.removed)
-                for path, file in zip(paths, verdict.files, strict=True)
-            }
+        if verdict.receipt is None:  # A gate that writes no receipt lists no files.
+            return
+        compared = [replace(f, path=in_project(f.path, self.project)) for f in verdict.files]
+        # The gate follows code alone, so the edits of documents keep their own counts.
+        others = [file for file in self._files.values() if file.path not in self._followed]
+        self._files = {file.path: file for file in others} | {f.path: f for f in compared}
 
 
 def _sum(first: int | None, second: int | None) -> int | None:
