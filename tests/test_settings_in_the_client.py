@@ -19,6 +19,8 @@ ODD_FILES = {
     "cp1252": lambda text: text.replace("{", '{"language": "français", ', 1).encode("cp1252"),
     "a space that JSON lacks": lambda text: f"{text}\N{NO-BREAK SPACE}".encode(),
     "a forgiven value": lambda text: text.replace("{", '{"theme": "bogus", ', 1).encode(),
+    "no hooks": lambda text: with_hooks(text, None),
+    "a hook of no known type": lambda text: with_hooks(text, [{"hooks": [{"type": "bogus"}]}]),
 }
 
 
@@ -29,6 +31,10 @@ def scope_files(machine):
 
 def allowing(scope):
     return {"permissions": {"allow": [f"Bash(make {scope})"]}}
+
+
+def with_hooks(text, groups):
+    return json.dumps({**json.loads(text), "hooks": {"PreToolUse": groups}}).encode()
 
 
 def with_wrong_value(key):
@@ -46,7 +52,7 @@ def with_wrong_value(key):
 
 def test_we_call_a_file_faulty_just_when_the_client_drops_it(machine, client):
     keys = ["permissions.defaultMode", "hooks.PermissionRequest"]
-    keys += random.Random(1).sample(sorted(REQUIREMENTS), 4)
+    keys += random.Random(1).sample(sorted(REQUIREMENTS), 5)
     savers = [*ODD_FILES.items(), *((key, with_wrong_value(key)) for key in keys)]
     files = scope_files(machine)
     machine.local_file.parent.mkdir()

@@ -44,12 +44,20 @@ def _is_command(value: Any) -> bool:
 def _is_hook(value: Any) -> bool:
     if not isinstance(value, dict):
         return False
-    return value.get("type") != "command" or _is_command(value)
+    if value.get("type") == "command":
+        return _is_command(value)
+    return value.get("type") in ("prompt", "agent", "http", "mcp_tool")
 
 
 def _is_hook_group(value: Any) -> bool:
     hooks = value.get("hooks") if isinstance(value, dict) else None
     return isinstance(hooks, list) and all(map(_is_hook, hooks))
+
+
+def _is_hook_groups(value: Any) -> bool:
+    if value is None:
+        return True
+    return isinstance(value, list) and all(map(_is_hook_group, value))
 
 
 def _one_of(*choices: str) -> Requirement:
@@ -70,8 +78,8 @@ _OBJECT = Requirement("an object", lambda value: isinstance(value, dict))
 _DAYS = Requirement("a number above 0", lambda value: _is_number(value) and value > 0)
 _COMMAND = Requirement('an object with a "command"', _is_command)
 _HOOK_GROUPS = Requirement(
-    'a list of objects with "hooks", in which each command hook has its "command"',
-    lambda value: isinstance(value, list) and all(map(_is_hook_group, value)),
+    'a list of objects with "hooks", each of a known "type", and a command with its "command"',
+    _is_hook_groups,
 )
 
 _FLAG_KEYS = """
