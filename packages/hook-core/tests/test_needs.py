@@ -164,6 +164,7 @@ def test_a_client_that_dies_in_a_turn_stays_listed_until_it_is_seen(hooked):
             for name in ("busy", "done"):
                 hooked.fire("UserPromptSubmit", session_id=name, prompt="Go")
             hooked.fire("Stop", session_id="done")
+            mark_seen(hooked.session("busy"))  # A look before the death does not excuse it.
             assert [each.client_pid for each in overview.read()] == [client.pid] * 2
         finally:
             client.kill()
@@ -176,7 +177,7 @@ def test_a_client_that_dies_in_a_turn_stays_listed_until_it_is_seen(hooked):
             None,
         )
     mark_seen(hooked.session("busy"))
-    assert overview.read() == []
+    assert overview.read() == Overview(hooked.env).read() == []
 
 
 def test_another_process_with_the_clients_id_is_not_the_client(hooked):

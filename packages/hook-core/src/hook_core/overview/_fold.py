@@ -1,5 +1,6 @@
 """Folding a session's rows, one at a time, into its summary. Pure."""
 
+import math
 from collections.abc import Iterable
 
 from hook_core.display import counted, shorten
@@ -44,6 +45,8 @@ def summarize(session_id: str, rows: Iterable[Row]) -> Summary:
 
 
 class SessionFold:
+    """What the rows so far say of one session."""
+
     def __init__(self) -> None:
         self.facts = SessionFacts()
         self.pairing = Pairing()
@@ -59,6 +62,7 @@ class SessionFold:
         self._sent_back = False
         """The gate has just blocked an ending, so that this Stop does not end the turn."""
         self._passed_over_at = 0.0
+        """When the last Stop came that did not end the turn."""
         self._denials = Denials()
         self._checks = LastChecks()
 
@@ -79,9 +83,10 @@ class SessionFold:
         return attempt
 
     def client_gone(self) -> None:
-        """The client's process is no more. The last thing that it did marks the end."""
+        """The client's process is no more. Its end is put just after it was last known alive."""
         if self.facts.phase != Phase.ENDED:
-            ended = SessionRow(at=self._active_at, state="end", reason=_NOT_ASKED_TO_END)
+            at = math.nextafter(max(self._active_at, self.facts.seen_at), math.inf)
+            ended = SessionRow(at=at, state="end", reason=_NOT_ASKED_TO_END)
             self.pairing.take(ended)
             self._end_session(ended)
 
@@ -159,6 +164,8 @@ class SessionFold:
             case PullRow():
                 self._pull(record, row)
             case SeenRow():
+                if record.client_gone:
+                    self.client_gone()
                 self.facts.seen_at = record.at
 
     def _enter(self, phase: Phase, at: float) -> None:
@@ -243,10 +250,13 @@ class SessionFold:
     def _work(self, row: CallRow | AskRow) -> None:
         self._enter(Phase.WORKING, row.at)
         if not row.agent:  # A background subagent works on after the main agent's ending.
-            self._worked_at = row.at if isinstance(row, CallRow) else self._worked_at
             self.facts.end = None
             self._sent_back, self._passed_over_at = False, 0.0
-        if isinstance(row, CallRow) and may_change_things(row):
+        if isinstance(row, AskRow):
+            return
+        if not row.agent:
+            self._worked_at = row.at
+        if may_change_things(row):
             self.facts.receipt = None
 
     def _probe(self, probe: ProbeRow, row: Row) -> None:

@@ -20,7 +20,7 @@ _SECONDS_AN_ERROR_STAYS = 86400
 
 def mark_seen(session: Session) -> bool:
     """End the session's present need, unless that is a prompt. False if the disk refused."""
-    return write(session, SeenRow())
+    return write(session, SeenRow(client_gone=session.lost_its_client()))
 
 
 class Follower:

@@ -50,6 +50,9 @@ class TurnRow(Record):
 class SeenRow(Record):
     """The person went to the session, or marked it as seen."""
 
+    client_gone: bool = omitted(False)
+    """Its client had died by then, which no other row records."""
+
 
 @row("call")
 class CallRow(Record):
