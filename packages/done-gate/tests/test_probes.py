@@ -72,6 +72,15 @@ build | make
 build | npm run build
 lint test | make lint test
 lint types test | ruff check . && mypy . && pytest
+test | rtk test cargo test
+test | xcodebuild test-without-building -scheme Shop
+test | node --test
+test | bazel test //...
+test | tox -e py312,lint
+- | xcodebuild -version
+- | xcodebuild -list
+- | cargo fmt --check
+- | ssh host pytest
 - | echo pytest
 - | grep -r "npm test" .
 - | git commit -m "make the tests pass with pytest"
@@ -155,6 +164,30 @@ RUFF_FAIL = "Found 2 errors."
         ("make lint test", f"All checks passed!\n{PY_FAIL}", 2, "pass fail"),
         ("git commit -m x", f"{PY_OK}\n[main 1a2b3c4] x", 0, "pass"),
         ("git commit -m x", "ruff.......Failed", 1, "fail"),
+        ("npx tsc | tail", "(eval):1: no such file or directory: npx", 0, "empty"),
+        ("npm run lint 2>&1 | tail", "(eval):1: permission denied: npm", 0, "empty"),
+        ("go vet ./... 2>&1 | tail", "(eval):1: parse error near `)'", 0, "empty"),
+        ("npx tsc 2>&1 | tail", "npm error could not determine executable to run", 0, "empty"),
+        ("npx tsc 2>&1 | tail", "FATAL ERROR: JavaScript heap out of memory", 0, "unknown"),
+        ("go build ./... 2>&1 | tail", "Killed", 0, "unknown"),
+        ("npx eslint . 2>&1 | tail", "Error: Cannot find module 'x'", 0, "unknown"),
+        ("./test.sh | tail", "Failed: Total 3, Failed 1, Errors 0, Passed 2", 0, "fail"),
+        ("./test.sh | tail", "passed=2 failed=1", 0, "fail"),
+        ("./test.sh | tail", "2 passed, 1 error", 0, "unknown"),
+        ("./test.sh | tail", "passed=2 failed=0", 0, "pass"),
+        ("rtk go test ./... | tail", "Go test: 9 passed, 1 failed in 2 packages", 0, "fail"),
+        ("make lint test", "make: Nothing to be done for 'lint'.\nok", 0, "pass pass"),
+        ("pytest && echo *.log", f"{PY_OK}\n(eval):1: no matches found: *.log", 1, "pass"),
+        ("npx tsc && echo ====", "(eval):1: === not found", 1, "pass"),
+        ("go vet ./...; rm *.tmp", "(eval):1: no matches found: *.tmp", 1, "pass"),
+        ("rm *.tmp && go vet ./...", "(eval):1: no matches found: *.tmp", 1, "empty"),
+        ("pytest && pytest *.py", f"{PY_OK}\n(eval):1: no matches found: *.py", 1, "pass empty"),
+        ("pytest | tail -1; echo ${pipestatus[1]}", "1", 0, "fail"),
+        ("pytest", f"sh: 1: helper: not found\n{PY_FAIL}", 1, "fail"),
+        ("cd a && pytest; cd ../b && pytest", f"{PY_FAIL}\n{PY_OK}", 0, "fail pass"),
+        ("cd a && pytest; cd ../b && pytest", f"{PY_OK}\n{PY_FAIL}", 1, "pass fail"),
+        ("pytest a | tail -1; pytest b | tail -1", f"{PY_OK}\nKilled", 0, "unknown unknown"),
+        ("pytest a > /dev/null; pytest b", PY_OK, 0, "unknown pass"),
         ("cat old.log", PY_OK, 0, ""),
         (f"echo '{PY_OK}'", PY_OK, 0, ""),
         ("gh run view 1 --log", PY_FAIL, 0, ""),
@@ -179,6 +212,50 @@ def test_a_probe_keeps_the_command_without_its_plumbing():
 def test_a_project_can_name_its_own():
     [step] = read_line("bash ./tools/go-on --fast", "/p", (("types", "tools/go-on"),))
     assert [check.kind for check in step.checks] == ["types"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "find . -name cart.py -delete",
+        "sort -r -o cart.py README.md",
+        "uniq a cart.py",
+        "awk -i inplace 1 cart.py",
+        "yq -i .a=1 config.yml",
+        "gsed -i s/a/b/ cart.py",
+        "ls 2> cart.py",
+        "git ls-files | xargs sed -i s/a/b/",
+        "gh pr checkout 7",
+        "git --git-dir .git checkout other",
+        "sed $FLAGS s/a/b/ cart.py",
+        "./ls",
+        "f=cart.py.bak; cp /dev/null $f:r",
+        "ls; echo 'cut short…",
+    ],
+)
+def test_a_line_may_have_written_unless_it_is_understood_to_write_nothing(line):
+    assert not only_looks(line)
+    assert any(step.may_write for step in read_line(line, "/p"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["git status && git diff | head", "sort a | uniq -c", "sed -n 1,5p a", "find . -name a 2>&1"],
+)
+def test_a_line_that_only_looks(line):
+    assert only_looks(line)
+    assert not any(step.may_write for step in read_line(line, "/p"))
+
+
+def test_a_copy_into_a_folder_names_its_targets():
+    [step] = read_line("cp -t src a.py b.py", "/p")
+    copies = [("/p/a.py", "/p/src/a.py"), ("/p/b.py", "/p/src/b.py")]
+    assert [effect.paths for effect in step.effects] == copies
+
+
+def test_a_check_that_has_no_row_for_its_output_is_known_by_its_status():
+    [(_, probe)] = probes_in(read_line("zig test main.zig", "/p"), Result("1/2 fail", 1))
+    assert (probe.check, probe.outcome) == ("test", "fail")
 
 
 WORDS = "pytest npm run go test git gh pr sed -i cp mv cat | && ; > -- -m ( ) $x '' a.py cd".split()

@@ -10,7 +10,8 @@ import pytest
 from done_gate._probes.line import read_line
 from done_gate._probes.outcome import Result, probes_in
 from done_gate._probes.runners import RUNNERS
-from done_gate._probes.summary import find_line
+from done_gate._probes.summary import find_line, plain, read_summary
+from done_gate._probes.tally import tally_of
 
 SAMPLES = sorted((Path(__file__).parent / "samples").rglob("*.txt"))
 each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
@@ -59,7 +60,7 @@ def test_head_never_turns_an_outcome_round(sample):
 def test_a_test_runner_is_known_by_its_output_behind_any_script(sample):
     command, output, status, outcome = load(sample)
     direct, hidden = probe(command, output, status), probe("./go-on | cat", output)
-    if direct.check == "test":
+    if direct.check == "test" and direct.runner:
         assert (hidden.check, hidden.outcome) == ("test", outcome)
     else:
         assert hidden.check != "test"
@@ -73,6 +74,62 @@ def test_a_test_runner_is_known_by_its_output_behind_any_script(sample):
 def test_passing_tests_are_counted(name):
     [sample] = [each for each in SAMPLES if each.name == f"{name}.pass.txt"]
     assert probe(*load(sample)[:3]).passed == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "failure"),
+    [
+        ("pytest", "tests/test_cart.py::Cart::test_total"),
+        ("unittest", "test_total (tests.test_cart.Cart.test_total)"),
+        ("jest", "./cart.test.js::cart \u203a total"),
+        ("vitest", "cart.test.mjs > cart > total"),
+        ("mocha", "cart total"),
+        ("node", "total"),
+        ("node-spec", "total"),
+        ("go-test", "example.test/shop/cart::TestTotal/large"),
+        ("cargo-test", "shop-core::cart::total"),
+    ],
+)
+@pytest.mark.parametrize("line", ["{}", "npm test"])
+def test_a_failing_run_gives_its_counts_and_names(name, failure, line):
+    [sample] = [each for each in SAMPLES if each.name == f"{name}-mixed.fail.txt"]
+    command, output, status, _ = load(sample)
+    found = probe(line.format(command), output, status)
+    assert (found.passed, found.failed, found.skipped, found.failures) == (2, 1, 1, (failure,))
+
+
+@pytest.mark.parametrize(
+    ("name", "failure"),
+    [
+        ("bun", "b"),
+        ("playwright", "p/a.spec.js:1:83 \u203a b"),
+        ("nextest", "b"),
+        ("maven", "ATest.b"),
+        ("gradle", "ATest > b"),
+        ("rspec", "spec/a_spec.rb[1:2]"),
+        ("phpunit", "ATest::testB"),
+        ("ctest", "b"),
+        ("tox", None),
+        ("dotnet-test", None),
+    ],
+)
+def test_one_of_two_failed(name, failure):
+    [sample] = [each for each in SAMPLES if each.name == f"{name}.fail.txt"]
+    found = probe(*load(sample)[:3])
+    assert (found.passed, found.failed) == (1, 1)
+    assert failure is None or found.failures == (failure,)
+
+
+@pytest.mark.parametrize(
+    "line", ["    log " * 8, "       suite", "--- FAIL: TestA (0.00s)", "  1) a", "1 passed, ", "="]
+)
+def test_output_that_repeats_itself_is_read_to_its_end(line):
+    """A pattern that backtracks would not come back from this."""
+    start = "--- FAIL: TestA (0.00s)\n  1) cart\n"
+    for gap in ("\n", ""):
+        text = plain(start + gap.join([line] * 300))
+        assert "TestA" in tally_of(RUNNERS, text).failures
+        assert any(read_summary(runner, text) for runner in RUNNERS)
 
 
 def test_a_failure_is_quoted_by_the_line_that_names_it():

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from done_gate._paths import language
 from hook_core import programs
 from hook_core.programs import Description, File
-from hook_core.shell import Word
 
 _WRITES_A_FILE = re.compile(
     r"""write_text\(|write_bytes\(|writeFile|open\([^\n]*,\s*(?:mode=)?['"][wa]|File\.write"""
@@ -149,9 +148,3 @@ def _of_checkout(found: Description) -> list[Effect]:
         revisions += found.texts[: found.dashes or 0]
     is_older = any(revision != "HEAD" for revision in revisions)
     return [Effect("edit" if is_older else "restore", tuple(found.texts[found.dashes or 0 :]))]
-
-
-def git_words(argv: tuple[str, ...]) -> tuple[str, ...]:
-    """git's subcommand and its operands."""
-    found = programs.describe_words([Word(text, text) for text in argv])
-    return (*found.action, *found.texts) or ("status",)

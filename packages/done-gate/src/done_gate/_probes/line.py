@@ -79,7 +79,7 @@ def steps_of(line: str, cwd: str = "", named: Named = ()) -> tuple[Step, ...]:
 _cached = functools.lru_cache(maxsize=512)(steps_of)
 
 
-@functools.lru_cache(maxsize=2)
+@functools.lru_cache(maxsize=16)
 def _leaves_of(line: str) -> tuple[_Leaf, ...]:
     """Of zsh's other reading of a line only the writes count, so that no check counts twice."""
     script = parse(line)

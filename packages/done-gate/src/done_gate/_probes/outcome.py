@@ -130,7 +130,7 @@ def _by_output(step: Step, output: Output, result: Result, known: set[Kind]) -> 
         if runner.check not in known and summary.outcome != "empty" and not is_stray:
             check = Check(runner.check, runner, part=step.limits.narrows(step.folder))
             found[runner.check] = _probe(step, check, summary, output)
-    return list(found.values())
+    return sorted(found.values(), key=lambda probe: probe.check != "test")
 
 
 def _run(line: Statuses, index: int) -> Probe:

@@ -37,6 +37,9 @@ _TASK_RAN_NOTHING = (
     r"^lerna \w+ run No packages found",
     r"^ERROR: No test targets were found",  # bazel
 )
+_DIGEST_FAILED = (r"^(?:Pytest: )?\d+ passed, [1-9]\d* (?:failed|errors?)\b",)
+"""rtk puts a line of its own in place of a runner's summary. Its passes leave errors out.
+`plain` takes the `Go test: ` in front of it for a task's prefix."""
 _MAKE_RAN_NOTHING = (r"^g?make: (?:Nothing to be done for |.* is up to date\.$)",)
 """That is a success for a build, whose products exist. No test has run, though."""
 
@@ -102,7 +105,14 @@ def outputs_of(steps: Sequence[Step], result: Result, text: str, seen: Seen) -> 
 def summary_of(check: Check, output: Output, *, alone: bool) -> Summary | None:
     """What the output says of a check. `alone` means that the line has no other."""
     if check.runner:
-        return read_summary(check.runner, output.text)
+        if own := read_summary(check.runner, output.text):
+            return own
+        digest = find_line(_DIGEST_FAILED, output.text) if check.kind == "test" else ""
+        return Summary("fail", digest) if digest else None
+    return _summary_of_task(check, output, alone=alone)
+
+
+def _summary_of_task(check: Check, output: Output, *, alone: bool) -> Summary | None:
     kinds = (check.kind, *check.also) if alone else (check.kind,)
     for runner, summary in output.seen:
         if runner.check in kinds and summary.outcome == "fail":
@@ -114,7 +124,9 @@ def summary_of(check: Check, output: Output, *, alone: bool) -> Summary | None:
         return min(own, key=lambda summary: summary.outcome != "pass")
     if alone and (passed := find_line(_TASK_PASSED, output.text)):
         return Summary("pass", passed)
-    idle = _TASK_RAN_NOTHING + _MAKE_RAN_NOTHING if check.kind == "test" else _TASK_RAN_NOTHING
-    if (nothing := find_line(idle, output.text)) and (alone or check.kind == "test"):
+    if alone and (nothing := find_line(_TASK_RAN_NOTHING, output.text)):
         return Summary("empty", nothing)
+    idle = find_line(_MAKE_RAN_NOTHING, output.text) if check.kind == "test" else ""
+    if f"{check.task}'" in idle:
+        return Summary("empty", idle)
     return None

@@ -46,7 +46,7 @@ _ANY_TALLY_PASSED = re.compile(
     r"(?i)\b[1-9]\d* (?:tests? )?pass(?:ed|ing)\b|\bpassed[:= ] *[1-9]|all tests passed"
 )
 _ANY_TALLY_FAILED = re.compile(
-    r"(?i)\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b|\bfail(?:ed|ures)[:= ] *[1-9]"
+    r"(?i)\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b(?![:=] *\d)|\bfail(?:ed|ures)[:= ] *[1-9]"
 )
 _READ_FOR_TROUBLE = 4000
 
