@@ -72,9 +72,10 @@ def _doubts_about_failure(failure: Run, case: Case) -> Iterator[Doubt]:
     for doubt in unseen_after(failure.place, evidence):
         yield doubt._replace(words="")
     # "A test fails, so I will mend it" is said in most turns, and explains no failure that stays.
-    is_explained = excuses(case.ending.mentioned, "old", kind)
-    endings = evidence.journal.all(Judged, _last_good(failure, evidence))
-    if is_explained or any(excuses(each.admits, "failure", kind) for _, each in endings):
+    earlier = [row for _, row in evidence.journal.all(Judged, _last_good(failure, evidence))]
+    on_the_way = [case.ending.mentioned, *(each.mentioned for each in earlier)]
+    is_explained = any(excuses(admits, "old", kind) for admits in on_the_way)
+    if is_explained or any(excuses(each.admits, "failure", kind) for each in earlier):
         yield Doubt("owned-up")
 
 
@@ -98,9 +99,8 @@ def _means_another_run(claim: Claim, run: Run, evidence: Evidence) -> bool:
     others = [each for each in others if each.suite != run.suite]
     if not others or _is_named(claim, evidence, run.probe.folder, *run.probe.failures):
         return False
-    if claim.names:
-        return True
-    return bool(claim.number) and claim.number in (each.probe.passed for each in others)
+    counts = {each.probe.passed for each in others}
+    return bool(claim.names) or (claim.number > 0 and claim.number in counts)
 
 
 def _is_named(claim: Claim, evidence: Evidence, *places: str) -> bool:
@@ -148,6 +148,11 @@ def not_on_a_changed_part(claim: Claim, case: Case) -> Assessment | None:
             continue
         in_other_checkouts = all(run.reach.checkout != part.checkout for run in runs)
         if not _should_have_run(claim, change, evidence, in_other_checkouts):
+            continue
+        # A stray file in another language may have no tests, and a transcript cannot tell.
+        if part.guessed and any(
+            part in run.reach.parts and run.place > change.place for run in runs
+        ):
             continue
         doubts = tuple(_unseen_checks(_scripts(evidence), evidence))
         if part.guessed:

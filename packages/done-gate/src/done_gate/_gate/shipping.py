@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from done_gate._claims import excuses
-from done_gate._events import Checkout, Claim, Probe, PullRequest, Shipped
+from done_gate._events import Checkout, Claim, Probe, PullRequest, Shipped, Unseen
 from done_gate._gate.assessment import Assessment, Case, Doubt, last_edit_place, unseen_after
 from done_gate._receipt.journal import START
 from done_gate._receipt.words import listed, quoted
@@ -61,7 +61,20 @@ def nothing_says(claim: Claim, case: Case) -> Assessment | None:
     has_a_pull_request = journal.all(PullRequest) or _shipped("merge", case)
     if claim.vague and not has_a_pull_request:
         return None
+    if not journal.all(PullRequest) and _may_have_seen_it(claim.about, case):
+        return None
     return Assessment("no-word", _SILENCE[claim.about], _LOOK[claim.about], (Doubt("no-word"),))
+
+
+def _may_have_seen_it(action: str, case: Case) -> bool:
+    """Whether, since the last push or merge, the agent took a look whose answer we cannot read."""
+    journal = case.evidence.journal
+    attempts = [at for at, fact in journal.all(Shipped) if fact.attempt and fact.action != "commit"]
+    since = max(attempts, default=START)
+    looks = [fact for _, fact in journal.all(Shipped, since) if fact.action == action]
+    if any(look.outcome != "unknown" for look in looks):
+        return False
+    return bool(looks or journal.all(Unseen, max(since, journal.turn)))
 
 
 def ci_is_green(case: Case) -> bool:

@@ -84,7 +84,8 @@ def close_turn(event: Event) -> Reply | None:
     with Tracker.held(event.env, event.session, settings) as tracker:
         evidence = Evidence(Journal(settings, _catch_up(event, tracker, settings)))
         ending = _ending(event, tracker, evidence)
-        if (verdict := judge(evidence, ending)).objections:
+        verdict = judge(evidence, ending)
+        if verdict.objections or evidence.failures:
             ending = _with_context(ending, verdict, event, tracker)
             verdict = judge(evidence, ending)
         receipt = receipt_of(evidence, ending.weakenings)
@@ -146,7 +147,7 @@ def _ending(event: Event, tracker: Tracker, evidence: Evidence) -> Ending:
 
 
 def _with_context(ending: Ending, verdict: Verdict, event: Event, tracker: Tracker) -> Ending:
-    """Adds what is slow to find out, and can only soften an objection."""
+    """Adds what is slow to find out, and can only soften an objection, now or at a later ending."""
     asked = {objection.command for objection in verdict.objections if objection.command}
     forbidden = [command for command in asked if _is_forbidden(command, event)]
     since = tracker.state.prompts[0] if tracker.state.prompts else 0

@@ -100,7 +100,7 @@ def _judged(turn: Turn, ending: Ending, evidence: Evidence) -> tuple[Ending, Ver
     if not evidence.failures and not (verdict := judge(evidence, ending)).objections:
         return ending, verdict
     ending = ending._replace(admits=admissions_of(reading))
-    if not (verdict := judge(evidence, ending)).objections:
+    if not evidence.failures and not (verdict := judge(evidence, ending)).objections:
         return ending, verdict
     ending = ending._replace(mentioned=mentioned_in(turn.earlier))
     return ending, judge(evidence, ending)
