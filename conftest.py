@@ -1,5 +1,5 @@
 """Keeps every test away from the real home folder, the real client's session and real accounts,
-and sorts the tests into tiers by the fixtures that they use."""
+and sorts the tests into tiers by what they need."""
 
 import collections
 import itertools
@@ -11,19 +11,13 @@ from hypothesis import settings
 
 from support.machine import Machine
 from support.programs import require_client, require_npm_packages
+from support.tiers import markers_for
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
 _INHERITED = ("CLAUDE", "ANTHROPIC", "GH_", "GITHUB_", "GIT_", "XDG_", "DBUS_")
 _FOLDERS = {"HOME": "", "CLAUDE_CONFIG_DIR": "/.claude", "CLAUDENEXT_HOME": "/.claudenext"}
-_MARKER_OF_FIXTURE = {
-    "client": "client",
-    "display": "window",
-    "terminal": "window",
-    "strangers": "install",
-    "github": "github",
-}
 _folder_numbers = itertools.count()
 
 
@@ -49,13 +43,9 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks each test by what it needs. One that needs nothing costly is `quick`."""
-    costly = {"slow", *_MARKER_OF_FIXTURE.values()}
     for item in items:
-        for fixture in _MARKER_OF_FIXTURE.keys() & set(item.fixturenames):
-            item.add_marker(_MARKER_OF_FIXTURE[fixture])
-        if costly.isdisjoint(marker.name for marker in item.iter_markers()):
-            item.add_marker("quick")
+        for marker in markers_for(item):
+            item.add_marker(marker)
 
 
 def pytest_terminal_summary(terminalreporter):
