@@ -40,6 +40,10 @@ class _Leaf(NamedTuple):
 
 def only_looks(line: str) -> bool:
     """Whether a line surely checks nothing, writes nothing and ships nothing."""
+    return _only_looks(line) if len(line) > _LONGEST_CACHED else _cached_looks(line)
+
+
+def _only_looks(line: str) -> bool:
     return all(
         leaf.found.effects in _UNEVENTFUL and leaf.found.writes_nothing and not _outputs(leaf)
         for leaf in _leaves_of(line)
@@ -51,7 +55,7 @@ def read_line(line: str, cwd: str, named: Named = ()) -> tuple[Step, ...]:
     """`named` holds the commands that the project's settings call checks."""
     if len(line) > _LONGEST_CACHED:
         return steps_of(line, cwd, named)
-    return _cached(line, cwd, named)
+    return _cached_steps(line, cwd, named)
 
 
 def steps_of(line: str, cwd: str = "", named: Named = ()) -> tuple[Step, ...]:
@@ -76,10 +80,11 @@ def steps_of(line: str, cwd: str = "", named: Named = ()) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-_cached = functools.lru_cache(maxsize=512)(steps_of)
+_cached_steps = functools.lru_cache(maxsize=512)(steps_of)
+_cached_looks = functools.lru_cache(maxsize=2048)(_only_looks)
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=2)
 def _leaves_of(line: str) -> tuple[_Leaf, ...]:
     """Of zsh's other reading of a line only the writes count, so that no check counts twice."""
     script = parse(line)

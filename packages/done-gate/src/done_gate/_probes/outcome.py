@@ -88,6 +88,8 @@ def _probe(step: Step, check: Check, summary: Summary, output: Output) -> Probe:
     languages = {runner.language for runner in runners} or {check.language}
     also = (*check.also, *(kind for runner in runners for kind in runner.also))
     tally = _tally(check, summary.outcome, output)
+    if summary.outcome == "pass" and tally.skipped and not (tally.passed or output.drops_lines):
+        summary = Summary("empty", "every test was skipped")
     return Probe(
         check=check.kind,
         scope="part" if check.part else "whole",

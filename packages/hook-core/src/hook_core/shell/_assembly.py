@@ -121,10 +121,12 @@ class _Assembly:
 
     def _unwrapped(self, command: Command, feeders: Feeders, variables: Variables) -> Command:
         """The command, with all that it runs in turn."""
+        if not (wrapped := unwrap(command.name, command.words)):
+            return command
         inner: list[Command] = []
         caveat = command.caveat
         with self.reading.noting_problems():
-            for found in unwrap(command.name, command.words):
+            for found in wrapped:
                 with self.reading.deeper():
                     self.reading.step(4)
                     if isinstance(found, Argv):

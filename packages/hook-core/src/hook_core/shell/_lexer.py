@@ -8,8 +8,9 @@ from hook_core._script.words import decode_ansi, make_word
 from hook_core.shell import _zsh
 from hook_core.shell._reading import Block, Reading, Unreadable
 
-# Runs of text in which nothing is special: a whole word, and then by where the run stands.
+# Runs of text in which nothing is special: whole words, and then by where the run stands.
 _BARE_WORD = re.compile(r"[^ \t\n'\"\\$`;&|<>()*?\[~=]++(?=[ \t\n;&|)]|\Z)")
+_PLAIN_ARGUMENT = re.compile(r"[ \t]++([\w./:@%+,-]++)(?=[ \t\n;|)]|&(?!>)|\Z)")
 _UNQUOTED = re.compile(r"[^ \t\n'\"\\$`;&|<>()]+")
 _IN_QUOTES = re.compile(r'[^"\\$`]+')
 _IN_HEREDOC = re.compile(r"[^\\$`]+")
@@ -71,7 +72,7 @@ class Lexer:
         start, live_before = self.at, self._live_expansions
         self.reading.step()
         if match := self.take(_BARE_WORD):
-            return Word(match[0], match[0], _pieces=(Piece(match[0], quoted=False),))
+            return _bare_word(match[0])
         pieces: list[Piece] = []
         while self._unquoted(pieces):
             self.reading.step()
@@ -80,6 +81,14 @@ class Lexer:
         if _zsh.RUNS_AT_START.match(self.text[start : self.at].replace("\\\n", "")):
             self._live_expansions += 1
         return make_word(pieces, self.text[start : self.at], self._live_expansions > live_before)
+
+    def plain_arguments(self) -> list[Word]:
+        """The words from here on in which nothing is special. Most are, and this is quicker."""
+        words = []
+        while match := self.take(_PLAIN_ARGUMENT):
+            self.reading.step()
+            words.append(_bare_word(match[1]))
+        return words
 
     def heredoc(self) -> Word:
         """All of the text, as the body of a heredoc whose delimiter is not quoted."""
@@ -337,6 +346,10 @@ class Lexer:
         self.nested.append(block)
         with self.reading.noting_problems(), self.reading.deeper():
             self._scan(self.another(text), block, False)
+
+
+def _bare_word(text: str) -> Word:
+    return Word(text, text, _pieces=(Piece(text, quoted=False),))
 
 
 def _add_bare(pieces: list[Piece], text: str) -> None:

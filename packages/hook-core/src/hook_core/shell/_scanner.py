@@ -237,6 +237,8 @@ class _Scanner:
                 self._add_last_word(simple, word)
                 return
             self._add_word(simple, word)
+            if simple.words:
+                simple.words += lexer.plain_arguments()
             simple.end = lexer.at
         if len(simple.words) == 1 and lexer.take(_PARENTHESES):
             self._define(simple)
