@@ -24,7 +24,8 @@ SESSIONS = 50
 CALLS_IN_A_SESSION = 40
 ROUNDS = 20
 SECONDS_OF_PULSE = 25
-IDLE_SECONDS = 30
+IDLE_SECONDS = 60
+"""Long enough to hold one redrawing of the ages."""
 MOST_BARE_STARTS = 10
 MOST_IDLE_PERCENT = 0.5
 MOST_MIB = 110
@@ -65,6 +66,7 @@ def until(condition):
     """Seconds until it holds."""
     start = time.monotonic()
     while not condition():
+        assert time.monotonic() - start < 30, "gave up waiting"
         time.sleep(0.002)
     return time.monotonic() - start
 
@@ -110,17 +112,26 @@ class Bench:
         subprocess.run([sys.executable, "-IS", "-c", "pass"], check=True)
         return time.monotonic() - start
 
+    def start_hook(self, command):
+        """Returns the hook once it holds its card, and the seconds until that was painted."""
+        session = self.machine.session("live0")
+        asks = len(session.rows("ask"))
+        start = time.monotonic()
+        hook = self.hooks.start(command, session_id=session.id)
+        seconds = self.painted_at() - start
+        assert seconds > 0, "an earlier card was painted twice"
+        until(lambda: len(session.rows("ask")) > asks)
+        time.sleep(1)
+        return hook, seconds
+
     def hook_to_paint(self):
         """Pairs of a bare start and the time from a hook's start to its painted card."""
         for number in range(ROUNDS):
-            bare = self.bare_start()
             self.machine.decision(COMMAND, session_id="live0", tool_use_id=f"t{number}")
-            asks = len(self.machine.session("live0").rows("ask"))
-            start = time.monotonic()
-            hook = self.hooks.start(COMMAND, session_id="live0")
-            yield bare, self.painted_at() - start
-            until(lambda n=asks: len(self.machine.session("live0").rows("ask")) > n)
-            time.sleep(0.5)
+            time.sleep(0.2)
+            bare = self.bare_start()
+            hook, seconds = self.start_hook(COMMAND)
+            yield bare, seconds
             hook.terminate()
             self.wait_until_empty()
 
@@ -136,9 +147,8 @@ class Bench:
 
     def yes_to_card_gone(self):
         for number in range(10):
-            self.hooks.start(f"job {number}")
-            self.painted_at()
-            time.sleep(0.5 + number * 0.017)
+            self.start_hook(f"job {number}")
+            time.sleep(number * 0.017)
             row = {"type": "call-started", "toolUseId": f"y{number}", "name": "Bash"}
             with (self.machine.home / "transcript.jsonl").open("a") as file:
                 print(json.dumps(row | {"input": {"command": f"job {number}"}}), file=file)

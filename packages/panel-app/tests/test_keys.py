@@ -186,6 +186,17 @@ def test_keys_for_the_list_or_the_settings_answer_no_card(machine, desk, away):
     assert (entry.answer, entry.message, desk.panel.view().card_has_keys) == (None, "", True)
 
 
+@pytest.mark.parametrize("arrow", ["up", "down"])
+def test_no_arrow_overshoots_from_the_list_onto_a_card(machine, desk, arrow):
+    ended_on_a_question(machine)
+    desk.panel.refresh()
+    entry = desk.add()
+    desk.press("ctrl+l", arrow)
+    desk.look()
+    desk.press("enter")
+    assert entry.answer is None
+
+
 def test_the_guard_starts_again_when_the_selected_session_goes(machine, desk):
     ended_on_a_question(machine)
     desk.panel.refresh()

@@ -96,22 +96,19 @@ class Panel:
         return entry
 
     def step(self, step: int) -> None:
-        """Move down or up: through the cards and then the sessions, or through the settings."""
+        """Move down or up, in the settings, the sessions or the cards."""
         view = self.view()
+        on_last_card = view.queue.position >= len(view.queue.entries) - 1
         if view.settings:
             self._move(switch=((view.cursor.switch or 0) + step) % len(view.switches))
-            return
-        stops: list[Entry | SessionLine] = [*view.queue.entries, *view.sessions]
-        if not stops:
-            return
-        if here := view.selected or view.card:
-            stop = stops[(stops.index(here) + step) % len(stops)]
+        elif view.selected:
+            # No arrow leads back to a card, where an Enter meant for a report would allow a call.
+            position = view.sessions.index(view.selected) + step
+            self.select(view.sessions[position % len(view.sessions)].id)
+        elif view.sessions and (not view.card or (on_last_card and step > 0)):
+            self.select(view.sessions[0].id)
         else:
-            stop = stops[0] if step > 0 else stops[-1]
-        if isinstance(stop, Entry):
-            self.focus(stop)
-        else:
-            self.select(stop.id)
+            self.move_among_cards(step)
 
     def focus(self, entry: Entry) -> None:
         self.queue.focus(entry)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
+    QLayout,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -20,11 +21,12 @@ from panel_app._faces.desktop.look import MARGIN, SCROLL_BAR, WIDTH, font
 from panel_app._faces.desktop.text import Run, Strip
 
 Margins = tuple[int, int, int, int]
-_NONE: Margins = (0, 0, 0, 0)
+NO_MARGINS: Margins = (0, 0, 0, 0)
+_SCROLL_MARGIN = 30
 
 
 def column(
-    parts: Iterable[QWidget], spacing: int = 0, margins: Margins = _NONE, name: str = ""
+    parts: Iterable[QWidget], spacing: int = 0, margins: Margins = NO_MARGINS, name: str = ""
 ) -> QFrame:
     frame = QFrame()
     frame.setObjectName(name)
@@ -32,7 +34,7 @@ def column(
     return frame
 
 
-def row(parts: Iterable[QWidget | None], spacing: int = 0, margins: Margins = _NONE) -> QFrame:
+def row(parts: Iterable[QWidget | None], spacing: int = 0, margins: Margins = NO_MARGINS) -> QFrame:
     """The parts side by side. `None` takes up the room that is left."""
     frame = QFrame()
     fill(QHBoxLayout(frame), parts, spacing, margins)
@@ -70,7 +72,7 @@ def grouped(rows: Sequence[QWidget]) -> QWidget:
     """Rows on one rounded ground, with a hairline between each two."""
     parts = list(rows[:1])
     for later in rows[1:]:
-        parts += [hairline(inset=12), later]
+        parts += [hairline(), later]
     return column(parts, name="group")
 
 
@@ -81,10 +83,10 @@ def scrolling_list(parts: Sequence[QWidget]) -> QWidget:
     return made
 
 
-def hairline(inset: int = 0) -> QWidget:
+def hairline() -> QWidget:
     line = column([], name="rule")
     line.setFixedHeight(1)
-    return row([line], 0, (inset, 0, inset, 0))
+    return row([line], 0, (12, 0, 12, 0))
 
 
 def restyle(widget: QWidget, name: str) -> None:
@@ -93,6 +95,12 @@ def restyle(widget: QWidget, name: str) -> None:
         widget.setObjectName(name)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+
+
+def settle(layouts: Sequence[QLayout]) -> None:
+    """Have layouts, listed from the outside in, take up their changes now and not when idle."""
+    for layout in reversed(layouts):
+        layout.activate()
 
 
 class Clickable(QFrame):
@@ -125,7 +133,19 @@ class Slot(QScrollArea):
         if state != self._state:
             self._state = state
             self._replace(build())
+        self.stretch()
+
+    def stretch(self) -> None:
+        """Take the height of all its content, until it is squeezed again."""
         self.setFixedHeight(self._natural_height)
+
+    def measure(self) -> None:
+        """Note the height of its content, which has changed."""
+        content = self.widget()
+        self._natural_height = 0
+        if content:
+            settle(content.findChildren(QLayout))
+            self._natural_height = content.sizeHint().height()
 
     def show_built(self, build: Callable[..., QWidget | None], *arguments: object) -> None:
         """Show a widget that depends on its arguments alone."""
@@ -148,8 +168,10 @@ class Slot(QScrollArea):
         """Bring the part with this object name into sight. Without one, go to the top."""
         content = self.widget()
         part = content.findChild(QWidget, name) if content else None
-        if part:
-            self.ensureWidgetVisible(part, 0, 28)
+        if content and part:
+            top = part.mapTo(content, QPoint()).y()
+            self.ensureVisible(0, top + part.height(), 0, _SCROLL_MARGIN)
+            self.ensureVisible(0, top, 0, _SCROLL_MARGIN)  # Its top wins if it is too tall.
         else:
             self.verticalScrollBar().setValue(0)
 
@@ -158,10 +180,9 @@ class Slot(QScrollArea):
         if old := self.takeWidget():
             old.setParent(self)
             old.deleteLater()  # It may be in the middle of handling its own click.
-        self._natural_height = 0
         if content:
             self.setWidget(content)
             content.setAutoFillBackground(False)
-            self._natural_height = content.sizeHint().expandedTo(content.minimumSize()).height()
             self.verticalScrollBar().setValue(position)
+        self.measure()
         self.setVisible(content is not None)

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLayout, QVBoxLayout, QWidget
 
 from panel_app._faces.colours import Colours
 from panel_app._faces.desktop.cards import FocusedCard, closed_card
-from panel_app._faces.desktop.controls import Slot, column, fill, row
+from panel_app._faces.desktop.controls import Slot, column, fill, row, settle
 from panel_app._faces.desktop.header import Header
 from panel_app._faces.desktop.icon import Spark
 from panel_app._faces.desktop.keys import key_label, key_name
 from panel_app._faces.desktop.look import MARGIN, SIDE, WIDTH, font, style_sheet
-from panel_app._faces.desktop.sessions import SELECTED, session_list
+from panel_app._faces.desktop.sessions import SELECTED, SessionList
 from panel_app._faces.desktop.settings import settings_list
 from panel_app._faces.desktop.text import Paragraph, Prose, Run, Strip
 from panel_app._model.entry import Entry
@@ -52,13 +52,17 @@ class Page(QFrame):
         self._before = Slot()
         self._after = Slot()
         self._placard = Slot()
-        self._list = Slot()
+        self._sessions = SessionList(panel, colours)
+        self._settings = Slot()
         self._notice = Slot()
         self._hints = Slot()
         self._followed: object = None
         stack = [self._before, self.card, self._after, self._placard]
-        parts = [self._header, column(stack, 6, (MARGIN, 0, MARGIN, 0)), self._list]
-        fill(QVBoxLayout(self), [*parts, self._notice, self._hints], 0, (0, 0, 0, 4))
+        parts = [self._header, column(stack, 6, (MARGIN, 0, MARGIN, 0))]
+        parts += [self._sessions, self._settings, self._notice, self._hints]
+        fill(QVBoxLayout(self), parts, 0, (0, 0, 0, 4))
+        self._layouts = self.findChildren(QLayout)
+        """Those of the frame. What is later put in a slot does not bear on its height."""
 
     def draw(self, tallest: int) -> int:
         """Bring it up to date, no taller than `tallest`, and return its height."""
@@ -70,14 +74,11 @@ class Page(QFrame):
         self._notice.show_built(_notice, view.notice, colours)
         hints = view.hints if view.settings else [*view.hints, _SETTINGS_HINT][:_MOST_HINTS]
         self._hints.show_built(_hints, hints, colours)
-        return self._fit(tallest, list_has_keys=not view.card_has_keys)
-
-    def follow_cursor(self) -> None:
-        """Scroll to the row that has the keys, if they have moved. The window has its new size."""
-        cursor = self._panel.view().cursor
-        if cursor != self._followed:
-            self._followed = cursor
-            self._list.scroll_to(SELECTED)
+        if view.cursor != self._followed:
+            self._followed = view.cursor
+            # Not at once, since the rows move into place only when Qt is idle.
+            QTimer.singleShot(0, self, partial(self._list.scroll_to, SELECTED))
+        return self._fit(tallest)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
@@ -143,33 +144,39 @@ class Page(QFrame):
         return column(parts, 6) if parts else None
 
     def _draw_list(self, view: View) -> None:
-        build = settings_list if view.settings else session_list
-        minute = self._panel.surroundings.minute
-        state = view.sessions, view.cursor, view.report, view.settings, view.recent, minute
-        self._list.show_state(state, partial(build, view, self._panel, self._colours))
+        self._sessions.setVisible(not view.settings)
+        if view.settings:
+            build = partial(settings_list, view, self._panel, self._colours)
+            self._settings.show_state((view.settings, view.cursor), build)
+        else:
+            self._settings.clear()
+            self._sessions.show_view(view, self._panel.surroundings.minute)
 
-    def _fit(self, tallest: int, *, list_has_keys: bool) -> int:
+    @property
+    def _list(self) -> Slot:
+        """Whichever list is on show."""
+        return self._settings if self._sessions.isHidden() else self._sessions
+
+    def _fit(self, tallest: int) -> int:
         """Squeeze what scrolls, so that the buttons stay in reach, and return the height."""
         self._list.squeeze(self._list.height(), _TALLEST_LIST)
         self.card.footnote.squeeze(self.card.footnote.height(), _TALLEST_FOOTNOTE)
-        first_to_give_way = [(self._list, 150), (self.card.content, 360)]
-        if list_has_keys:
-            first_to_give_way = [(self._list, 360), (self.card.content, 40)]
-        last_to_give_way = [
+        least_heights_in_turn = (
+            (self._list, 150),
+            (self.card.content, 360),
             (self._after, 0),
             (self._before, 0),
             (self._list, 0),
             (self.card.content, 40),
-        ]
+        )
         over = self._height() - tallest
-        for slot, least in first_to_give_way + last_to_give_way:
+        for slot, least in least_heights_in_turn:
             if over > 0 and slot.isVisibleTo(self):
                 over = slot.squeeze(over, least)
         return self._height()
 
     def _height(self) -> int:
-        for layout in reversed(self.findChildren(QLayout)):
-            layout.activate()
+        settle(self._layouts)
         return self.sizeHint().height()
 
 

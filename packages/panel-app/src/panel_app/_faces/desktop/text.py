@@ -112,11 +112,16 @@ class Strip(QWidget):
         super().__init__()
         self.setFixedHeight(height)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._left: Sequence[Run] = []
+        self._right: Sequence[Run] = []
         self.set(left, right)
 
     def set(self, left: Sequence[Run], right: Sequence[Run] = ()) -> None:
-        self._left = [run for run in left if run.text]
-        self._right = [run for run in right if run.text]
+        left = [run for run in left if run.text]
+        right = [run for run in right if run.text]
+        if (left, right) == (self._left, self._right):
+            return
+        self._left, self._right = left, right
         self.setAccessibleName(" ".join(run.text for run in (*self._left, *self._right)))
         self.update()
 

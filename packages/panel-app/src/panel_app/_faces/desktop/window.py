@@ -75,7 +75,6 @@ class Window(QWidget):
         self.setFixedSize(WIDTH, height)
         if self._popover:
             self._place(area)
-        self.page.follow_cursor()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -19,6 +20,7 @@ from panel_app._model.settings import Switch
 from panel_app._model.tones import Tag
 from panel_app._model.view import RecentLine, View
 
+_ONE_LINE = "one line"
 _INDENT = (0, 0, 0, 2)
 _SWITCH_LABEL_WIDTH = 22
 
@@ -26,6 +28,8 @@ _SWITCH_LABEL_WIDTH = 22
 @dataclass(frozen=True, slots=True)
 class _Row:
     content: RenderableType
+    shape: object
+    """All that its height depends on. A row whose shape stays needs no new layout."""
     classes: str = "row"
     act: Callable[[], object] | None = None
 
@@ -38,6 +42,7 @@ class Rows(VerticalScroll, can_focus=False):
         self._panel = panel
         self._colours = colours
         self._slots: list[Plain] = []
+        self._rows: list[_Row] = []
         self._drawn: object = None
         self._followed: object = None
 
@@ -56,41 +61,48 @@ class Rows(VerticalScroll, can_focus=False):
         missing = [Plain() for _ in range(len(rows) - len(self._slots))]
         self._slots += missing
         self.mount_all(missing)
-        for slot, row in zip(self._slots, rows, strict=False):
-            slot.set_classes(row.classes)
-            slot.show(row.content)
+        for slot, row, before in zip_longest(self._slots, rows, self._rows):
+            if row is None:
+                slot.show(None)
+                continue
             slot.act = row.act
-        for slot in self._slots[len(rows) :]:
-            slot.set_classes("")
-            slot.show(None)
+            if before is None or before.classes != row.classes:
+                slot.set_classes(row.classes)
+            if before is None or before.shape != row.shape:
+                slot.show(row.content)
+            else:
+                slot.update(row.content, layout=False)
+        self._rows = rows
 
     def _scroll_to_selected(self) -> None:
         for slot in self._slots:
-            if slot.has_class("selected"):
+            if slot.display and slot.has_class("selected"):
                 self.scroll_to_widget(slot, animate=False)
                 return
         self.scroll_home(animate=False)
 
     def _sessions(self, view: View) -> Iterator[_Row]:
         for group, sessions in view.groups.items():
-            yield _Row(Text(group.value), "heading")
+            yield _Row(Text(group.value), _ONE_LINE, "heading")
             for session in sessions:
                 yield _Row(
                     _session(session, view, self._colours),
+                    (session, view.report if session.id == view.cursor.opened else None),
                     "row selected" if session.id == view.cursor.session else "row",
                     partial(self._panel.toggle_report, session.id),
                 )
         if view.recent:
-            yield _Row(Text("Answered here"), "heading")
+            yield _Row(Text("Answered here"), _ONE_LINE, "heading")
         for line in view.recent:
-            yield _Row(_recent(line, self._colours))
+            yield _Row(_recent(line, self._colours), _ONE_LINE)
 
     def _settings(self, view: View) -> Iterator[_Row]:
         for group in view.settings:
-            yield _Row(Text(group.heading), "heading")
+            yield _Row(Text(group.heading), _ONE_LINE, "heading")
             for switch in group.switches:
                 yield _Row(
                     _switch(switch, self._colours),
+                    _ONE_LINE,
                     "row selected" if switch is view.selected_switch else "row",
                     partial(self._panel.flip, switch),
                 )
