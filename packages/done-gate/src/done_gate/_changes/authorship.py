@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from done_gate._events import Change
 from done_gate._paths import is_within
-from done_gate._probes.line import Step, only_looks, read_line
+from done_gate._probes.line import Step, read_line
 from done_gate._settings import Named
 from hook_core.calls import FileEdit, ForeignShell, Mcp, Shell, input_for, read_call
 from hook_core.environment import Environment
@@ -88,8 +88,6 @@ def _writers_of_call(attempt: Attempt, named: Named, *, may_parse: bool) -> list
     match read_call(tool, input_for(tool, subject)):
         case FileEdit():
             return [Writer((subject,) if subject else ())]
-        case Shell() if subject and only_looks(subject):
-            return []
         case Shell() if subject and attempt.call and may_parse:
             return list(step_writers(read_line(subject, attempt.call.cwd, named), attempt.id))
         case Shell() | ForeignShell() | Mcp():
