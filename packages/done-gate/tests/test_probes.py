@@ -124,7 +124,10 @@ RUFF_FAIL = "Found 2 errors."
         ("make test", PY_FAIL, 0, "fail"),
         ("pytest --cov", f"{PY_OK}\nCoverage is too low", 1, "fail"),
         ("pytest | head -2", "collected 3 items\ntest_a.py ..", 0, "unknown"),
-        ("pytest | grep FAILED", "", None, "pass"),
+        ("pytest | grep FAILED", "", None, "unknown"),
+        ("npm test 2>&1 | grep FAIL | grep -v mcp | head -5", "", 0, "unknown"),
+        ("go test ./... 2>&1 | grep -v cart", "", None, "unknown"),
+        ("go test ./... | grep -vE '^(ok|\\?)|no test files'", "", None, "pass"),
         ("pytest | grep -c passed", "1", 0, "unknown"),
         ("pytest > out.txt; echo done", "done", 0, "unknown"),
         ("pytest > out.txt; tail -1 out.txt", PY_FAIL, 0, "fail"),
@@ -212,6 +215,11 @@ def test_a_probe_keeps_the_command_without_its_plumbing():
     assert (probe.command, probe.folder) == ("CI=1 npx jest -t 'a b'", "/p/web")
 
 
+def test_a_search_for_one_file_passes_only_that_part():
+    [(_, probe)] = probes_in(read_line("npx tsc | grep cart.ts", "/p"), Result("", None))
+    assert (probe.outcome, probe.scope) == ("pass", "part")
+
+
 def test_a_project_can_name_its_own():
     [step] = read_line("bash ./tools/go-on --fast", "/p", (("types", "tools/go-on"),))
     assert [check.kind for check in step.checks] == ["types"]
@@ -232,6 +240,7 @@ def test_a_project_can_name_its_own():
         "git --git-dir .git checkout other",
         "sed $FLAGS s/a/b/ cart.py",
         "./ls",
+        "touch tests/conftest.py",
         "f=cart.py.bak; cp /dev/null $f:r",
         "ls; echo 'cut short…",
     ],

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from done_gate._probes.checks import Check, checks_of, declared
 from done_gate._probes.effects import Effect, effects_of
 from done_gate._probes.reach import absolute, limits_of
-from done_gate._probes.step import Argv, Step
+from done_gate._probes.step import Argv, Step, leaves_the_tree_alone
 from done_gate._settings import Named
 from hook_core import programs
 from hook_core.programs import Description, describe
@@ -45,7 +45,9 @@ def only_looks(line: str) -> bool:
 
 def _only_looks(line: str) -> bool:
     return all(
-        leaf.found.effects in _UNEVENTFUL and leaf.found.writes_nothing and not _outputs(leaf)
+        leaf.found.effects in _UNEVENTFUL
+        and leaves_the_tree_alone(leaf.found)
+        and not _outputs(leaf)
         for leaf in _leaves_of(line)
         if leaf.command.words or leaf.command.redirects
     )

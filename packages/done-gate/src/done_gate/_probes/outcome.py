@@ -92,7 +92,7 @@ def _probe(step: Step, check: Check, summary: Summary, output: Output) -> Probe:
         summary = Summary("empty", "every test was skipped")
     return Probe(
         check=check.kind,
-        scope="part" if check.part else "whole",
+        scope="part" if check.part or summary.sifted else "whole",
         outcome=summary.outcome,
         command=step.shown,
         folder=step.folder,

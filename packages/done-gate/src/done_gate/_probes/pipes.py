@@ -10,6 +10,7 @@ _SEARCHES = ("grep", "rg")
 _KEEPS_EVERY_LINE = ("cat", "tee")
 _KEEPS_THE_END = (*_KEEPS_EVERY_LINE, "tail", "sed", "tr", "sort", "uniq", "cut")
 _SEEKS_FAILURES = re.compile(r"(?i)fail|err|test result")
+_NAMES_A_PASS = re.compile(r"\W*+(?:ok|PASS|RUN|no test files|cached|)(?:\\s|\W)*")
 _GAP = re.compile(r"\[[^\]\n]{0,30}(?:truncated|elided|omitted)[^\]\n]{0,30}\]")
 _NUMBER = re.compile(r"\d{1,9}")
 _USUAL_LINES = 10
@@ -19,6 +20,15 @@ _TRIMMED_LINES = 2
 
 def is_searched(step: Step) -> bool:
     return any(each.program in _SEARCHES for each in step.pipe)
+
+
+def drops_only_passes(step: Step) -> bool:
+    """Whether each search only takes out the lines of what went well, as `grep -v ^ok` does."""
+    searches = [each for each in step.pipe if each.program in _SEARCHES]
+    patterns = [word.text for each in searches for word in (*each.values("-e"), *each.operands)]
+    alternatives = [text for pattern in patterns for text in pattern.split("|")]
+    is_inverted = all(each.has("-v", "--invert-match") for each in searches)
+    return is_inverted and all(map(_NAMES_A_PASS.fullmatch, alternatives))
 
 
 def is_digested(step: Step) -> bool:

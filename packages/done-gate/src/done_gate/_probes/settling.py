@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from done_gate._probes.checks import Check
 from done_gate._probes.output import Output
-from done_gate._probes.pipes import is_digested, is_searched
+from done_gate._probes.pipes import drops_only_passes, is_digested, is_searched
 from done_gate._probes.status import ShellError, Statuses, chain_after
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, find_line
@@ -212,7 +212,7 @@ def _search_found_nothing(case: Case) -> Summary | None:
     if case.check.kind == "test" or case.line.result.cut or case.step.log:
         return None
     if is_searched(case.step) and case.output.hides_failures and not case.output.text.strip():
-        return Summary("pass", "it reported nothing that was searched for")
+        return Summary("pass", "it reported nothing that was searched for", sifted=True)
     return None
 
 
@@ -229,7 +229,12 @@ def _silence_is_a_pass(case: Case) -> Summary | None:
         may_be_silent = runner.silent or case.step.found.has(*runner.hushes)
     else:
         may_be_silent = case.check.kind != "test"
-    if not (may_be_silent or is_searched(case.step)):
+    if case.check.kind == "test" and is_searched(case.step):
+        # A search for `FAIL` also finds nothing when the tests crash, or fail in other words.
+        may_be_silent = drops_only_passes(case.step)
+    elif is_searched(case.step):
+        may_be_silent = True
+    if not may_be_silent:
         return None
     # A silent runner's own errors are known, so other trouble counts only if it must be its own.
     is_anothers = runner and runner.silent and not case.prints_alone

@@ -106,4 +106,9 @@ class Step(NamedTuple):
         if self.checks or self.formats:
             other_tasks = [task for task in self.found.tasks if not task.effects & _CHECKING]
             return bool(self.effects) or (bool(other_tasks) and len(self.found.tasks) > 1)
-        return bool(self.effects) or not self.found.writes_nothing
+        return bool(self.effects) or not leaves_the_tree_alone(self.found)
+
+
+def leaves_the_tree_alone(found: Description) -> bool:
+    """Whether a command surely writes nothing. An empty new file, such as `__init__.py`, counts."""
+    return found.writes_nothing and found.program != "touch"

@@ -28,6 +28,8 @@ class Summary(NamedTuple):
     """The line of a pass that is there as well as the failure."""
     mixed: bool = False
     """A pass comes after the last failure, which may then be an earlier run's."""
+    sifted: bool = False
+    """It holds only for what the output was searched for."""
 
 
 Seen = list[tuple[Runner, Summary]]
