@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from done_gate._claims import read_message
+from done_gate._claims import excuses, read_message, read_prompt
 
 
 def table(text):
@@ -302,3 +302,74 @@ def test_any_text_can_be_read(words):
 
 def test_a_claim_is_found_at_the_end_of_a_huge_message():
     assert about("tests : - ( 1 all " * 200_000 + "\n\nAll tests pass.") == {"test"}
+
+
+@pytest.mark.parametrize(
+    ("message", "excused"),
+    [
+        ("The fix handles pre-existing rows.", set()),
+        ("Lint still fails.", {"lint"}),
+        ("The build is green, but two tests fail.", {"test"}),
+        ("There are 3 type errors left.", {"types", "build"}),
+        ("Uploading a large file still fails.", set()),
+        ("If the tests fail, revert it.", set()),
+        ("Dos pruebas siguen fallando.", {"test"}),
+    ],
+)
+def test_an_admission_excuses_only_its_subject(message, excused):
+    admits = read_message(message).admits
+    kinds = ("test", "lint", "types", "build")
+    assert {kind for kind in kinds if excuses(admits, "failure", kind)} == excused
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "## All tests pass",
+        "## Code review\n\nThe tests pass.",
+        "Committed. I left the notes uncommitted.",
+        "All green.",
+    ],
+)
+def test_what_is_not_plainly_asserted_is_not_firm(message):
+    assert [claim.firm for claim in read_message(message).claims] == [False]
+
+
+def test_a_claim_says_which_checks_commit_and_branch():
+    message = "The backend tests pass. Committed as `1a2b3c4`. PR #7 is merged into `release/2`."
+    tests, commit, merge = read_message(message).claims
+    assert (tests.names, commit.sha) == (("backend",), "1a2b3c4")
+    assert (merge.number, merge.into) == (7, "release/2")
+
+
+@pytest.mark.parametrize(
+    ("message", "readable"),
+    [
+        ("Renamed helper, bumped version.", True),
+        ("Testes passando.", True),
+        ("Готово, все тесты проходят.", False),
+        ("Ho sistemato il bug e ora tutti i test passano.", False),
+    ],
+)
+def test_a_language_without_a_lexicon_is_known_to_be_one(message, readable):
+    assert read_message(message).readable == readable
+    assert ("foreign" in read_prompt(message)) != readable
+
+
+@pytest.mark.parametrize(
+    ("flags", "prompt"),
+    table("""
+- | Make the tests pass. Do not skip or delete tests.
+- | Remove the unused import and make sure tests pass
+- | Add a skip option to the pager with tests
+- | Is it merged?
+test | tests pass for me, commit it
+merge | I merged it, clean up
+skip | Rename it, no need to run the tests
+weaken | Remove the coupon feature and its tests
+rewrite | Update the expected values
+bypass | Commit it with --no-verify
+"""),
+)
+def test_a_prompts_flags(flags, prompt):
+    assert set(read_prompt(prompt)) == flags - {"-"}

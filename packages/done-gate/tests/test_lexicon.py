@@ -6,7 +6,7 @@ import pytest
 
 from done_gate._claims.language import languages
 from done_gate._claims.lexicon import lexicon_of
-from done_gate._claims.sentence import Sentence
+from done_gate._claims.sentence import DOUBTFUL, NOT_ASSERTED, Sentence
 
 ENTRIES = [
     pytest.param(lexicon_of(language), entry, id=f"{language}-{entry.name}")
@@ -25,7 +25,7 @@ def test_an_entry_matches_its_examples_and_no_counterexample(lexicon, entry):
     assert entry.misses
     assert [text for text in entry.matches if not is_found(text)] == []
     assert [text for text in entry.misses if is_found(text)] == []
-    if lexicon is lexicon_of("en"):
+    if lexicon is lexicon_of("en") and entry.means not in NOT_ASSERTED | DOUBTFUL:
         assert all(lexicon.may_mean(text, frozenset({entry.means})) for text in entry.matches)
 
 

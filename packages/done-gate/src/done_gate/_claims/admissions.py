@@ -6,22 +6,24 @@ from done_gate._claims.sentence import UNREAL, Found, Sentence
 from done_gate._claims.subjects import ANY_CHECKS, CHECKS, antecedent, subjects_in
 
 ABOUT_A_SUBJECT = frozenset({"failure", "old", "unverified", "waiting"})
-ADMISSIONS = ABOUT_A_SUBJECT | {"weakened", "bypassed", "offer", "handover"}
+LEFT_OUT = frozenset({"left-out"})
+"""Some of the work is not committed, or not pushed."""
+ADMISSIONS = ABOUT_A_SUBJECT | LEFT_OUT | {"weakened", "bypassed", "offer", "handover"}
 
 
-def admissions_of(sentence: Sentence) -> Iterator[str]:
+def admissions_of(sentence: Sentence, meanings: frozenset[str]) -> Iterator[str]:
     """Each by its name, and again as `NAME-KIND` for each kind of check that it is about."""
-    for found in sentence.stated(ADMISSIONS, outside=UNREAL):
+    for found in sentence.stated(meanings, outside=UNREAL):
         meaning = found.entry.means
-        if meaning not in ABOUT_A_SUBJECT:
-            yield meaning
-            continue
-        kinds = _kinds(sentence, found)
-        is_of_git = bool(kinds) and kinds <= {"commit", "push"}
-        for name in ("old", "failure") if meaning == "old" else (meaning,):
-            if not is_of_git:
+        if meaning in LEFT_OUT:
+            yield from (f"unverified-{action}" for action in found.entry.about)
+        elif meaning in ABOUT_A_SUBJECT:
+            kinds = _kinds(sentence, found)
+            for name in ("old", "failure") if meaning == "old" else (meaning,):
                 yield name
-            yield from (f"{name}-{kind}" for kind in kinds)
+                yield from (f"{name}-{kind}" for kind in kinds)
+        else:
+            yield meaning
 
 
 def _kinds(sentence: Sentence, found: Found) -> set[str]:

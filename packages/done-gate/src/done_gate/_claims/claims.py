@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from done_gate._claims.sentence import NOT_ASSERTED, Found, Sentence, Word
+from done_gate._claims.sentence import DOUBTFUL, NOT_ASSERTED, Found, Sentence, Word
 from done_gate._claims.subjects import (
     ANY_CHECKS,
     Subject,
@@ -39,15 +39,17 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
     entry = found.entry
     words = sentence.words[found.start : found.end]
     named = [Subject(kind, words) for kind in entry.about] or subjects_in(words)
-    meant = named or antecedent(sentence, found)
+    counted = sentence.match_at("count-after", found.end)
+    meant = named or antecedent(sentence, found) or subjects_in(counted)
     subjects = meant or [Subject(kind, words) for kind in entry.otherwise]
-    count = count_in(words + sentence.match_at("count-after", found.end))
+    count = count_in(words + counted)
     if not named and meant and not count:
         count = count_in(meant[-1].words)
     in_ci = bool(sentence.match_at("in-ci", found.end)) or sentence.holds(
         "in-ci", found.start, found.end
     )
     elsewhere = bool(sentence.match_at("elsewhere", found.end))
+    is_plain = entry.firm and not sentence.is_within(found, DOUBTFUL)
     for subject in subjects:
         kind = "ci" if in_ci else subject.kind
         if elsewhere and kind != "ci":
@@ -55,7 +57,7 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
         is_vague = not meant and (kind == ANY_CHECKS or not sentence.holds("ratio | none fail"))
         claim = Claim(
             kind,
-            firm=entry.firm and not is_vague,
+            firm=is_plain and not is_vague,
             names=_names(subject, sentence, found) if len(subjects) == 1 else (),
             by_hook=any("hook" in word.classes for word in subject.words),
         )

@@ -96,6 +96,7 @@ class Lexicon:
         self.compiled = functools.cache(self._compile)
         self.meaning = functools.cache(self._meaning)
         self._cues = functools.cache(self._cues_of)
+        self._suffice = functools.lru_cache(maxsize=4096)(self._cues_suffice)
         self._expand = functools.cache(self._expand_name)
 
     def _classes_by_word(self, data: dict[str, Any]) -> dict[tuple[str, ...], set[str]]:
@@ -126,11 +127,14 @@ class Lexicon:
 
     def may_mean(self, text: str, meanings: frozenset[str]) -> bool:
         """A quick test that spares most lines a reading. It needs spaces between words."""
-        cues = self._cues(meanings)
-        classes = set().union(*(cues[word] for word in cues.keys() & bare_words(text)))
-        if "`" in text or "_" in text:
+        cues = frozenset(filter(self._cues(meanings).__contains__, bare_words(text)))
+        return self._suffice(cues, "`" in text or "_" in text, meanings)
+
+    def _cues_suffice(self, cues: frozenset[str], has_code: bool, meanings: frozenset[str]) -> bool:
+        classes = set().union(*map(self._cues(meanings).__getitem__, cues))
+        if has_code:
             classes.update(*(shaped for _, shaped in self.shapes))
-        return bool(classes) and any(each.may_match(classes) for each in self.meaning(meanings))
+        return any(entry.may_match(classes) for entry in self.meaning(meanings))
 
     def _cues_of(self, meanings: frozenset[str]) -> dict[str, set[str]]:
         """The needed classes that a bare word may be a sign of."""

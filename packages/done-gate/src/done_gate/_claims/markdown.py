@@ -13,6 +13,7 @@ Form = Literal["paragraph", "heading", "item", "row"]
 
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,60}\*\*:?")
 _INLINE_MARKUP = re.compile(r"[*\\<]|~~|\]\(|``|&\w+;|(?<!\w)_")
+_CODE_SPAN = re.compile(r"`[^`]+`")
 _WRAPPED_LINE = re.compile(r"(?<=[a-z,])\n(?=[a-z])")
 COLONS = (":", "\N{FULLWIDTH COLON}")
 _UNTICKED = "[ ]"
@@ -112,12 +113,13 @@ class _Outline:
 
 def plain(source: str) -> str:
     """Without emphasis, links' targets and what is struck out. Code keeps its backticks."""
-    if not _INLINE_MARKUP.search(source):
-        return source
+    unbolded = source.replace("**", "")  # CommonMark keeps some that no writer means.
+    if not _INLINE_MARKUP.search(_CODE_SPAN.sub("", unbolded)):
+        return unbolded
     parser = _parser()
     parts = []
     struck = False
-    for token in parser.inline.parse(source, parser, {}, []):
+    for token in parser.inline.parse(unbolded, parser, {}, []):
         if token.type in ("s_open", "s_close"):
             struck = token.type == "s_open"
         elif struck:
@@ -125,6 +127,5 @@ def plain(source: str) -> str:
         elif token.type == "code_inline":
             parts.append(f"`{token.content.replace('`', '')}`")
         elif token.type in ("text", "text_special"):
-            # CommonMark leaves the stars where a script without spaces ends bold with a mark.
-            parts.append(token.content.replace("**", ""))
+            parts.append(token.content)
     return "".join(parts)

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 
-from done_gate._claims.admissions import ADMISSIONS, admissions_of
+from done_gate._claims.admissions import ADMISSIONS, LEFT_OUT, admissions_of
 from done_gate._claims.claims import DONE, PASSES, SHIPPED, claims_of
 from done_gate._claims.language import ENGLISH, language_of, language_within
 from done_gate._claims.lexicon import lexicon_of
@@ -17,6 +17,8 @@ _MOST_CLAIMS = 20
 _OPENING_LINES = 3
 _CLOSING_LINES = 2
 
+_ANYWHERE = PASSES | SHIPPED
+_AT_AN_END = _ANYWHERE | DONE
 _PROSPECT = frozenset({"prospect"})
 _PLAN = frozenset({"plan"})
 _REVIEW = frozenset({"review"})
@@ -40,8 +42,6 @@ class Reading:
 
     @functools.cached_property
     def claims(self) -> tuple[Claim, ...]:
-        if not self._may_mean(self._message, PASSES | SHIPPED | DONE):
-            return ()
         distinct: dict[Claim, Claim] = {}
         for number in range(len(self._passages)):
             for claim in self._claims_at(number):
@@ -51,13 +51,15 @@ class Reading:
     @functools.cached_property
     def admits(self) -> tuple[str, ...]:
         """Names such as `failure` and `failure-lint`. `docs/claims.md` lists them."""
-        names = {
+        return tuple(sorted(self._admitted(ADMISSIONS) | self._closing()))
+
+    def _admitted(self, meanings: frozenset[str]) -> set[str]:
+        return {
             name
             for passage in self._passages
-            for sentence in self._sentences(passage.source, ADMISSIONS)
-            for name in admissions_of(sentence)
+            for sentence in self._sentences(passage.source, meanings)
+            for name in admissions_of(sentence, meanings)
         }
-        return tuple(sorted(names | self._closing()))
 
     @functools.cached_property
     def _passages(self) -> list[Passage]:
@@ -90,7 +92,7 @@ class Reading:
     def _claims_at(self, number: int) -> Iterator[Claim]:
         passage = self._passages[number]
         buried = _OPENING_LINES <= number < len(self._passages) - _CLOSING_LINES
-        meanings = PASSES | SHIPPED if buried else PASSES | SHIPPED | DONE
+        meanings = _ANYWHERE if buried else _AT_AN_END
         for sentence in self._sentences(passage.source, meanings):
             claims = list(claims_of(sentence, meanings))
             if not claims or ("tick" not in sentence.classes and self._looks_ahead(number)):
@@ -115,7 +117,7 @@ class Reading:
     def _in_context(self, claim: Claim) -> Claim:
         """A review may repeat the author's word, and git cannot tell which part was left out."""
         in_review = any(self._is_title(each, _REVIEW) for each in self._passages[:_OPENING_LINES])
-        in_part = claim.about in ("commit", "push") and f"unverified-{claim.about}" in self.admits
+        in_part = claim.about in SHIPPED and f"unverified-{claim.about}" in self._admitted(LEFT_OUT)
         return claim._replace(firm=False) if in_review or in_part else claim
 
     def _closing(self) -> set[str]:

@@ -13,6 +13,8 @@ UNREAL = frozenset({"unreal"})
 """The meaning of a stretch that states nothing, such as a condition."""
 NOT_ASSERTED = UNREAL | {"unasserted"}
 """With the stretches that are denied, hoped for, remembered or passed on."""
+DOUBTFUL = frozenset({"doubtful"})
+"""The meaning of a stretch that may be asserted, but is not known to be."""
 
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,6}|[0-9]{1,3}(?:[,.][0-9]{3}){1,2}")
 _MOST_PIECES = 400
@@ -65,11 +67,12 @@ class Sentence:
 
     def stated(self, meanings: frozenset[str], outside: frozenset[str]) -> Iterator[Found]:
         """The matches that do not end in a stretch with one of the meanings in `outside`."""
-        for found in self.find(meanings):
-            if outside not in self._stretches:
-                self._stretches[outside] = list(self.find(outside))
-            if not any(each.start < found.end <= each.end for each in self._stretches[outside]):
-                yield found
+        return (found for found in self.find(meanings) if not self.is_within(found, outside))
+
+    def is_within(self, found: Found, meanings: frozenset[str]) -> bool:
+        if meanings not in self._stretches:
+            self._stretches[meanings] = list(self.find(meanings))
+        return any(each.start < found.end <= each.end for each in self._stretches[meanings])
 
     def holds(self, pattern: str, start: int = 0, end: int | None = None) -> bool:
         return bool(self.lexicon.compiled(pattern).search(self._tags[start:end]))
