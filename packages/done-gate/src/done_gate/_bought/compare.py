@@ -216,7 +216,7 @@ def _left_out(exclusion: Exclusion, path: str) -> Weakening:
     how: Literal["deselected", "silenced"] = (
         "deselected" if exclusion.check == "test" else "silenced"
     )
-    return Weakening(how, exclusion.check, path)
+    return Weakening(how, exclusion.check, path, exclusion.test)
 
 
 def _lowered(path: str, was: Outline, now: Outline) -> Iterator[Weakening]:

@@ -65,6 +65,8 @@ class Exclusion(NamedTuple):
     name: str
     item: int
     uses: tuple[int, ...] = ()
+    test: str = ""
+    """The test that it names, if it is one such as `test_cart.py::test_total`."""
 
 
 class Threshold(NamedTuple):

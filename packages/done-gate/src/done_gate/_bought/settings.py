@@ -124,7 +124,8 @@ def _options(line: str, check: Kind) -> Iterator[Exclusion]:
     for match in _EXCLUDING_OPTION.finditer(line):
         item = match["value"] or match["whole"]
         if not _NOT_THE_PROJECTS.search(item):
-            yield Exclusion(check, match["key"] or "", digest(item), word_digests([item]))
+            test = item.rpartition("::")[2] if "::" in item else ""
+            yield Exclusion(check, match["key"] or "", digest(item), word_digests([item]), test)
 
 
 def _turned_off(section: str, check: Kind) -> Iterator[Exclusion]:
