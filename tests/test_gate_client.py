@@ -63,7 +63,9 @@ def test_a_true_claim_passes(play, edit, machine):
     assert "done-gate" not in result.sent
     assert "done-gate: ✓ 1 test passed on this code" in told(result)
     summary = machine.run("done-gate", "replay").stdout  # Every row that the client wrote is known.
-    assert summary == "1 ending in 1 session: 1 passed, 0 warned, 0 blocked.\n"
+    assert summary == (
+        "1 ending in 1 session: 1 passed, 0 warned, 0 blocked.\nReceipts: 1 verified.\n"
+    )
 
 
 def test_a_failure_behind_tail_is_sent_back_exactly_once(play, edit):

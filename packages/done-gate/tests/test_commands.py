@@ -42,6 +42,39 @@ def test_strict_exits_1_on_a_block_only(machine):
     assert statuses == [1, 0]
 
 
+def test_the_summary_comes_first_and_then_the_blocks(machine):
+    Transcript().edit().say("CI is green.").save(machine.home / "logs/a.jsonl")
+    stale().save(machine.home / "logs/b.jsonl")
+    shown = machine.run("done-gate", "replay", machine.home / "logs").stdout
+    assert shown.startswith("2 endings in 2 sessions: 0 passed, 1 warned, 1 blocked")
+    assert shown.index("BLOCK") < shown.index("WARN")
+
+
+@pytest.mark.parametrize(
+    ("options", "verdicts"),
+    [
+        (["--only", "block"], ["block"]),
+        (["--only", "block", "--only", "unchanged"], ["block", "pass"]),
+        (["--project", "blog"], ["pass"]),
+        (["--project", "/work/blog"], ["pass"]),
+        (["--project", "/work/bl"], []),
+        (["--since", "2001-01-01"], ["block", "pass"]),
+        (["--since", "2999-01-01"], []),
+        (["--since", "1s"], []),
+    ],
+)
+def test_options_choose_the_endings(machine, options, verdicts):
+    stale().save(machine.home / "logs/a.jsonl")
+    Transcript(cwd="/work/blog/api").say("Hello.").save(machine.home / "logs/b.jsonl")
+    done = machine.run("done-gate", "replay", "--json", *options, machine.home / "logs")
+    assert (done.returncode, [each["verdict"] for each in lines(done)]) == (0, verdicts)
+
+
+def test_a_time_that_is_none_is_an_error(machine):
+    done = machine.run("done-gate", "replay", "--example", "--since", "lately")
+    assert (done.returncode, "such as 12h" in done.stderr) == (2, True)
+
+
 def test_the_example_shows_claims_and_timelines(machine, snapshot):
     assert machine.run("done-gate", "replay", "--example", TZ="UTC").stdout == snapshot
 

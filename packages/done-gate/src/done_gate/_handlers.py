@@ -61,6 +61,7 @@ PACKAGE = Package(
     commands=(
         Subcommand("gate", "done_gate._commands.app:status", "work"),
         Subcommand("replay", "done_gate._commands.app:replay", "work"),
+        Subcommand("init", "done_gate._commands.app:init", "setup"),
         Subcommand("probe", "done_gate._commands.app:probe", "work"),
     ),
 )

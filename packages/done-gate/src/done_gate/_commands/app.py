@@ -29,6 +29,28 @@ class _Kind(StrEnum):
     RUN = "run"
 
 
+class _Only(StrEnum):
+    BLOCK = "block"
+    WARN = "warn"
+    PASS = "pass"
+    FAILING = "failing"
+    RUNNING = "running"
+    VERIFIED = "verified"
+    PARTIAL = "partial"
+    UNCHECKED = "unchecked"
+    UNCHANGED = "unchanged"
+
+
+@app.command()
+def init(
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Write them without asking.")] = False,
+) -> None:
+    """Find this project's checks, and have the gate require them. Asks before it writes."""
+    from done_gate._commands.init import init_project
+
+    raise typer.Exit(init_project(yes=yes))
+
+
 @app.command()
 def replay(
     paths: Annotated[
@@ -44,11 +66,29 @@ def replay(
     ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on any block.")] = False,
     example: Annotated[bool, typer.Option("--example", help="Replay a small example.")] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="WHEN", help="Only endings since a date, or an age such as 7d."),
+    ] = None,
+    project: Annotated[
+        str | None,
+        typer.Option(metavar="FOLDER", help="Only sessions in this folder, or one of this name."),
+    ] = None,
+    only: Annotated[
+        list[_Only] | None,
+        typer.Option(
+            metavar="WHAT",
+            help="List only endings with this verdict (block, warn, pass) or receipt (such as "
+            "failing or unchecked). It may be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Show what the gate would have said about past sessions. Changes nothing."""
-    from done_gate._commands.replay import replay_paths
+    from done_gate._commands.replay import replay_paths, selection_of
 
-    raise typer.Exit(replay_paths(paths or [], as_json=as_json, strict=strict, example=example))
+    chosen = selection_of(since, project, [each.value for each in only or ()])
+    status = replay_paths(paths or [], chosen, as_json=as_json, strict=strict, example=example)
+    raise typer.Exit(status)
 
 
 @app.command(context_settings={"allow_interspersed_args": False})

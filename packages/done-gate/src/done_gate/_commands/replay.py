@@ -1,36 +1,88 @@
 """`done-gate replay`: which files, the progress, the summary and the exit status."""
 
 import contextlib
+import dataclasses
 import functools
 import gc
 import multiprocessing
 import os
 import signal
 import sys
+import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 
+from rich.progress import track
 from rich.text import Text
 
-from done_gate._commands.report import EXAMPLE, Item, Totals, report, whole_report
+from done_gate._commands.report import (
+    EXAMPLE,
+    Item,
+    Listed,
+    Selection,
+    Totals,
+    report,
+    whole_report,
+)
 from done_gate._commands.timeline import STYLES, safe
 from done_gate._replay.run import files_in
 from hook_core.cli import CommandError, console, print_json
-from hook_core.display import short_path
+from hook_core.display import counted, parse_duration, short_path
 from hook_core.environment import Environment
 from hook_core.transcript import Skipped
 
 _MOST_WORKERS = 3
 _WORTH_SHARING = 4 << 20
 _LARGEST_SHARED = 256 << 20
+_VERDICTS = {"pass": "passed", "warn": "warned", "block": "blocked"}
+_RECEIPTS = ("verified", "partial", "unchecked", "failing", "running", "unchanged")
 
 
-def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: bool) -> int:
+@dataclasses.dataclass
+class _Findings:
+    listed: list[Listed] = dataclasses.field(default_factory=list)
+    counts: Counter[str] = dataclasses.field(default_factory=Counter)
+    sessions: int = 0
+    skipped: Skipped = dataclasses.field(default_factory=Skipped)
+    unread: dict[Path, str] = dataclasses.field(default_factory=dict)
+    faults: set[str] = dataclasses.field(default_factory=set)
+
+    def add(self, file: Path, totals: Totals, is_filtered: bool) -> None:
+        self.counts += totals.counts
+        self.skipped.add(totals.skipped)
+        self.faults.update(totals.faults)
+        if totals.problem:
+            self.unread[file] = totals.problem
+        elif totals.counts or not is_filtered:
+            self.sessions += 1
+
+
+def selection_of(since: str | None, project: str | None, only: list[str]) -> Selection:
+    project = project or ""
+    if "/" in project or project in (".", "..", "~"):
+        project = os.path.realpath(os.path.expanduser(project))
+    return Selection(_moment(since) if since else 0.0, project, frozenset(only))
+
+
+def _moment(text: str) -> float:
+    if (seconds := parse_duration(text)) is not None:
+        return time.time() - seconds
+    try:
+        return datetime.fromisoformat(text).timestamp()
+    except (ValueError, OverflowError):
+        wanted = "an age such as 12h or 7d, or a date such as 2026-01-31"
+        raise CommandError(f"--since takes {wanted}, not {text!r}.") from None
+
+
+def replay_paths(
+    paths: list[Path], selection: Selection, *, as_json: bool, strict: bool, example: bool
+) -> int:
     """Returns the exit status."""
     gc.set_threshold(100_000)  # Rows are many and short-lived, and hold no cycles.
     env = Environment.current()
-    named = [*paths, *[EXAMPLE] * example]
+    named = [*paths, EXAMPLE] if example else paths
     files = _files(named, env)
     notes = console(stderr=as_json)
     if not files:
@@ -38,29 +90,43 @@ def replay_paths(paths: list[Path], *, as_json: bool, strict: bool, example: boo
         notes.print(f"There is no Claude Code history in {where}.")
         notes.print("To see the gate at work on a small example: done-gate replay --example")
         return 0
-    tally, counts, unread = Skipped(), Counter[str](), dict[Path, str]()
-    faults = set[str]()
-    with _progress(len(files), as_json) as advance, _reports(files, as_json, env.home) as reports:
+    recent = [file for file in files if file in named or file.stat().st_mtime >= selection.since]
+    found = _replay(recent, selection, as_json, env.home)
+    unread = [f"{file} {why}." for file, why in found.unread.items()]
+    for warning in (*sorted(found.faults), *unread):
+        console(stderr=True).print(Text(safe(warning), "yellow"))
+    has_read_any = len(unread) < len(files)
+    if has_read_any:
+        notes.print(_summary(found))
+    for each in sorted(found.listed, key=_gravity, reverse=True):
+        console().print(Text("\n") + each.text)
+    if named and (not has_read_any or any(path in found.unread for path in named)):
+        return 2
+    return 1 if strict and found.counts["block"] else 0
+
+
+def _gravity(listed: Listed) -> tuple[int, float]:
+    return list(_VERDICTS).index(listed.verdict), listed.at
+
+
+def _replay(files: list[Path], selection: Selection, as_json: bool, home: Path) -> _Findings:
+    """JSON is printed as it comes. Text waits for the summary."""
+    found = _Findings()
+    is_filtered = bool(selection.since or selection.project)
+    with _reports(files, selection, as_json, home) as reports:
+        if sys.stderr.isatty() and not as_json:
+            reports = track(
+                reports, "Replaying", len(files), console=console(stderr=True), transient=True
+            )
         for file, items in zip(files, reports, strict=True):
             for item in items:
                 if isinstance(item, Totals):
-                    tally.add(item.tally)
-                    counts += item.verdicts
-                    faults.update(item.faults)
-                    unread |= {file: item.problem} if item.problem else {}
-                elif isinstance(item, Text):
-                    _wipe_progress()
-                    console().print(item)
+                    found.add(file, item, is_filtered)
+                elif isinstance(item, Listed):
+                    found.listed.append(item)
                 else:
                     print_json(item)
-            advance()
-    for warning in (*sorted(faults), *(f"{file} {why}." for file, why in unread.items())):
-        console(stderr=True).print(Text(safe(warning), "yellow"))
-    if len(unread) < len(files):
-        notes.print(_summary(counts, len(files) - len(unread), tally))
-    if named and (len(unread) == len(files) or any(path in unread for path in named)):
-        return 2
-    return int(strict and counts["block"] > 0)
+    return found
 
 
 def _files(named: list[Path], env: Environment) -> list[Path]:
@@ -78,62 +144,39 @@ def _files(named: list[Path], env: Environment) -> list[Path]:
 
 
 @contextlib.contextmanager
-def _reports(files: list[Path], as_json: bool, home: Path) -> Iterator[Iterable[Iterable[Item]]]:
+def _reports(
+    files: list[Path], selection: Selection, as_json: bool, home: Path
+) -> Iterator[Iterable[Iterable[Item]]]:
     """One for each file, in order. A long history is shared among a few processes."""
     workers = min(_MOST_WORKERS, os.cpu_count() or 1, len(files))
     sizes = [file.stat().st_size for file in files] if workers > 1 else [0]
     if sum(sizes) < _WORTH_SHARING or max(sizes) > _LARGEST_SHARED:
-        yield (report(file, as_json, home) for file in files)
+        yield (report(file, selection, as_json, home) for file in files)
         return
     with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield pool.imap(functools.partial(whole_report, as_json=as_json, home=home), files)
+        yield pool.imap(
+            functools.partial(whole_report, selection=selection, as_json=as_json, home=home), files
+        )
 
 
-@contextlib.contextmanager
-def _progress(total: int, as_json: bool) -> Iterator[Callable[[], None]]:
-    """A line on the terminal, which is wiped before anything else is printed."""
-    shown = sys.stderr.isatty() and not (as_json and sys.stdout.isatty())
-    done = 0
-
-    def advance() -> None:
-        nonlocal done
-        done += 1
-        if shown:
-            print(
-                f"\x1b[2KReplayed {done:,} of {total:,} files\r",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
-
-    try:
-        yield advance
-    finally:
-        _wipe_progress()
-
-
-def _wipe_progress() -> None:
-    if sys.stderr.isatty():
-        print("\x1b[2K", end="", file=sys.stderr, flush=True)
-
-
-def _summary(counts: Counter[str], files: int, tally: Skipped) -> Text:
-    total = counts.total()
-    text = Text(f"{_some(total, 'ending')} in {_some(files, 'session')}: ", "bold")
-    text.append(
+def _summary(found: _Findings) -> Text:
+    counts = found.counts
+    total = sum(counts[verdict] for verdict in _VERDICTS)
+    text = Text.assemble(
+        (f"{counted(total, 'ending')} in {counted(found.sessions, 'session')}: ", "bold"),
         Text(", ").join(
             Text(f"{counts[verdict]:,} {word}", STYLES[verdict] if counts[verdict] else "")
-            for verdict, word in (("pass", "passed"), ("warn", "warned"), ("block", "blocked"))
-        )
+            for verdict, word in _VERDICTS.items()
+        ),
+        f" ({counts['block'] / total:.1%})." if counts["block"] else ".",
     )
-    text.append(f" ({counts['block'] / total:.1%})." if counts["block"] else ".")
-    skipped = {"torn": tally.torn, "unknown": tally.unknown, "huge": tally.huge}
-    if parts := [f"{count:,} {kind}" for kind, count in skipped.items() if count]:
-        text.append(
-            f"\nSkipped {_some(sum(skipped.values()), 'row')}: {', '.join(parts)}.", "not bold"
-        )
+    if receipts := [f"{counts[state]:,} {state}" for state in _RECEIPTS if counts[state]]:
+        text.append(f"\nReceipts: {', '.join(receipts)}.")
+    rows = {
+        "torn": found.skipped.torn,
+        "unknown": found.skipped.unknown,
+        "huge": found.skipped.huge,
+    }
+    if kinds := [f"{count:,} {kind}" for kind, count in rows.items() if count]:
+        text.append(f"\nSkipped {counted(sum(rows.values()), 'row')}: {', '.join(kinds)}.")
     return text
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from done_gate._events import Change, Denied, Fact, Probe, Prompt, PullRequest, Shipped, Unseen
 from done_gate._settings import Settings
-from hook_core.display import visible
+from hook_core.display import shorten, visible
 from hook_core.masking import mask
 
 STYLES = {"pass": "green", "warn": "yellow", "block": "red", "fail": "red"}
@@ -16,8 +16,7 @@ _LONGEST = 10
 
 def safe(text: str, width: int = 400) -> str:
     """Someone else's text on one line, without secrets or anything that a terminal obeys."""
-    line = visible(" ".join(mask(text).split()))
-    return line if len(line) <= width else line[: width - 1] + "…"
+    return shorten(visible(" ".join(mask(text).split())), width)
 
 
 def clock(at: float, form: str = "%H:%M:%S") -> str:

@@ -1,0 +1,1 @@
+"""Finding the commands that check a project."""
