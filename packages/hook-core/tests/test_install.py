@@ -1,13 +1,16 @@
 """`install` and `uninstall`, as commands and as the plan behind them."""
 
 import json
+import subprocess
 
 import pytest
 
 from hook_core._install.plan import Planner
+from hook_core._runtime.dispatch import prepare
 from hook_core._runtime.entries import Place
+from hook_core._runtime.request import Route
 from hook_core.hooks import Handler, Package
-from support.machine import Machine, write_json
+from support.machine import Machine, wait_for, write_json
 
 OWN = {"matcher": "Bash", "hooks": [{"type": "command", "command": "mine"}]}
 
@@ -71,6 +74,21 @@ def test_a_project_install_stands_back_while_the_user_has_one(machine):
     machine.install("hook-core")
     machine.run(hook["command"], *hook["args"], input=payload)
     assert len(machine.session().rows("call")) == 1
+
+
+@pytest.mark.parametrize("why", ["left out", "faulty"])
+def test_it_does_not_stand_back_for_settings_that_the_client_has_not_loaded(machine, why):
+    machine.install("hook-core")
+    route = Route("PreToolUse", (("hook-core", "hook_core._handlers:PACKAGE"),), project=True)
+    payload = json.dumps(machine.payload("PreToolUse", tool_name="Read", tool_input={})).encode()
+    assert prepare(machine.env, route, payload).handlers == ()
+    flags = ["--setting-sources", "project,local"] if why == "left out" else []
+    if why == "faulty":
+        settings = json.loads(machine.settings_file.read_text())
+        write_json(machine.settings_file, settings | {"permissions": {"defaultMode": "bogus"}})
+    with subprocess.Popen(["sh", "-c", "read _", "sh", *flags], stdin=subprocess.PIPE) as client:
+        machine.variables["CLAUDE_PID"] = str(client.pid)
+        assert wait_for(lambda: prepare(machine.env, route, payload).handlers)
 
 
 def test_long_paths_with_spaces_and_quotes(tmp_path):

@@ -21,7 +21,9 @@ def doctor(
 
     Entries that are out of date are mended at once. Exits 1 on a problem.
     """
-    env, out, findings = Environment.current(), console(), []
+    env = Environment.current()
+    out = console()
+    findings = []
 
     def shown(text: str) -> str:
         return one_line(text.replace(f" {env.home}/", " ~/"), 600)

@@ -1,23 +1,22 @@
 """Running an event's handlers. The resident and the hook's own process both come through here."""
 
 import contextlib
+import functools
 import pkgutil
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import orjson
 
+from hook_core._claude.settings import SettingsFile, launch_of, local_file, read_settings
 from hook_core._handlers import arranged
-from hook_core._runtime.entries import packages_in, registered_in
+from hook_core._runtime.entries import Entry, packages_in, registered_in
 from hook_core._runtime.protocol import parse_event, render
 from hook_core._runtime.request import Route
 from hook_core.environment import Environment
-from hook_core.files import FileError, read_json
 from hook_core.hooks import Event, Handler, Package, Reply
 from hook_core.log import log_error
-from hook_core.permissions.store import local_file
 
 _OWN_SLASH_COMMAND = re.compile(r"\s*/claudenext:")
 """A prompt such as `/claudenext:status`. A hook answers it, so it begins no turn and ends none."""
@@ -93,23 +92,26 @@ def _fits(handler: Handler, route: Route) -> bool:
 def _run_elsewhere(env: Environment, route: Route) -> set[str]:
     """The packages that this entry leaves to another.
 
-    Claude Code runs the entries of every source. So a project's stands back for the user's, and
-    the plugin's for both.
+    Claude Code runs the entries of every source that it loads. So a project's stands back for the
+    user's, and the plugin's for both.
     """
-    names: set[str] = set()
-    if route.project or route.plugin:
-        names.update(_registered(env.config_dir / "settings.json"))
+    if not (route.project or route.plugin):
+        return set()
+    files = [read_settings(env.config_dir / "settings.json", "user")]
     if route.plugin:
-        names.update(_registered(local_file(env)))
-    return names
+        files.append(read_settings(local_file(env), "local"))
+    ours = {file: entries for file in files if file and (entries := _entries_in(file))}
+    if not ours:
+        return set()
+    loaded = launch_of(env).scopes
+    running = (entry for file in ours if file.scope in loaded for entry in ours[file])
+    return set(packages_in(entry for entry in running if entry.place.exists()))
 
 
-def _registered(settings_file: Path) -> list[str]:
-    try:
-        entries = registered_in(read_json(settings_file))
-    except FileError:
-        return []
-    return packages_in(entry for entry in entries if entry.place.exists())
+@functools.lru_cache(maxsize=16)
+def _entries_in(file: SettingsFile) -> list[Entry]:
+    """There are none in a faulty file, since Claude Code drops all of it."""
+    return [] if file.fault else registered_in(file.content)
 
 
 @contextlib.contextmanager
