@@ -78,7 +78,16 @@ test | node --test
 test | bazel test //...
 test | tox -e py312,lint
 - | xcodebuild -version
+test | npx jest --watchAll=false
+test | mvn -V test
+test | ctest -V
 - | xcodebuild -list
+- | xcodebuild clean
+- | xcodebuild -resolvePackageDependencies
+- | gcc -v; javac -version; rustc -vV; make -v; ninja -t clean
+- | tsc -v; npx eslint -v; mypy -V; cargo clippy -V; go vet -help
+- | pytest --markers; npx vitest list; npx jest --clearCache; dmypy status
+- | tsc --watch
 - | cargo fmt --check
 - | ssh host pytest
 - | echo pytest
@@ -194,6 +203,8 @@ RUFF_FAIL = "Found 2 errors."
         ("python -m unittest", "Ran 2 tests in 0.001s\n\nOK (skipped=2)", 0, "empty"),
         ("rspec", "2 examples, 0 failures, 2 pending", 0, "empty"),
         ("python -m unittest | tail -1", "OK (skipped=2)", 0, "pass"),
+        ("turbo run lint test | tail", " Tasks:    0 successful, 0 total", 0, "empty empty"),
+        ("turbo run build | tail", " Tasks:    2 successful, 3 total", 0, "fail"),
         ("cat old.log", PY_OK, 0, ""),
         (f"echo '{PY_OK}'", PY_OK, 0, ""),
         ("gh run view 1 --log", PY_FAIL, 0, ""),

@@ -13,6 +13,7 @@ _EFFECT_OF_KIND: dict[Kind, Effect] = {
     "build": Effect.BUILDS,
     "types": Effect.TYPES,
 }
+_WATCHING = ("--watch", "--watchAll")
 _SCRIPT_SUFFIX = re.compile(r"\.(?:sh|bash|py|[cm]?[jt]s|rb|php)$")
 _PLAIN_SCRIPT = re.compile(r"(?:(?:run|all)[_-]?)*[a-z]+(?:[_-]all)?")
 """`test`, `run-tests` and `lint_all`, but not `test_cart`."""
@@ -42,7 +43,7 @@ def kinds_of(effects: Effect) -> tuple[Kind, ...]:
 
 def checks_of(found: Description, path: str = "") -> tuple[Check, ...]:
     """`make lint test` has two. `path` is the program as it was typed."""
-    if Effect.CHECKS_FORMAT in found.effects:
+    if Effect.CHECKS_FORMAT in found.effects or _watches(found):
         return ()
     if found.tasks:
         return _of_tasks(found)
@@ -51,6 +52,12 @@ def checks_of(found: Description, path: str = "") -> tuple[Check, ...]:
     script = found.script.text if found.script else path
     own = None if found.has("--help") else _of_script(script)
     return (own,) if own else ()
+
+
+def _watches(found: Description) -> bool:
+    """Whether it waits for changes and never ends. `--watchAll=false` does not."""
+    turned_off = any(word.text == "false" for word in found.values(*_WATCHING))
+    return found.has(*_WATCHING) and not turned_off
 
 
 def _of_program(found: Description) -> Check:

@@ -10,6 +10,8 @@ from done_gate._probes.status import Result
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Seen, Summary, find_line, matches, read_summary, summaries_in
 
+_MOST_CHECKS = 100
+"""Of a line with more, the last are read. Each is held against all the others."""
 _TASK_FAILED = (
     r"^\[\S+\] ERROR task failed",  # mise
     r"^g?make(?:\[\d+\])?: \*\*\* .*Error \d",
@@ -19,6 +21,7 @@ _TASK_FAILED = (
     r"^error Command failed with exit",  # yarn
     r"^error: script .* exited with",  # bun
     r"^ *(?:ERROR +run failed|Failed: +\S+#)",  # turbo
+    r"^ *Tasks: +(\d+) successful, (?!\1 )\d+ total",
     r"^ *NX +Running targets? .* failed",
     r"^task: Failed to run task",
     r"^rake aborted!",
@@ -80,7 +83,7 @@ def output_of(steps: Sequence[Step], index: int, result: Result, text: str, seen
 
 def outputs_of(steps: Sequence[Step], result: Result, text: str, seen: Seen) -> dict[int, Output]:
     """For each step that has checks. Runs of tests that each print a closing line get their own."""
-    checked = [index for index, step in enumerate(steps) if step.checks]
+    checked = [index for index, step in enumerate(steps) if step.checks][-_MOST_CHECKS:]
     outputs = {index: output_of(steps, index, result, text, seen) for index in checked}
     tests = {at: check for at in checked for check in steps[at].checks if check.kind == "test"}
     runners = {runner for at, check in tests.items() for runner in outputs[at].runners(check)}
@@ -124,7 +127,8 @@ def _summary_of_task(check: Check, output: Output, *, alone: bool) -> Summary | 
         return min(own, key=lambda summary: summary.outcome != "pass")
     if alone and (passed := find_line(_TASK_PASSED, output.text)):
         return Summary("pass", passed)
-    if alone and (nothing := find_line(_TASK_RAN_NOTHING, output.text)):
+    may_be_meant = alone or check.language == "js"
+    if may_be_meant and (nothing := find_line(_TASK_RAN_NOTHING, output.text)):
         return Summary("empty", nothing)
     idle = find_line(_MAKE_RAN_NOTHING, output.text) if check.kind == "test" else ""
     if f"{check.task}'" in idle:

@@ -18,8 +18,9 @@ FIXES = When(Effect.LINTS | Effect.FORMATS, option="--fix --write")
 CHECKS_FORMAT = When(
     Effect.LINTS | Effect.CHECKS_FORMAT, "checks the formatting", option="--check --diff"
 )
-NO_RUN = "--help -h --version --init"
-"""Options with which a check runs nothing."""
+ONLY_INFORMS = "--help -h -help --version --init"
+NO_RUN = f"{ONLY_INFORMS} -V"
+"""Options with which a check runs nothing. To Maven, Gradle and ctest, `-V` means otherwise."""
 
 
 def for_the_machine(options: str) -> When:

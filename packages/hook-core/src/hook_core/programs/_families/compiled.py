@@ -7,7 +7,7 @@ from hook_core._script.model import Word
 from hook_core._script.words import literal
 from hook_core.programs._effects import COMPILES, SHIPS, Effect
 from hook_core.programs._families import common
-from hook_core.programs._families.common import CHECKS_FORMAT, FIXES, NO_RUN
+from hook_core.programs._families.common import CHECKS_FORMAT, FIXES, NO_RUN, ONLY_INFORMS
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, Selection, Task, Tasks, When, Wraps
 from hook_core.programs._tasks import named_task
@@ -103,6 +103,21 @@ def _xcode_tests(found: Invocation) -> Selection:
     )
 
 
+def _xcode_builds_nothing(found: Invocation) -> bool:
+    chores = (
+        "-resolvePackageDependencies",
+        "-exportArchive",
+        "-downloadPlatform",
+        "-runFirstLaunch",
+    )
+    return found.texts == ["clean"] or found.has(*chores)
+
+
+def _has_no_source(found: Invocation) -> bool:
+    """A compiler then only tells about itself, as with `gcc -v` and `javac -version`."""
+    return not found.operands
+
+
 def _toolchain_as_option(words: Sequence[Word]) -> Sequence[Word]:
     """`cargo +nightly` chooses a toolchain."""
     if words and words[0].text.startswith("+"):
@@ -193,13 +208,13 @@ _JVM = (
     Row("mvn|mvnw", tasks=Tasks(many=True, meaning=_maven_goal), bundles=False, unordered=True,
         valued="-f|--file -pl|--projects -P -s", flags="-q|--quiet", filters="-Dtest",
         packages="-pl", manifest="-f",
-        inert=NO_RUN, in_project=True, example="test",
+        inert=ONLY_INFORMS, in_project=True, example="test",
         forms=[When(Effect.BUILDS, argument=_SKIPS_MAVEN_TESTS, test=_only_builds,
                     example="package -DskipTests")]),
     Row("gradle|gradlew", tasks=Tasks(many=True, meaning=_gradle_task), unordered=True,
         valued="-x|--exclude-task --tests", folder="-p|--project-dir", flags="-q|--quiet",
         filters="--tests", selects=_gradle_projects,
-        inert=f"{NO_RUN} --dry-run", in_project=True, example="test",
+        inert=f"{ONLY_INFORMS} --dry-run", in_project=True, example="test",
         forms=[When(Effect.BUILDS, test=_excludes_tests, example="build -x test")]),
     Row("java groovy kotlin scala", Effect.RUNS_CODE, bundles=False, stops=True),
 )
@@ -207,12 +222,18 @@ _JVM = (
 _SWIFT_TEST = Row("test", Effect.TESTS, also=COMPILES, valued="--filter", filters="--filter",
                   inert=f"{NO_RUN} --list-tests")
 _SWIFT = (
-    Row("swift", actions=[_SWIFT_TEST, _BUILD, _RUNS_THE_PROJECT]),
+    Row("swift", actions=[
+        _SWIFT_TEST, _BUILD._replace(inert=f"{NO_RUN} --show-bin-path"), _RUNS_THE_PROJECT,
+    ]),
     Row("xcodebuild", Effect.BUILDS, also=COMPILES, bundles=False, selects=_xcode_tests,
         valued="-scheme -project -workspace -destination -configuration -sdk -target "
         "-derivedDataPath -resultBundlePath -testPlan",
-        inert="-version -list -showsdks -showBuildSettings -showdestinations -help",
-        forms=[When(Effect.TESTS, operand="test|test-without-building", example="test")]),
+        inert="-version -list -showsdks -showBuildSettings -showdestinations -showTestPlans "
+        "-help -usage",
+        forms=[
+            When(Effect.TESTS, operand="test|test-without-building", example="test"),
+            When(Effect.RUNS_TASK, test=_xcode_builds_nothing, example="clean"),
+        ]),
     Row("swiftlint", Effect.LINTS, forms=[FIXES]),
     Row("swiftformat", Effect.FORMATS),
 )
@@ -223,11 +244,14 @@ _OTHERS = (
         Row("publish", SHIPS), common.installs("add"), common.syncs("restore"),
     ]),
     Row("ctest", Effect.TESTS, language="c", valued="-R -L -E -I -j --test-dir",
-        filters="-R -L -I", excludes="-E", inert=f"{NO_RUN} -N"),
+        filters="-R -L -I", excludes="-E", inert=f"{ONLY_INFORMS} -N"),
     Row("cmake", Effect.RUNS_TASK, also=Effect.TYPES,
         forms=[When(Effect.BUILDS, option="--build")]),
-    _BUILD._replace(names="ninja gcc g++ cc clang clang++ javac rustc swiftc", bundles=False,
-                    writes="-o"),
+    _BUILD._replace(names="ninja", valued="-j -f -t", folder="-C", inert=f"{NO_RUN} -n",
+                    forms=[When(Effect.RUNS_TASK, option="-t", example="-t clean")]),
+    _BUILD._replace(names="gcc g++ cc clang clang++ javac rustc swiftc", bundles=False,
+                    writes="-o", example="a.c",
+                    forms=[When(Effect.UNKNOWN, test=_has_no_source, example="-v")]),
     Row("clang-format", Effect.FORMATS),
     Row("zig", actions=[_BUILD, _SWIFT_TEST, Row("fmt", Effect.FORMATS)]),
     Row("flutter dart", language="dart", actions=[

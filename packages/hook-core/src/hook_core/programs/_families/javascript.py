@@ -13,7 +13,7 @@ from hook_core.programs._rows import Inner, Row, Selection, Tasks, When, Wraps
 _RUNS = Wraps()
 _FETCHES = Wraps(fetches=True)
 _ONE_TASK = Tasks()
-_LISTS_TESTS = f"{NO_RUN} --list --listTests --showConfig --show-config --print-config"
+_LISTS_TESTS = f"{NO_RUN} --list --listTests --showConfig --show-config --print-config --clearCache"
 
 
 def _in_workspace(found: Invocation) -> Iterator[Inner]:
@@ -154,7 +154,9 @@ _BUILD = Row("build", Effect.BUILDS, also=Effect.TYPES, targets=True, inert=NO_R
 
 _CHECKS = (
     _JEST,
-    _VITEST._replace(actions=[_VITEST._replace(names="run")]),
+    _VITEST._replace(actions=[
+        _VITEST._replace(names="run"), Row("list watch dev bench init", Effect.RUNS_TASK),
+    ]),
     Row("react-scripts", actions=[_JEST._replace(names="test"), _BUILD]),
     Row("mocha", Effect.TESTS, targets=True, inert=NO_RUN, filters="-g -f", excludes="--ignore",
         valued="-g|--grep -f|--fgrep -r|--require -R|--reporter -t|--timeout --config "
@@ -167,9 +169,9 @@ _CHECKS = (
     ]),
     Row("cypress", actions=[Row("run", Effect.TESTS, valued="--spec", filters="--spec")]),
     Row("tsc vue-tsc tsgo svelte-check", Effect.TYPES, also=Effect.BUILDS, targets=True,
-        inert=_LISTS_TESTS, valued="-p|--project --outDir --target --module --lib",
+        inert=f"{_LISTS_TESTS} -v", valued="-p|--project --outDir --target --lib",
         manifest="-p", bundles=False),
-    _LINT._replace(names="eslint oxlint stylelint ultracite",
+    _LINT._replace(names="eslint oxlint stylelint ultracite", inert=f"{_LISTS_TESTS} -v",
                    valued="-c|--config --ext -f|--format"),
     Row("biome", actions=[
         _LINT._replace(names="check lint ci"), Row("format", Effect.FORMATS),

@@ -129,7 +129,8 @@ _UNITTEST = Row(
 _CHECKS = (
     Row("pytest|py.test", Effect.TESTS, targets=True, filters="-k -m --lf",
         excludes="--deselect --ignore --ignore-glob",
-        flags="--lf|--last-failed --co|--collect-only", inert=f"{NO_RUN} -V --co --fixtures",
+        flags="--lf|--last-failed --co|--collect-only",
+        inert=f"{NO_RUN} --co --fixtures --markers --setup-plan --setup-only --cache-show",
         valued="-k -m --deselect -n|--numprocesses -p -c -o -W -r --tb --cov --cov-report "
         "--maxfail --timeout --rootdir --ignore --ignore-glob --durations --junitxml --color "
         "--dist --basetemp --cov-fail-under --import-mode --log-level --log-cli-level "
@@ -152,11 +153,13 @@ _CHECKS = (
     ]),
     Row("ruff", valued="--config --select --ignore --extend-select --output-format --line-length",
         inert=NO_RUN, forms=[When(Effect.LINTS, operand=r"\.", example=".")], actions=[
-            Row("check", Effect.LINTS, targets=True, inert=NO_RUN, forms=[FIXES]),
+            Row("check", Effect.LINTS, targets=True, forms=[FIXES],
+                inert=f"{NO_RUN} --show-settings --show-files"),
             Row("format", Effect.FORMATS, forms=[CHECKS_FORMAT]),
         ]),
     Row("flake8 pylint", Effect.LINTS, targets=True, inert=NO_RUN),
-    Row("mypy dmypy pyright basedpyright", Effect.TYPES, targets=True, inert=NO_RUN,
+    Row("dmypy", actions=[Row("run check recheck", Effect.TYPES, targets=True, inert=NO_RUN)]),
+    Row("mypy pyright basedpyright", Effect.TYPES, targets=True, inert=NO_RUN,
         valued="--config-file --python-version -p|--package --project", packages="-p"),
     Row("ty", actions=[Row("check", Effect.TYPES, targets=True, inert=NO_RUN)]),
     Row("black isort autopep8 yapf", Effect.FORMATS, flags="--check|--check-only",
