@@ -25,6 +25,7 @@ _DENIED_IN_ZSH = [
     *("v='*(e:zap:)'; ok $~v", "cat =(zap)", "for i (1) zap", "() { zap }"),
     *("{ ok } always { zap }", "zap &|"),
     *("noglob zap", "nocorrect zap", "true; - zap", "repeat 1 zap", "='zap' x"),
+    *("env =zap", "noglob =zap"),
     *("sh <<<zap <<<ok", "echo zap | sh <<<ok", "echo 'ok\\nzap' | sh", 'z{"a"..a}p'),
 ]
 _HARMLESS = ["ok", "ok a b", "tool list", "ok 'a b' \"c\"", "echo hi", "true", "ok \\; x"]

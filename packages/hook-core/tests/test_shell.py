@@ -181,6 +181,11 @@ def test_zsh_s_reading_is_added_where_it_differs(line, in_zsh):
     assert [c.argv[1:] if all(w.known for w in c.words) else None for c in added] == in_zsh
 
 
+def test_text_from_several_commands_is_not_known_whole():
+    line = """for c in 'cat <<E' 'touch x' E; do echo "$c" | bash; done"""
+    assert parse(line).commands[-1].caveat
+
+
 def test_wrappers_are_listed_outermost_first():
     *_, last = parse("sudo -u x uv run --with y python -m pytest -q").walk()
     assert (last.via, last.argv) == (("sudo", "uv run", "python -m"), ["pytest", "-q"])

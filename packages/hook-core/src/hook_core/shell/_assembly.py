@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hook_core._script.model import Command, Move
 from hook_core.programs import Argv, ShellText, unwrap
-from hook_core.shell._input import MOST_FEEDERS, Feeders, input_of
+from hook_core.shell._input import Feeders, input_of
 from hook_core.shell._lexer import Lexer
 from hook_core.shell._moves import Moves, moves_of
 from hook_core.shell._positions import Position, locate
@@ -14,6 +14,7 @@ from hook_core.shell._reading import Block, Reading
 from hook_core.shell._scanner import scan
 from hook_core.shell._variables import Variables, Variant
 
+_MOST_FEEDERS = 16
 _MOST_NAMES = 16
 _TOP = Command((), "", (0, 0))
 
@@ -59,13 +60,13 @@ class _Assembly:
         for index, (simple, position) in enumerate(zip(block.simples, positions, strict=True)):
             if not (position.fed or (index and positions[index - 1].piped)):
                 pipeline = []
-            feeders = pipeline[-MOST_FEEDERS:] if position.fed else around.feeders
+            feeders = pipeline[-_MOST_FEEDERS:] if position.fed else around.feeders
             given = [*around.assigned, *(name for each in position.given for name in names[each])]
             base = self._placed(block, index, position, around, moves.before(position))
             variants = around.variables.variants(simple, given, self.reading)
             readings = [_with_values(base, variant) for variant in variants]
             for nested in simple.nested:
-                writers = [*(feeders or ()), *grouped.get(index, readings)][-MOST_FEEDERS:]
+                writers = [*(feeders or ()), *grouped.get(index, readings)][-_MOST_FEEDERS:]
                 fed_by = writers if nested.reads_output else feeders
                 inside = _Surroundings(_holder(base), around.variables, given, fed_by)
                 commands += self._block(nested, inside)

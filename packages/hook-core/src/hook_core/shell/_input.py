@@ -7,7 +7,6 @@ from hook_core._script.words import literal, unknown
 from hook_core.programs import describe
 from hook_core.shell._reading import Reading
 
-MOST_FEEDERS = 16
 _UNKNOWN_TEXT = unknown("$(…)")
 _NEWLINE = literal("\n")
 
@@ -38,8 +37,8 @@ def _piped(feeders: Feeders, reading: Reading) -> list[Word]:
     if feeders is None:
         return []
     words = [word for feeder in feeders for word in (*_printed_by(feeder, reading), _NEWLINE)]
-    all_are_known = 0 < len(feeders) < MOST_FEEDERS
-    return words if all_are_known else [*words, _UNKNOWN_TEXT]
+    # Of several, some may not run, and a quote that one leaves open would hide the next one's text.
+    return words if len(feeders) == 1 else [*words, _UNKNOWN_TEXT]
 
 
 def _printed_by(feeder: Command, reading: Reading) -> Sequence[Word]:

@@ -80,6 +80,8 @@ class Lexer:
             return None
         if _zsh.RUNS_AT_START.match(self.text[start : self.at].replace("\\\n", "")):
             self._live_expansions += 1
+            if pieces[0].text.startswith("=") and self.reading.is_zsh():
+                pieces[:1] = _zsh.on_the_path(pieces[0])
         return make_word(pieces, self.text[start : self.at], self._live_expansions > live_before)
 
     def plain_arguments(self) -> list[Word]:

@@ -6,7 +6,7 @@ the commands of both readings count. Syntax that only zsh accepts is a syntax er
 
 import re
 
-from hook_core._script.model import Word
+from hook_core._script.model import Piece, Word
 
 AFTER_NAME = re.compile(
     r"(?P<modifiers>(?::[ehlrtu])++)(?![\d:\\])|(?::[aAcefFghlPqQrstuwW&]\d*)++|[^\W\x00-\x7f]\w*"
@@ -42,6 +42,11 @@ def has_own_range(word: Word) -> bool:
         return False
     bare = "".join(piece.text if piece.is_bare else "\0" for piece in word._pieces)
     return "{" in bare and len(_RANGE.findall(word.text)) > len(_SHARED_RANGE.findall(bare))
+
+
+def on_the_path(first: Piece) -> list[Piece]:
+    """What the start of `=rm` becomes: a folder that we do not know, and the name in it."""
+    return [Piece("$PATH", quoted=True, expands=True), first._replace(text=f"/{first.text[1:]}")]
 
 
 def modify(value: str, modifiers: str) -> str:
