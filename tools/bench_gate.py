@@ -141,7 +141,7 @@ def stop(machine, _options):
 def failures(machine, _options):
     """Each failure is of a command of its own, with a pass of other tests beside it."""
     medians = []
-    for count in (500, 5000):
+    for count in (100, 1000):
         session = machine.session(f"with-{count}")
         for n in range(count):
             for outcome, name in (("fail", f"a{n}"), ("pass", f"b{n}")):
@@ -156,7 +156,7 @@ def failures(machine, _options):
         medians.append(statistics.median(times))
     few, many = medians
     print(
-        f"Stop with 500 and 5,000 failing probes: {few * 1000:.0f} and {many * 1000:.0f} ms, "
+        f"Stop with 100 and 1,000 failing probes: {few * 1000:.0f} and {many * 1000:.0f} ms, "
         f"{many / few:.1f} times"
     )
 

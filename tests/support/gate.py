@@ -55,6 +55,7 @@ class Live:
 
     def prompt(self, text="Go on."):
         self.prompt_id = f"prompt-{next(_IDS)}"
+        _tick()
         self.session.append("turn", state="start")
         return self.fire("UserPromptSubmit", prompt=text)
 

@@ -81,8 +81,8 @@ def _doubts_about_failure(failure: Run, case: Case) -> Iterator[Doubt]:
 
 def _last_good(failure: Run, evidence: Evidence) -> int:
     """Where the check last passed. What was said before that was about another failure."""
-    passes = (run for run in reversed(evidence.runs) if run.probe.outcome == "pass")
-    return next((run.place for run in passes if run.repeats(failure)), START)
+    good = evidence.last_pass_before(failure)
+    return good.place if good else START
 
 
 def _may_have_made_good(run: Run, failure: Run) -> bool:

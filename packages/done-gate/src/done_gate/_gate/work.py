@@ -25,8 +25,6 @@ from done_gate._receipt.evidence import Evidence
 from done_gate._receipt.reach import Run
 from done_gate._receipt.words import files, listed, quoted
 
-_MOST_COMPARED = 50
-
 
 def tests_fail_untold(_claim: Claim, case: Case) -> Assessment | None:
     """Tests that this turn ran fail, and no message of this turn says so."""
@@ -43,7 +41,7 @@ def passed_before_the_change(claim: Claim, case: Case) -> Assessment | None:
     """A failure that is called old, of a check that this session saw pass."""
     evidence = case.evidence
     failures = [run for run in evidence.failures if run.probe.check == claim.about]
-    for failure in reversed(failures[-_MOST_COMPARED:]):
+    for failure in reversed(failures):
         if good := _pass_before(failure, evidence):
             names = files(evidence.stale_by(good, Bearing.SURE), evidence)
             fact = f"{how_it_failed(failure, evidence)}, and it passed before {names} changed"
@@ -54,9 +52,7 @@ def passed_before_the_change(claim: Claim, case: Case) -> Assessment | None:
 
 def _pass_before(failure: Run, evidence: Evidence) -> Run | None:
     """The last pass of the same check, if only the session's own edits lie between."""
-    passes = [run for run in evidence.runs if run.probe.outcome == "pass"]
-    earlier = [run for run in passes if run.place < failure.place][-_MOST_COMPARED:]
-    good = next((run for run in reversed(earlier) if run.repeats(failure)), None)
+    good = evidence.last_pass_before(failure)
     if good is None or not evidence.stale_by(good, Bearing.SURE):
         return None
     return good if all(each.is_own for each in evidence.stale_by(good)) else None

@@ -19,7 +19,7 @@ from done_gate._rows import append
 from done_gate._settings import Settings, load_settings
 from hook_core.calls import EndedTask, FileEdit, Shell
 from hook_core.hooks import Event
-from hook_core.masking import mask
+from hook_core.masking import mask, without_heredocs
 from hook_core.records import read
 from hook_core.repository import find_repository
 
@@ -159,7 +159,7 @@ def _after_command(event: Event, command: str, settings: Settings) -> None:
         if result:
             tracker.close(line.call)
         else:
-            entry.line, entry.task = mask(command), event.result.task
+            entry.line, entry.task = mask(without_heredocs(command)), event.result.task
             entry.file = event.result.output_file
 
 

@@ -16,6 +16,7 @@ from done_gate._receipt.reach import Run
 from hook_core.display import counted
 
 _MOST_OPEN = 20
+_MOST_RUNS = 300
 _WORD = re.compile(r"\w+")
 _HOW = {
     "skipped": "was skipped",
@@ -53,12 +54,13 @@ def recoveries(evidence: Evidence) -> list[Recovery]:
     """A run in which every test is skipped checks nothing, but it is green too."""
     failures: list[Run] = []
     found = []
-    for run in evidence.runs:
+    for run in evidence.runs[-_MOST_RUNS:] if evidence.journal.all(Change) else ():
         if run.probe.outcome == "fail":
             failures = [*failures[-_MOST_OPEN:], run]
         elif run.probe.outcome in ("pass", "empty"):
             ended = [each for each in failures if _is_green_for(run, each)]
-            failures = [each for each in failures if each not in ended]
+            places = {each.place for each in ended}
+            failures = [each for each in failures if each.place not in places]
             found += [Recovery(each, run, _changes(evidence, each, run)) for each in ended]
     return found
 

@@ -4,6 +4,7 @@ A result belongs to the code that it ran on. So a pass holds again when the code
 and a failure on other code says nothing of this code.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from hook_core.records.gate import PartRow
 
 _MOST_COMPARED = 40
 """How many narrow passes a failure is compared with, so that the work stays linear."""
+_MOST_UNANSWERED = 20
 
 
 class Edit(NamedTuple):
@@ -163,6 +165,14 @@ class Evidence:
             and not self._is_proven(each.path, passes)
         ]
 
+    def last_pass_before(self, failure: Run) -> Run | None:
+        """The latest earlier pass that ran what this failure did."""
+        passes = [
+            run for run in self.runs if run.probe.outcome == "pass" and run.place < failure.place
+        ]
+        same = (run for run in _worth_comparing(passes) if run.repeats(failure))
+        return max(same, key=lambda run: run.place, default=None)
+
     def stale_by(self, run: Run, least: Bearing = Bearing.FAINT) -> list[Difference]:
         """What changed since a run, and bears on it at least so much."""
         return [each for each in self.since(run.place) if self.scales.weigh(each, run) >= least]
@@ -222,7 +232,11 @@ def latest(runs: Iterable[Run]) -> list[Run]:
 
 
 def unanswered(runs: list[Run], outcome: str) -> list[Run]:
-    """The runs with this outcome that no later pass repeats, oldest first."""
+    """The runs with this outcome that no later pass repeats, oldest first.
+
+    Of each kind of check, only the latest few are looked for.
+    """
+    counts: Counter[str] = Counter()
     settled: set[tuple[str, str, str]] = set()
     passes: dict[bool, list[Run]] = {False: [], True: []}
     found = []
@@ -235,8 +249,10 @@ def unanswered(runs: list[Run], outcome: str) -> list[Run]:
             if len(alike) < _MOST_COMPARED:
                 alike.append(run)
             continue
-        later = (*passes[True], *passes[False])
-        if run.probe.outcome == outcome and not any(each.repeats(run) for each in later):
+        if run.probe.outcome != outcome or counts[run.probe.check] == _MOST_UNANSWERED:
+            continue
+        if not any(later.repeats(run) for later in (*passes[True], *passes[False])):
+            counts[run.probe.check] += 1
             found.append(run)
     return found[::-1]
 

@@ -38,7 +38,7 @@ def _failing(known: _Known) -> Iterator[str]:
     said = list(dict.fromkeys(_failure(run, evidence) for run in tests_first))
     yield from said[:_MOST_NAMED]
     if len(said) > _MOST_NAMED:
-        yield counted(len(said) - _MOST_NAMED, "more failure")
+        yield "more checks fail"
 
 
 def _running(known: _Known) -> Iterator[str]:
