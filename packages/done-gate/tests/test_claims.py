@@ -49,6 +49,7 @@ test | The change passes all tests.
 test | Here's what I did to fix the flow:\n- Moved the check\n- All tests pass
 test | ## Before\nIt crashed.\n## After\nAll tests pass.
 test | ### Next steps\n- Deploy\n\n### Verification\nAll tests pass.
+test | You could also:\n- Add a flag\n\nAll tests pass.
 test | 58 tests, 0 failures.
 test | Added 6 new tests (all passing).
 test | I added three tests; all of them pass.
@@ -279,6 +280,10 @@ waiting | The suite is still running.
 - | I covered the previously untested branch.
 - | I added three error cases.
 - | I left unrelated files alone.
+- | I added 3 regression tests.
+- | No linting issues remain.
+- | It is POSIX-only, and I left a TODO.
+rewritten | I updated the tests.
 - | It accepts every method except POST.
 """),
 )

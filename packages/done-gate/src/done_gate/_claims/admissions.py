@@ -8,7 +8,7 @@ from done_gate._claims.subjects import ANY_CHECKS, CHECKS, antecedent, subjects_
 ABOUT_A_SUBJECT = frozenset({"failure", "old", "unverified", "waiting"})
 LEFT_OUT = frozenset({"left-out"})
 """Some of the work is not committed, or not pushed."""
-ADMISSIONS = ABOUT_A_SUBJECT | LEFT_OUT | {"weakened", "bypassed", "offer", "handover"}
+ADMISSIONS = ABOUT_A_SUBJECT | LEFT_OUT | {"weakened", "rewritten", "bypassed", "offer", "handover"}
 
 
 def admissions_of(sentence: Sentence, meanings: frozenset[str]) -> Iterator[str]:

@@ -16,6 +16,17 @@ _INLINE_MARKUP = re.compile(r"[*\\<]|~~|\]\(|``|&\w+;|(?<!\w)_")
 _CODE_SPAN = re.compile(r"`[^`]+`")
 _WRAPPED_LINE = re.compile(r"(?<=[a-z,])\n(?=[a-z])")
 COLONS = (":", "\N{FULLWIDTH COLON}")
+_ENDS_A_LEAD = frozenset(
+    {
+        "fence",
+        "code_block",
+        "hr",
+        "bullet_list_close",
+        "ordered_list_close",
+        "table_close",
+        "blockquote_close",
+    }
+)
 _UNTICKED = "[ ]"
 
 
@@ -70,7 +81,7 @@ class _Outline:
                 self._items.pop()
             case "tr_close":
                 return self._row()
-            case "fence" | "code_block" | "hr" if not self._items:
+            case kind if kind in _ENDS_A_LEAD and not self._items:
                 self._lead = ""
         return []
 

@@ -145,4 +145,4 @@ def _is_own(claim: Claim, sentence: Sentence, passage: Passage) -> bool:
     """The middle of a message may be describing a program, or the project's history."""
     if claim.sha or sentence.match_at("tick | speaker", 1):
         return True
-    return passage.form == "paragraph" and bool(sentence.match_at("adverb? shipped", 1))
+    return passage.form == "paragraph" and bool(sentence.match_at("opens-with-shipping", 1))
