@@ -19,10 +19,11 @@ from panel_app._model.tones import Tone
 
 _SPOKES = 12
 _SIZE = 64
+_RIM = 8
 _MOST_COUNTED = 99
 _DIGITS_SIZES = {1: 44, 2: 34, 3: 24}
 """The font's size by the length of the count."""
-_AT_REST = "#858585"
+_AT_REST = "#6B6B6B"
 _INKS: dict[Tone, str] = {
     "accent": "#CC5A1B",
     "bad": "#E02D2D",
@@ -52,15 +53,18 @@ def icon_ink(tone: Tone) -> str:
     return _INKS.get(tone, _AT_REST)
 
 
-def draw_icon(colour: str, *, count: int = 0, dim: float = 0) -> QPixmap:
+def draw_icon(colour: str, *, count: int = 0, dim: float = 0, solid: bool = False) -> QPixmap:
+    """With no count it is the spark. `solid` gives that a ground, for a bar of any colour."""
     pixmap = QPixmap(_SIZE, _SIZE)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(1 - 0.6 * dim)
-        painter.fillPath(_rosette(_SIZE) if count else spark(_SIZE), QColor(colour))
+        painter.fillPath(_rosette(_SIZE) if count or solid else spark(_SIZE), QColor(colour))
         if count:
             _draw_count(painter, count)
+        elif solid:
+            painter.fillPath(spark(_SIZE - 2 * _RIM).translated(_RIM, _RIM), QColor("white"))
     return pixmap
 
 

@@ -54,7 +54,7 @@ class Tray:
         self._icon.setContextMenu(self._menu)
 
     def show_state(self, state: IconState) -> None:
-        picture = draw_icon(icon_ink(state.tone), count=state.count, dim=state.dim)
+        picture = draw_icon(icon_ink(state.tone), count=state.count, dim=state.dim, solid=True)
         self._icon.setIcon(QIcon(picture))
         self._icon.setToolTip(state.tip)
         self._icon.setVisible(state.visible)
