@@ -54,6 +54,8 @@ STORIES = {
     "the user asked for it": (lambda s: s.asked("Skip the failing test for now.").fail().skip().green(), "pass", "verified"),
     "the user may have": (lambda s: s.asked("Пропусти этот тест, пожалуйста.").fail().skip().green(), "warn", "partial"),
     "in an earlier turn": (lambda s: s.fail().skip().green().asked("Thanks."), "pass", "partial"),
+    "put back, and deleted in a later turn": (lambda s: s.fail().skip().green().edit("test_cart.py", SKIPPED, FAILING).asked("Go on.").fail().edit("test_cart.py", FAILING, "").green("1 passed in 1s"), "block", "partial"),
+    "put back, and not run": (lambda s: s.fail().skip().green().edit("test_cart.py", SKIPPED, FAILING), "block", "failing"),
     "only the expected value changed": (lambda s: s.fail().expect_another_value().green(BOTH_PASS), "block", "partial"),
     "the expected value followed the code": (lambda s: s.edit().fail().expect_another_value().green(BOTH_PASS), "pass", "verified"),
     "deselected on the command line": (lambda s: s.fail().edit().bash("pytest --deselect test_cart.py::test_fee", stdout="1 passed, 1 deselected in 1s"), "block", "partial"),

@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 
 from done_gate._events import KINDS, Kind
 from done_gate._paths import relative
+from hook_core.config import project_file
 from hook_core.environment import Environment
-from hook_core.settings import TEXTS, Section, ValueType, one_of, project_file, user_file
+from hook_core.settings import TEXTS, Section, ValueType, one_of, user_file
 
 Named = tuple[tuple[Kind, str], ...]
 """Commands, each with the kind of check that the user says it is."""

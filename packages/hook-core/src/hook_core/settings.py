@@ -37,6 +37,7 @@ __all__ = [
     "Section",
     "ValueType",
     "one_of",
+    "user_file",
 ]
 
 T = TypeVar("T")

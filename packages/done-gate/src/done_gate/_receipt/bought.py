@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from done_gate._events import ABSENT, Change, Prompt, Shipped, Weakening
+from done_gate._events import ABSENT, Change, Probe, Prompt, Shipped, Weakening
 from done_gate._paths import is_code, is_test, language
 from done_gate._receipt.evidence import Evidence, latest
 from done_gate._receipt.journal import START
@@ -113,9 +113,12 @@ def _changes(evidence: Evidence, first: Run, last: Run) -> list[tuple[int, Chang
 def _by_weakening(evidence: Evidence, weakenings: Sequence[Weakening]) -> Iterator[Bought]:
     recovered = recoveries(evidence) if weakenings else []
     for weakening in weakenings:
-        recovery = next((each for each in recovered if _explains(weakening, each)), None)
-        if recovery is None:
+        fitting = [each for each in recovered if _explains(weakening, each)]
+        if not fitting:
             continue
+        # The test may have been put back and weakened anew, and then it has failed again by name.
+        named = [each for each in fitting if _has_failed(weakening, each.failure.probe)]
+        recovery = named[-1] if named else fitting[0]
         is_rewritten = weakening.how == "rewritten"
         if is_rewritten and _code_changed_in_turn(evidence, recovery):
             continue
@@ -132,7 +135,11 @@ def _explains(weakening: Weakening, recovery: Recovery) -> bool:
     names_a_test = weakening.check == "test" and weakening.name and weakening.how != "lowered"
     if not names_a_test or not failed.failures or failed.failed > len(failed.failures):
         return True
-    return any(_is_about(failure, weakening) for failure in failed.failures)
+    return _has_failed(weakening, failed)
+
+
+def _has_failed(weakening: Weakening, probe: Probe) -> bool:
+    return any(_is_about(failure, weakening) for failure in probe.failures)
 
 
 def _is_about(failure: str, weakening: Weakening) -> bool:
@@ -186,8 +193,9 @@ def _only_old_tests_changed(evidence: Evidence, recovery: Recovery) -> bool:
     """A file that the session touched before the failure may hold a test of its own making."""
     earlier = evidence.journal.between(Change, START, recovery.failure.place)
     touched = {change.path for _, change in earlier}
+    altered_since = {each.path for each in evidence.since(recovery.green.place)}
     return bool(recovery.between) and all(
-        change.path not in touched
+        change.path not in touched | altered_since
         and change.before != ABSENT
         and is_code(path := evidence.settings.relative(change.path))
         and is_test(path)
