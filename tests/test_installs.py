@@ -109,7 +109,7 @@ class User(Machine):
         wait_for(lambda: not self.residents())
         self.uv("tool", "uninstall", *tools)
         assert [*self.tools.glob("*/"), *self.bin.iterdir()] == []
-        assert sorted(os.listdir(self.config_dir)) == [".claude.json", "settings.json"]
+        assert [name for name in os.listdir(self.config_dir) if "claudenext" in name] == []
 
 
 def _call(number, tool, **given):

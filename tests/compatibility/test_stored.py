@@ -68,6 +68,7 @@ def test_installed_entries_run_and_can_be_removed(machine, restore):
     for event in events:
         machine.fire(event, tool_name="Bash", tool_input={"command": "make"})
     assert {"call", "prompt", "ask"} <= {row["kind"] for row in machine.session().rows()}
+    assert len(machine.session().rows("turn")) == len({"UserPromptSubmit", "Stop", "Interrupt"})
     assert machine.errors() == ""
     machine.run("claudenext", "uninstall")
     assert json.loads(machine.settings_file.read_text()) == {}

@@ -5,9 +5,11 @@ import json
 import pytest
 
 from hook_core._runtime.dispatch import prepare
+from hook_core._runtime.entries import Entry, Place
 from hook_core._runtime.protocol import render
 from hook_core._runtime.request import Route
 from hook_core.hooks import Handler, Package, Reply
+from support.machine import write_json
 
 
 def broken(event):
@@ -55,6 +57,25 @@ def test_only_a_deny_that_a_person_may_lift_lets_later_handlers_run(run):
         deny = Reply("deny", until_person_allows=liftable)
         output = run(lambda event, deny=deny: deny, person_allows)
         assert output["hookSpecificOutput"]["permissionDecision"] == decision
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [["hook-core", "done-gate"], ["panel-app"], ["gh-monitor"]],
+        [["done-gate"], ["gh-monitor"], ["panel-app"]],
+        [["done-gate"], ["gh-monitor"]],
+    ],
+)
+def test_of_several_environments_one_writes_the_turns_row(machine, entries):
+    def route(names):
+        return Route("Stop", tuple((n, f"{n.replace('-', '_')}._handlers:PACKAGE") for n in names))
+
+    hooks = [Entry(Place.current(), route(names)).to_json() for names in entries]
+    write_json(machine.settings_file, {"hooks": {"Stop": [{"hooks": hooks}]}})
+    for names in entries:
+        prepare(machine.env, route(names), json.dumps(machine.payload("Stop")).encode()).run()
+    assert len(machine.session().rows("turn")) == 1
 
 
 def test_no_reply_is_no_opinion():

@@ -1,6 +1,6 @@
 """hook-core's own handlers. Installed entries name `PACKAGE`, so it cannot move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hook_core._lifecycle import close_session, open_session, prune
 from hook_core._models.auto_check import check_call, is_due
@@ -53,16 +53,27 @@ PACKAGE = Package(
 )
 
 
-def arranged(event: str, named: Sequence[Named]) -> list[Named]:
+def arranged(
+    event: str, named: Sequence[Named], own: set[str], beside: Callable[[], set[str]]
+) -> list[Named]:
     """The handlers to run for an entry that is not in the background, given those that it names.
 
+    `own` are its packages, and `beside` gives those that other entries run for this event.
+
     The turn's row is written last, so that no view shows an ending which the gate then sends
-    back. It is written even by an entry that does not name hook-core, as those of 0.1 do not.
-    The panel writes a prompt's row itself, since only it knows whether there is a card.
+    back. The panel writes a prompt's row itself, since only it knows whether there is a card.
     """
-    if event in _TURNS:
+    if event in _TURNS and _turn_writer(own | beside()) in own:
         others = [(name, handler) for name, handler in named if name != _NAME]
         return [*others, (_NAME, _TURNS[event])]
-    if any(name == "panel-app" for name, _ in named):
+    if event == _ASK.event and "panel-app" in own | beside():
         return [(name, handler) for name, handler in named if handler is not _ASK]
     return list(named)
+
+
+def _turn_writer(packages: set[str]) -> str:
+    """The package whose entry writes the turn's row.
+
+    In 0.2 the panel did, and no entry for these events named hook-core.
+    """
+    return next((name for name in (_NAME, "panel-app") if name in packages), min(packages))

@@ -74,14 +74,16 @@ def prepare(env: Environment, route: Route, payload: bytes) -> Job | None:
         return None
     if _OWN_SLASH_COMMAND.match(event.prompt):
         return Job(event, (), route.notice)
-    elsewhere = _run_elsewhere(event.env, route)
+    env = event.env
+    elsewhere = _run_elsewhere(env, route)
     handlers: list[tuple[str, Handler]] = []
     for name, reference in route.packages:
         if name not in elsewhere:
             with _logged(env, f"{name} could not be loaded"):
                 handlers += [(name, h) for h in load_package(reference).handlers if _fits(h, route)]
-    if handlers and not route.background:
-        handlers = [(n, h) for n, h in arranged(route.event, handlers) if n not in elsewhere]
+    own = set(route.names) - elsewhere
+    if own and not route.background:
+        handlers = arranged(route.event, handlers, own, lambda: elsewhere | _run_beside(env, route))
     return Job(event, tuple(handlers), route.notice)
 
 
@@ -97,9 +99,9 @@ def _run_elsewhere(env: Environment, route: Route) -> set[str]:
     """
     if not (route.project or route.plugin):
         return set()
-    files = [read_settings(env.config_dir / "settings.json", "user")]
+    files = [_user_settings(env)]
     if route.plugin:
-        files.append(read_settings(local_file(env), "local"))
+        files.append(_local_settings(env))
     ours = {file: entries for file in files if file and (entries := _entries_in(file))}
     if not ours:
         return set()
@@ -108,10 +110,28 @@ def _run_elsewhere(env: Environment, route: Route) -> set[str]:
     return set(packages_in(entry for entry in running if entry.place.exists()))
 
 
+def _run_beside(env: Environment, route: Route) -> set[str]:
+    """The packages that other environments run for this event, from the same settings file."""
+    if route.plugin:
+        return set()
+    file = _local_settings(env) if route.project else _user_settings(env)
+    same_event = (e for e in _entries_in(file) if e.route.event == route.event)
+    running = (e for e in same_event if not e.route.background and e.place.exists())
+    return set(packages_in(running)) - set(route.names)
+
+
+def _user_settings(env: Environment) -> SettingsFile | None:
+    return read_settings(env.config_dir / "settings.json", "user")
+
+
+def _local_settings(env: Environment) -> SettingsFile | None:
+    return read_settings(local_file(env), "local")
+
+
 @functools.lru_cache(maxsize=16)
-def _entries_in(file: SettingsFile) -> list[Entry]:
+def _entries_in(file: SettingsFile | None) -> list[Entry]:
     """There are none in a faulty file, since Claude Code drops all of it."""
-    return [] if file.fault else registered_in(file.content)
+    return registered_in(file.content) if file and not file.fault else []
 
 
 @contextlib.contextmanager
