@@ -28,6 +28,10 @@ jobs:
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: ${{ matrix.python }}
+      # .ci/run installs an ntfy server from conda-forge with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       # The tests keep Claude Code off the network with `unshare`, which Ubuntu 24.04 restricts.
       - name: Allow unprivileged user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

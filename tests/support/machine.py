@@ -16,6 +16,7 @@ from hook_core._install.installer import Installer
 from hook_core._install.packages import available_packages
 from hook_core.environment import Environment
 from hook_core.ledger import Session
+from panel_app._notify import notifier
 
 BIN = Path(sys.executable).parent
 STAND_INS = Path(__file__).parent / "bin"
@@ -178,6 +179,7 @@ class Machine:
         ]
 
     def close(self):
+        notifier.stop(self.env)
         if not any((folder / "run").is_dir() for folder in (self.state_dir, self.env.state_dir)):
             return  # No hook has run, so the costly search would find nothing.
         for process in self.residents():

@@ -51,6 +51,15 @@ def _fetch(folder):
         return "which failed" if subprocess.run(argv, capture_output=True).returncode else None
 
 
+def require_ntfy():
+    """The server's path."""
+    require_linux("ntfy's server")
+    program = TOOLS.parent / ".tools/ntfy/bin/ntfy"
+    if not program.exists():
+        missing("needs ntfy, which `bash .ci/needs/notify.sh` installs if there is micromamba")
+    return program
+
+
 def require_client():
     require_linux("a network namespace")
     if not _can_unshare():

@@ -145,6 +145,11 @@ class Terminal:
         """The screen with its escape sequences for colours and attributes."""
         return self._run("capture-pane", "-p", "-e")
 
+    def record(self, path):
+        """From now on, add every byte that the program writes to this file."""
+        path.touch()
+        self._run("pipe-pane", f"cat >> {shlex.quote(str(path))}")
+
     def title(self):
         return self._run("display-message", "-p", "#{pane_title}")
 

@@ -60,12 +60,14 @@ def arranged(
 
     `own` are its packages, and `beside` gives those that other entries run for this event.
 
-    The turn's row is written last, so that no view shows an ending which the gate then sends
+    The turn's row follows the gate, so that no view shows an ending which the gate then sends
     back. The panel writes a prompt's row itself, since only it knows whether there is a card.
     """
     if event in _TURNS and _turn_writer(own | beside()) in own:
         others = [(name, handler) for name, handler in named if name != _NAME]
-        return [*others, (_NAME, _TURNS[event])]
+        before = [(name, handler) for name, handler in others if not handler.after_turn_row]
+        after = [(name, handler) for name, handler in others if handler.after_turn_row]
+        return [*before, (_NAME, _TURNS[event]), *after]
     if event == _ASK.event and "panel-app" in own | beside():
         return [(name, handler) for name, handler in named if handler is not _ASK]
     return list(named)

@@ -55,6 +55,8 @@ class Reply:
     `by_person` lifts it."""
     by_person: bool = False
     """This allow is a person's answer about this very call."""
+    terminal_sequence: str = ""
+    """Escape codes for Claude Code to write to its terminal: a title, a notification or a bell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,8 @@ class Handler:
     meanwhile: Callable[[Event], None] | None = None
     """Runs in the resident for an event that waits, while the hook's own process is still starting.
     It cannot answer, and may not run at all."""
+    after_turn_row: bool = False
+    """At the start or the end of a turn, run once the ledger has that, and the gate's verdict."""
 
 
 @dataclass(frozen=True, slots=True)

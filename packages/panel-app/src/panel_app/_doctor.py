@@ -9,6 +9,7 @@ from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.hooks import Finding
 from panel_app._autostart import entry_path
+from panel_app._notify.doctor import diagnose as diagnose_notifications
 from panel_app._wire.presence import Presence, running_panel
 
 
@@ -18,6 +19,7 @@ def diagnose(env: Environment) -> Iterator[Finding]:
         yield _of_running(running, port)
     else:
         yield _of_absent(env, port)
+    yield from diagnose_notifications(env)
 
 
 def _of_running(panel: Presence, wanted_port: int) -> Finding:

@@ -10,6 +10,7 @@ from hook_core.environment import Environment
 from hook_core.hooks import Event, Finding, Handler, Package, Reply, Subcommand
 from hook_core.records import write
 from hook_core.records.panel import ask_row
+from panel_app._notify.at_hooks import start_notifier, tell_terminal
 from panel_app._scope import in_scope, is_headless, is_ignored_client
 from panel_app._wire.presence import running_panel
 
@@ -107,13 +108,17 @@ def _diagnose(env: Environment) -> Iterable[Finding]:
 
 def _on_uninstall(env: Environment) -> Iterable[str]:
     from panel_app._autostart import remove_entry
+    from panel_app._notify import notifier
 
+    if notifier.stop(env):
+        yield "Stopped the notifier"
     if removed := remove_entry(env):
         yield f"Removed {removed}"
 
 
 PACKAGE = Package(
     handlers=(
+        Handler("PermissionRequest", start_notifier),  # Before the card, which may wait for hours.
         Handler(
             "PermissionRequest",
             _on_permission_request,
@@ -121,8 +126,14 @@ PACKAGE = Package(
             meanwhile=_announce_card,
             timeout=_A_DAY,
         ),
+        Handler("PermissionRequest", tell_terminal),
         Handler("PreToolUse", _before_call, waits=_asks_before_the_call),
+        Handler("UserPromptSubmit", start_notifier),
         Handler("Stop", _on_stop),
+        Handler("Stop", start_notifier),
+        Handler("Stop", tell_terminal, after_turn_row=True),
+        Handler("StopFailure", start_notifier),
+        Handler("StopFailure", tell_terminal, after_turn_row=True),
     ),
     after_install="Start the panel with `panel-app`, or at every login with "
     "`panel-app autostart on`.",
@@ -130,6 +141,7 @@ PACKAGE = Package(
     commands=(
         Subcommand("panel", "panel_app._command:start_detached", "watch"),
         Subcommand("autostart", "panel_app._command:autostart", "setup"),
+        Subcommand("notify", "panel_app._notify.commands:app", "setup"),
     ),
     on_uninstall=_on_uninstall,
 )

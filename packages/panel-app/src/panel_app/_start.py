@@ -4,7 +4,7 @@ import contextlib
 import os
 import resource
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from filelock import FileLock
 
@@ -12,6 +12,7 @@ from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.files import make_private_dir
 from panel_app._model.panel import Panel
+from panel_app._notify.in_panel import Notifications
 from panel_app._server import Server
 from panel_app._wire.presence import Presence, announced, running_panel
 
@@ -47,13 +48,14 @@ def serving(env: Environment, face: str) -> Iterator[Panel]:
             stack.enter_context(announced(env, Presence(server.port, os.getpid(), face)))
         # With a long interval the thread sleeps until a request comes. It ends with the process.
         threading.Thread(target=server.serve_forever, args=(3600,), daemon=True).start()
-        yield stack.enter_context(watching(panel))
+        notifications = stack.enter_context(contextlib.closing(Notifications(panel)))
+        yield stack.enter_context(watching(panel, notifications.step))
 
 
 @contextlib.contextmanager
-def watching(panel: Panel) -> Iterator[Panel]:
+def watching(panel: Panel, after_look: Callable[[], None] = lambda: None) -> Iterator[Panel]:
     panel.refresh()
-    watcher = threading.Thread(target=panel.watch, daemon=True)
+    watcher = threading.Thread(target=panel.watch, args=(after_look,), daemon=True)
     watcher.start()
     try:
         yield panel

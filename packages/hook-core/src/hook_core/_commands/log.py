@@ -26,6 +26,7 @@ _WHO = {
     "read-only": "read-only",
     "mode": "by the permission mode",
     "panel": "by you, in the panel",
+    "phone": "by you, from your phone",
     "terminal": "at Claude Code's own prompt",
     "auto-check": "by the auto-mode check",
     "classifier": "by Claude Code's safety check",

@@ -41,6 +41,8 @@ def render(event: str, replies: Sequence[Reply]) -> dict[str, Any] | None:
         output["hookSpecificOutput"] = {"hookEventName": event, **specific}
     if notice := _join([reply.notice for reply in replies]):
         output["systemMessage"] = notice
+    if sequence := "".join(reply.terminal_sequence for reply in replies):
+        output["terminalSequence"] = sequence
     return output or None
 
 

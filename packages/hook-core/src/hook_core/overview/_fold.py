@@ -142,6 +142,9 @@ class SessionFold:
             turn_seconds=end.at - began if end and began is not None else 0.0,
             active_at=self._active_at,
             client_pid=client_pid,
+            ended_at=end.at if end else 0.0,
+            seen_at=facts.seen_at,
+            pulls_since=tuple(pull.since for pull in facts.pulls.values()),
         )
 
     def _take_other(self, record: Record, row: Row) -> None:

@@ -122,6 +122,12 @@ class Summary:
     """When the session last did anything."""
     client_pid: int | None = None
     """The client's process, if it is known and still runs."""
+    ended_at: float = 0.0
+    """When the turn ended; 0 until it has."""
+    seen_at: float = 0.0
+    """When the person last went to the session, marked it as seen, or left it."""
+    pulls_since: tuple[float, ...] = ()
+    """For each of `pulls`, when it got its verdict."""
 
     @property
     def pull_requests(self) -> tuple[PullRow, ...]:

@@ -45,7 +45,7 @@ class DecisionRow(Record):
     decision: str = ""
     """`allow`, `ask` or `deny`; `pass` leaves the prompt to the terminal."""
     by: str = ""
-    """`panel`, `terminal`, `rule`, `auto-check`, `host`, `timeout` or `failure`."""
+    """`panel`, `phone`, `terminal`, `rule`, `auto-check`, `host`, `timeout` or `failure`."""
     rules: tuple[str, ...] = omitted(())
     """The rules that the answer saved."""
     message: str = omitted("")

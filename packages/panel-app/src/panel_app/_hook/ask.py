@@ -91,7 +91,8 @@ def _settle(event: Event, name: str) -> _Closing:
     verdict = judge(call, event.env)  # A deny rule may have been added while the card was up.
     if answer.decision == "allow" and _is_denied_by_rule(verdict):
         return _denied_by_rule(verdict)
-    return _Closing("panel", answer, result=carry_out(event, request, answer))
+    by = "phone" if answer.by_phone else "panel"
+    return _Closing(by, answer, result=carry_out(event, request, answer))
 
 
 def _wait(event: Event, call: ToolCall, request: Request, name: str) -> _Closing:

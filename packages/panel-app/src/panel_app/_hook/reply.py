@@ -11,6 +11,7 @@ from hook_core.permissions import parse_rule, save_rules
 from panel_app._wire.messages import Answer, Request
 
 _DENIED = "The user denied this in the ClaudeNext panel."
+_DENIED_BY_PHONE = "The user denied this from their phone."
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Result:
 def carry_out(event: Event, request: Request, answer: Answer) -> Result:
     """Act on an allow or a deny. A rule that cannot be saved does not cost the answer."""
     allows = answer.decision == "allow"
-    reply = _allow(event, request, answer) if allows else Reply("deny", answer.message or _DENIED)
+    reply = _allow(event, request, answer) if allows else _deny(answer)
     rules = request.allow_rules if allows else request.deny_rules
     if not (reply and answer.remember and rules):
         return Result(reply)
@@ -34,6 +35,12 @@ def carry_out(event: Event, request: Request, answer: Answer) -> Result:
         notice = f"ClaudeNext answered this once but could not save the rule. {error}"
         return Result(replace(reply, notice=notice))
     return Result(reply, rules)
+
+
+def _deny(answer: Answer) -> Reply:
+    if answer.by_phone:
+        return Reply("deny", _DENIED_BY_PHONE)
+    return Reply("deny", answer.message or _DENIED)
 
 
 def _allow(event: Event, request: Request, answer: Answer) -> Reply | None:

@@ -12,8 +12,10 @@ from hook_core.display import one_line
 from hook_core.environment import Environment
 from hook_core.files import FileError
 from hook_core.log import log_error
+from hook_core.overview import Summary
 from panel_app._model.card import make_card
 from panel_app._model.entry import Entry
+from panel_app._model.message import Message
 from panel_app._model.queue import Queue
 from panel_app._model.sessions import CannotGo, ReportLine, SessionLine, Sessions
 from panel_app._model.settings import Switch, SwitchGroup, flip, settings_page
@@ -52,6 +54,8 @@ class Panel:
         """Set by the face. It is called from any thread, and must not block."""
         self.on_leave: Callable[[], None] = lambda: None
         """Set by the face. It is called from any thread once a terminal has been brought up."""
+        self.on_news: Callable[[Message], None] = lambda _: None
+        """Set by the face, which shows a notification. It is called from any thread."""
         self.queue = Queue(lambda: self.on_change())
         self.surroundings = Surroundings(load_config(env), summoned=self._summoned())
         self._sessions = Sessions(env)
@@ -62,6 +66,11 @@ class Panel:
         self._notice_until = 0.0
         self._lock = threading.RLock()
         self._closed = threading.Event()
+
+    @property
+    def summaries(self) -> list[Summary]:
+        """The sessions at the last look."""
+        return self._sessions.summaries
 
     def view(self) -> View:
         around, queue, cursor = self.surroundings, self.queue.view(), self._cursor
@@ -166,10 +175,11 @@ class Panel:
         self._notice = Tag(one_line(text, 300), tone)
         self.on_change()
 
-    def watch(self) -> None:
+    def watch(self, after_look: Callable[[], None]) -> None:
         """Follow the ledgers and the settings until `close`. For a thread of its own."""
         while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
             self.refresh()
+            after_look()
 
     def close(self) -> None:
         self._closed.set()

@@ -155,9 +155,19 @@ class Queue:
             if action == Action.ALLOW and entry.high_risk:
                 entry.confirming = True
             else:
-                self._decide(entry, action)
+                self._decide(entry, action, entry.answer_for(action))
         self._changed()
         return entry.answer is not None
+
+    def answer_from_phone(self, entry: Entry, *, allows: bool) -> None:
+        """Answer a card once, unless it has been answered. A phone never allows a High risk."""
+        with self._lock:
+            may_be_allowed = not (entry.high_risk or entry.awaits_note)
+            if entry not in self._entries or entry.awaits_hook or (allows and not may_be_allowed):
+                return
+            action = Action.ALLOW if allows else Action.DENY
+            self._decide(entry, action, Answer("allow" if allows else "deny", by_phone=True))
+        self._changed()
 
     def focus(self, entry: Entry) -> None:
         with self._lock:
@@ -188,8 +198,8 @@ class Queue:
     def _of_same_call(self, request: Request) -> list[Entry]:
         return [entry for entry in self._entries if entry.request.is_same_call(request)]
 
-    def _decide(self, entry: Entry, action: Action) -> None:
-        self._settle(entry, entry.answer_for(action))
+    def _decide(self, entry: Entry, action: Action, answer: Answer) -> None:
+        self._settle(entry, answer)
         self._decisions += 1
         card = entry.card
         decision = Decision(action, card.purpose, card.summary, card.place.project, time.time())

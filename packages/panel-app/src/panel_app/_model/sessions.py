@@ -79,6 +79,11 @@ class Sessions:
         self._reported: Summary | None = None
         self._report: tuple[ReportLine, ...] = ()
 
+    @property
+    def summaries(self) -> list[Summary]:
+        """What the last `read` was made from."""
+        return [summary for summary, _ in self._known.values()]
+
     def read(self) -> tuple[SessionLine, ...]:
         """Those that need the person come first."""
         summaries = self._overview.read()

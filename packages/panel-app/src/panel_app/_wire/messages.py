@@ -110,6 +110,7 @@ class Answer:
     for_session: bool = False
     answers: Mapping[str, str] = field(default_factory=dict)
     """For a card of questions: what was chosen or typed, by question."""
+    by_phone: bool = False
 
     def to_json(self) -> Json:
         body: Json = {"decision": self.decision, "remember": self.remember}
@@ -119,6 +120,8 @@ class Answer:
             body["for_session"] = True
         if self.answers:
             body["answers"] = self.answers
+        if self.by_phone:
+            body["by_phone"] = True
         return body
 
     @classmethod
@@ -132,6 +135,7 @@ class Answer:
             message=_text(body, "message"),
             for_session=body.get("for_session") is True,
             answers=_field(body, "answers", dict) or {},
+            by_phone=body.get("by_phone") is True,
         )
 
 

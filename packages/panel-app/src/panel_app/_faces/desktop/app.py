@@ -23,9 +23,10 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from panel_app._faces.colours import DARK, LIGHT, Colours
 from panel_app._faces.desktop import sound
 from panel_app._faces.desktop.icon import draw_icon
-from panel_app._faces.desktop.tray import IconState, MenuItem, StatusIcon, Tray
+from panel_app._faces.desktop.tray import IconState, MenuItem, StatusIcon, Tray, notify_without_tray
 from panel_app._faces.desktop.window import Window
 from panel_app._model.attention import Attention
+from panel_app._model.message import Message
 from panel_app._model.panel import Panel
 from panel_app._model.settings import attention_switches
 from panel_app._start import FAILED, report_ready
@@ -48,6 +49,7 @@ class Desktop(QObject):
 
     _changed = Signal()
     _left = Signal()
+    _news = Signal(Message)
 
     def __init__(self, panel: Panel, theme: str) -> None:
         super().__init__()
@@ -68,9 +70,11 @@ class Desktop(QObject):
             self._tray_watch.start()
         self._changed.connect(self._update, Qt.ConnectionType.QueuedConnection)
         self._left.connect(self._make_way, Qt.ConnectionType.QueuedConnection)
+        self._news.connect(self._show_news, Qt.ConnectionType.QueuedConnection)
         QApplication.styleHints().colorSchemeChanged.connect(self._recolour)
         panel.on_change = self._ask_for_update
         panel.on_leave = self._left.emit
+        panel.on_news = self._news.emit
         self._update()
 
     def open(self, *, take_keyboard: bool) -> None:
@@ -130,6 +134,18 @@ class Desktop(QObject):
             self.open(take_keyboard=config.focus_on_request)
         elif not self.icon:
             QApplication.alert(self.window)
+
+    def _show_news(self, news: Message) -> None:
+        """A click on it goes to the session, or opens the panel when it is about several."""
+        if self.window.isActiveWindow():
+            return
+        if not self.icon:
+            QApplication.alert(self.window)
+            notify_without_tray(news)
+        elif news.session_id:
+            self.icon.show_message(news, partial(self._panel.go_to, news.session_id))
+        else:
+            self.icon.show_message(news, partial(self.open, take_keyboard=True))
 
     def _make_way(self) -> None:
         """A terminal has been brought up, and the popover would stay on top of it."""
@@ -237,6 +253,7 @@ def run_desktop(panel: Panel, theme: str, demo: bool) -> None:
     report_ready()
     _run_until_signalled(app)
     panel.on_change = panel.on_leave = lambda: None
+    panel.on_news = lambda _: None
 
 
 def _run_until_signalled(app: QApplication) -> None:

@@ -7,11 +7,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import AppKit
-from PySide6.QtCore import QBuffer, QIODevice, QRect
+from PySide6.QtCore import QBuffer, QIODevice, QProcess, QRect
 from PySide6.QtGui import QPixmap
 
 from panel_app._faces.desktop.icon import draw_icon, icon_ink
 from panel_app._faces.desktop.tray import IconState, MenuItem
+from panel_app._model.message import Message
+
+_NOTIFY_SCRIPT = """on run texts
+display notification (item 2 of texts) with title (item 1 of texts)
+end run"""
 
 
 class ClaudeNextTarget(AppKit.NSObject):  # type: ignore[misc]
@@ -21,6 +26,15 @@ class ClaudeNextTarget(AppKit.NSObject):  # type: ignore[misc]
 
     def fire_(self, sender: Any) -> None:
         self.act(sender)
+
+
+class ClaudeNextNotificationDelegate(AppKit.NSObject):  # type: ignore[misc]
+    """Hears a click on a notification."""
+
+    act: Callable[[], None]
+
+    def userNotificationCenter_didActivateNotification_(self, _centre: Any, _clicked: Any) -> None:
+        self.act()
 
 
 class StatusItem:
@@ -37,6 +51,7 @@ class StatusItem:
         # Cocoa does not keep a target alive.
         self._on_click = _target(lambda _: self._click())
         self._on_choice = _target(lambda sender: self._items[sender.tag()].act())
+        self._on_message = ClaudeNextNotificationDelegate.alloc().init()
         button = self._item.button()
         button.setTarget_(self._on_click)
         button.setAction_("fire:")
@@ -50,6 +65,20 @@ class StatusItem:
         button.setAlphaValue_(1 - 0.6 * state.dim)
         button.setToolTip_(state.tip)
         self._item.setVisible_(state.visible)
+
+    def show_message(self, news: Message, clicked: Callable[[], None]) -> None:
+        """A Python that is no application bundle has no notification centre, so no click."""
+        centre = AppKit.NSUserNotificationCenter.defaultUserNotificationCenter()
+        if centre is None:
+            QProcess.startDetached("osascript", ["-e", _NOTIFY_SCRIPT, "--", news.title, news.body])
+            return
+        notification = AppKit.NSUserNotification.alloc().init()
+        notification.setTitle_(news.title)
+        notification.setInformativeText_(news.body)
+        self._on_message.act = clicked
+        centre.setDelegate_(self._on_message)
+        centre.removeAllDeliveredNotifications()  # A click on an old one would go astray.
+        centre.deliverNotification_(notification)
 
     def geometry(self) -> QRect:
         """Where the item is. Cocoa measures up from the first screen's foot, and Qt down."""

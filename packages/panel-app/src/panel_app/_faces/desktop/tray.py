@@ -1,15 +1,20 @@
 """The icon in the bar, and Qt's way of putting it there."""
 
+import re
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QProcess, QRect
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from panel_app._faces.desktop.icon import draw_icon, icon_ink
+from panel_app._model.message import Message
 from panel_app._model.tones import Tone
+
+_ENTITY = re.compile(r"&(?=#?\w+;)")  # &amp; and &#60;
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,7 @@ class StatusIcon(Protocol):
     """The icon in a tray or in the menu bar."""
 
     def show_state(self, state: IconState) -> None: ...
+    def show_message(self, news: Message, clicked: Callable[[], None]) -> None: ...
     def geometry(self) -> QRect: ...
     def bring_forward(self) -> None:
         """Let this program take the keyboard."""
@@ -48,6 +54,8 @@ class Tray:
         self._items = menu
         self._icon = QSystemTrayIcon()
         self._menu = QMenu()
+        self._message_clicked: Callable[[], None] = lambda: None
+        self._icon.messageClicked.connect(lambda: self._message_clicked())
         self._icon.activated.connect(self._activated)
         self._menu.aboutToShow.connect(self._fill_menu)
         self._fill_menu()
@@ -58,6 +66,13 @@ class Tray:
         self._icon.setIcon(QIcon(picture))
         self._icon.setToolTip(state.tip)
         self._icon.setVisible(state.visible)
+
+    def show_message(self, news: Message, clicked: Callable[[], None]) -> None:
+        self._message_clicked = clicked
+        if not self._icon.isVisible():  # With `hideWhenIdle`; Qt drops a hidden icon's message.
+            notify_without_tray(news)
+            return
+        self._icon.showMessage(news.title, _without_markup(news.body), self._icon.icon())
 
     def geometry(self) -> QRect:
         """Empty until the tray has taken the icon in, when Qt says the screen's corner."""
@@ -83,3 +98,15 @@ class Tray:
             action.setCheckable(item.checked is not None)
             action.setChecked(bool(item.checked))
             action.triggered.connect(lambda _checked=False, act=item.act: act())
+
+
+def notify_without_tray(news: Message) -> None:
+    """Through the desktop's own command, if it has one. A click on that does nothing."""
+    if program := shutil.which("notify-send"):
+        body = _without_markup(news.body).replace("\\", "\\\\")  # It reads escapes in a body.
+        QProcess.startDetached(program, ["--app-name=ClaudeNext", "--", news.title, body])
+
+
+def _without_markup(body: str) -> str:
+    """Some desktops read a body as HTML and some do not, so escaping would be wrong for either."""
+    return _ENTITY.sub("&\u200b", body).replace("<", "‹")

@@ -27,6 +27,7 @@ from panel_app._faces.terminal.widgets import Plain
 from panel_app._model.attention import Attention
 from panel_app._model.entry import Entry
 from panel_app._model.keys import answer_by_key, press
+from panel_app._model.message import Message as Notification
 from panel_app._model.panel import Panel
 from panel_app._model.view import View, more_cards
 from panel_app._start import CannotStart
@@ -85,6 +86,7 @@ class TerminalPanel(App[None]):
 
     def on_mount(self) -> None:
         self._panel.on_change = self._ask_for_update
+        self._panel.on_news = self._take_news
         self._ask_for_update()
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
 
@@ -131,6 +133,14 @@ class TerminalPanel(App[None]):
         self._card.write_field()
         self._draw()
         return True
+
+    def _take_news(self, news: Notification) -> None:
+        """From any thread."""
+        self.call_later(self._notify_terminal, news)
+
+    def _notify_terminal(self, news: Notification) -> None:
+        if self._driver:
+            self._driver.write(news.for_terminal())
 
     def _ask_for_update(self) -> None:
         """From any thread. A burst of changes is drawn once."""
@@ -213,5 +223,6 @@ def run_terminal(panel: Panel, theme: str, demo: bool) -> None:
     app = TerminalPanel(panel, look.choose_colours(theme))
     app.run()
     panel.on_change = lambda: None
+    panel.on_news = lambda _: None
     if app.return_code:
         sys.exit(app.return_code)
