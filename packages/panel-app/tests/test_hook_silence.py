@@ -30,7 +30,7 @@ def start_call(path, command, call_id="toolu_1"):
 
 
 def test_with_no_panel_the_prompt_waits_in_the_terminal(machine, hooks):
-    assert hooks.output(hooks.start()) is None
+    assert hooks.output(hooks.start()).keys() == {"terminalSequence"}
     assert in_terminal(machine) == ["make"]
     machine.fire("Interrupt", reason="permission_denied")
     assert in_terminal(machine) == []
@@ -39,7 +39,7 @@ def test_with_no_panel_the_prompt_waits_in_the_terminal(machine, hooks):
 def test_a_stranger_on_the_port_is_not_even_called(machine, hooks, port):
     (machine.state_dir / "panel.lock").write_text(json.dumps({"port": port, "pid": 1, "face": ""}))
     with socket.create_server(("127.0.0.1", port)) as stranger:
-        assert hooks.output(hooks.start()) is None
+        assert hooks.output(hooks.start()).keys() == {"terminalSequence"}
         assert select.select([stranger], [], [], 0)[0] == []
 
 

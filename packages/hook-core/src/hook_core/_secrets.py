@@ -205,4 +205,10 @@ SHAPES = (
         "hooks",
         ("https://hooks.slack.com/services/T0000/B0000/@@",),
     ),
+    SecretShape(  # Apprise's URLs for the commonest services, where even a topic is a secret.
+        r"\b(?:ntfys?|tgram|slack|discord|pover|pbul|gotifys?|mmosts?|mailtos?)://",
+        r"""(?!\[masked\])[^\s"'\\]{8,}""",
+        "ntfy tgram: slack: discord: pover: pbul: gotify mmost mailto",
+        ("apprise -b done ntfys://ntfy.example.org/@@", '"urls": ["tgram://@@"]'),
+    ),
 )

@@ -248,6 +248,7 @@ def _nearest(name: str, names: Iterable[str]) -> str:
 
 
 def user_file(env: Environment) -> Path:
+    """The user's own `config.json`."""
     return env.state_dir / "config.json"
 
 

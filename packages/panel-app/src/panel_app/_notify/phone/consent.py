@@ -1,6 +1,7 @@
 """Which server gets the cards. An edit of config.json must not be enough to choose it."""
 
 from hook_core.display import short_path
+from hook_core.settings import user_file
 from panel_app._model.entry import Entry
 from panel_app._model.panel import Panel
 from panel_app._notify.settings import PhoneSettings
@@ -59,7 +60,7 @@ class Consent:
         env = self._panel.env
         shown = {"server": wanted.server, "topic": wanted.topic, "replies": wanted.replies}
         vouched = {"localServer": True} if wanted.local_server else {}
-        file = short_path(env.state_dir / "config.json", env.home)
+        file = short_path(user_file(env), env.home)
         return Request(
             "your phone",
             {**shown, **vouched},
