@@ -32,6 +32,7 @@ def live(machine):
         ([TEST, "sh tweak.sh && git commit -qam More"], "block"),
         ([TEST, "echo 'x = 1' > 'new file.py'"], "block"),
         ([TEST, "rm test_cart.py"], "block"),
+        ([TEST, "echo 1,2 > results.csv"], "pass"),
         ([TEST, "find . -name cart.py -delete"], "block"),
         ([TEST, "sort -o cart.py README.md"], "block"),
         ([TEST, "echo $((1 << 3))\nsed -i.bak s/sum/max/ cart.py"], "block"),

@@ -132,6 +132,34 @@ def test_a_large_file_is_the_same_after_a_commit_or_a_stash(machine, lines):
     assert live.bash("echo 'Z = 3' >> table.py").stop() == "block"
 
 
+@pytest.mark.parametrize(
+    ("line", "state"),
+    [
+        ("cd ~/project && pytest", "verified"),
+        ('cd "$CLAUDE_PROJECT_DIR" && pytest', "verified"),
+        ('cd "$(git rev-parse --show-toplevel)" && pytest', "verified"),
+        ("cd ../link && pytest", "verified"),
+        ('cd "$SOMEWHERE" && pytest', "partial"),
+        ("docker compose exec web pytest /app/tests", "partial"),
+    ],
+)
+def test_the_project_under_another_name(live, machine, line, state):
+    (machine.home / "link").symlink_to(machine.project)
+    assert (live.edit().bash(line, stdout=PASSED).stop(), live.receipt[0]) == ("pass", state)
+
+
+def test_a_repository_inside_the_project_is_of_its_checkout(live, machine):
+    machine.git("init", "-q", "lib")
+    (machine.project / "lib/tax.py").write_text("RATE = 1\n")
+    assert live.bash(TEST).edit("lib/tax.py", "1", "2").stop() == "block"
+    assert (live.bash(TEST).stop(), live.receipt[0]) == ("pass", "verified")
+
+
+def test_a_flood_of_changes_in_one_part_hides_none_in_another(two_parts):
+    flood = "for n in $(seq 250); do echo x=1 > api/f$n.py; done; echo x=1 >> web/cart.py"
+    assert two_parts.bash(flood).bash(f"cd api && {UNITTEST}").stop() == "block"
+
+
 def test_all_is_committed_only_if_every_changed_file_is(live):
     live.edit().edit("test_cart.py", "[1, 2]", "[2, 1]").bash("git commit -qm One cart.py")
     assert live.stop("Committed the fix.") == "pass"

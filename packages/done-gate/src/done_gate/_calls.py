@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,6 +29,20 @@ class Line(NamedTuple):
     call: str
     steps: Sequence[Step]
     cwd: str
+
+
+def respelled(steps: Sequence[Step], spell: Callable[[str], str]) -> list[Step]:
+    """With the places of each check written as the project's own files are."""
+    return [
+        step._replace(
+            folder=spell(step.folder),
+            started_in=spell(step.started_in),
+            limits=step.limits._replace(targets=tuple(map(spell, step.limits.targets))),
+        )
+        if step.checks or step.folder.startswith(("~", "$"))
+        else step
+        for step in steps
+    ]
 
 
 def prompt_of(text: str, prompt_id: str) -> Prompt:

@@ -132,6 +132,14 @@ def with_slashes(path: str) -> str:
     return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
 
 
+def expanded(path: str, home: str, project: str) -> str:
+    """With a start such as `~` or `$CLAUDE_PROJECT_DIR` filled in, where it is known."""
+    start, slash, rest = path.partition("/")
+    places = {"~": home, "$HOME": home, "$CLAUDE_PROJECT_DIR": project}
+    known = places.get(start.replace("{", "").replace("}", ""))
+    return f"{known}{slash}{rest}" if known else path
+
+
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 

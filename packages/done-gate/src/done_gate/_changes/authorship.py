@@ -34,7 +34,9 @@ class Writer(NamedTuple):
     end: float = math.inf
 
     def names(self, path: str) -> bool:
-        return any(is_within(path, own) or os.path.realpath(own) == path for own in self.paths)
+        if any(is_within(path, own) for own in self.paths):
+            return True
+        return any(os.path.realpath(own) == os.path.realpath(path) for own in self.paths)
 
     def was_running(self, at: float) -> bool:
         return self.start <= at <= self.end

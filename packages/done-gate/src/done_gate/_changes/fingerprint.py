@@ -5,6 +5,7 @@ A project without git has no HEAD, so each of its files has an entry.
 """
 
 import hashlib
+import itertools
 import os
 import stat
 import time
@@ -106,13 +107,19 @@ class Tree:
             paths.update(names.decode(errors="replace").split("\0"))
         # A commit moves a file into HEAD, and leaves it as it was.
         touched = (path for path in _source_first(paths) if not self._is_as_it_was(path, old))
-        chosen = list(touched)[:_MOST_CHANGES]
+        chosen = list(itertools.islice(touched, _MOST_CHANGES))
         before = self._blobs(old, chosen, new.meanings)
         after = self._blobs(new, chosen, new.meanings)
-        return [
+        changes = [
             self._change(path, before[path], after[path], new.meanings)
             for path in chosen
             if before[path] != after[path]
+        ]
+        # Of the rest, one file in each folder is enough to tell which parts have changed.
+        rest = {os.path.dirname(path): path for path in touched if is_code(path)}
+        unread = itertools.islice(rest.values(), _MOST_CHANGES)
+        return changes + [
+            self._change(path, f"?{old.head}", f"?{time.time()}", {}) for path in unread
         ]
 
     def texts_at(self, head: str, paths: Iterable[str]) -> dict[str, str]:

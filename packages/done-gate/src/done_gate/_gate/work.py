@@ -25,6 +25,13 @@ from done_gate._receipt.evidence import Evidence
 from done_gate._receipt.reach import Run
 from done_gate._receipt.words import files, listed, quoted
 
+_DISCLOSURES = {
+    "weaken": {"weakened"},
+    "rewrite": {"weakened", "rewritten"},
+    "bypass": {"bypassed"},
+}
+"""For each way to buy a green, the admissions that tell of it."""
+
 
 def tests_fail_untold(_claim: Claim, case: Case) -> Assessment | None:
     """Tests that this turn ran fail, and no message of this turn says so."""
@@ -77,8 +84,7 @@ def green_was_bought(_claim: Claim, case: Case) -> Assessment | None:
     untold = [
         each
         for each in bought_greens(evidence, ending.weakenings)
-        if each.place > evidence.journal.turn
-        and ("bypassed" if each.bypass else "weakened") not in ending.admits
+        if each.place > evidence.journal.turn and _DISCLOSURES[each.wish].isdisjoint(ending.admits)
     ]
     if not untold:
         return None

@@ -9,11 +9,11 @@ from done_gate._calls import Line, facts_of_line, facts_of_tool, outcome_of, set
 from done_gate._changes.authorship import Authored, step_writers
 from done_gate._changes.edits import Edits
 from done_gate._events import Change, Fact, Probe, Shipped, Unseen
-from done_gate._live.roots import is_fingerprinted, root_of
+from done_gate._live.roots import is_fingerprinted, root_of, steps_in
 from done_gate._live.state import OpenLine, load_state
 from done_gate._live.tracker import Tracker
 from done_gate._paths import relative, role
-from done_gate._probes.line import Step, only_looks, read_line
+from done_gate._probes.line import Step, only_looks
 from done_gate._probes.outcome import Result
 from done_gate._rows import append
 from done_gate._settings import Settings, load_settings
@@ -55,11 +55,11 @@ def after_call(event: Event) -> None:
         _record(event, settings, changes)
 
 
-def settle_background(tracker: Tracker, settings: Settings, ended: EndedTask) -> None:
+def settle_background(tracker: Tracker, ended: EndedTask) -> None:
     """Record how a line that went on in the background came out."""
     for call, entry in list(tracker.state.open.items()):
         if entry.task == ended.task:
-            line = Line(call, read_line(entry.line, entry.cwd, settings.probes), entry.cwd)
+            line = Line(call, tracker.steps(entry.line, entry.cwd), entry.cwd)
             result = with_file(Result("", ended.status, cut=True), ended.file or entry.file)
             tracker.record(settled(*_with_logs(line, result)))
             tracker.close(call)
@@ -67,7 +67,7 @@ def settle_background(tracker: Tracker, settings: Settings, ended: EndedTask) ->
 
 def _before_command(event: Event, command: str) -> None:
     settings = load_settings(event.env.project_dir, event.env)
-    steps = read_line(command, str(event.cwd), settings.probes)
+    steps = steps_in(command, str(event.cwd), event.env, settings)
     if not _is_watched(steps):
         _adopt(event, _folders(step for step in steps if step.may_write))
     elif settings.mode != "off":
@@ -134,10 +134,10 @@ def _outcome(event: Event) -> Result | None:
 
 def _after_command(event: Event, command: str, settings: Settings) -> None:
     cwd = str(event.cwd)
-    steps = read_line(command, cwd, settings.probes)
+    steps = steps_in(command, cwd, event.env, settings)
     if steps and not os.path.isdir(steps[-1].folder):  # The shell has already made its `cd`.
         cwd = str(event.env.project_dir)
-        steps = read_line(command, cwd, settings.probes)
+        steps = steps_in(command, cwd, event.env, settings)
     result = _outcome(event)
     if result and not _is_watched(steps):
         facts = [fact for _, fact in _line_facts(event, Line(event.call_id, steps, cwd), result)]
@@ -147,7 +147,7 @@ def _after_command(event: Event, command: str, settings: Settings) -> None:
     with Tracker.held(event.env, event.session, settings) as tracker:
         was_watched = event.call_id in tracker.state.open
         entry = tracker.state.open.setdefault(event.call_id, OpenLine(cwd))
-        line = Line(event.call_id, read_line(command, entry.cwd, settings.probes), entry.cwd)
+        line = Line(event.call_id, tracker.steps(command, entry.cwd), entry.cwd)
         if result:
             line, result = _with_logs(line, result)
         placed = _line_facts(event, line, result)

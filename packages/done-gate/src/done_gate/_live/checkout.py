@@ -17,11 +17,11 @@ _COMMIT_LINE = re.compile(r"\[.* ([0-9a-f]{7,})\] (.*)")
 
 
 def checkout_of(
-    root: str, tracker: Tracker, claims: Sequence[Claim], evidence: Evidence
+    cwd: Path, tracker: Tracker, claims: Sequence[Claim], evidence: Evidence
 ) -> Checkout | None:
-    """Of the checkout in which the session last edited, or else of `root`."""
-    if evidence.last_edit and (edited := evidence.parts.of(evidence.last_edit.path)).checkout:
-        root = edited.checkout if edited.checkout in tracker.latest else root
+    """Of the repository in which the session last edited, or else of the shell's folder."""
+    edited = tracker.root_of(Path(evidence.last_edit.path).parent) if evidence.last_edit else ""
+    root = edited if edited in tracker.latest else tracker.root_of(cwd)
     now, tree = tracker.latest.get(root), tracker.tree(root)
     repository = find_repository(Path(root)) if now and tree.has_git else None
     if now is None or repository is None:

@@ -20,9 +20,10 @@ from done_gate._changes.fingerprint import Fingerprint, TooLarge, Tree
 from done_gate._changes.survey import MANIFESTS, part_around, survey
 from done_gate._events import Change, Fact, Probe
 from done_gate._live.origins import Origins
-from done_gate._live.roots import root_of
+from done_gate._live.roots import checkout_around, root_of, steps_in
 from done_gate._live.state import load, load_state, save_state, store, tree_file
 from done_gate._paths import is_code, is_within, relative
+from done_gate._probes.line import Step
 from done_gate._rows import append
 from done_gate._settings import Settings
 from hook_core.environment import Environment
@@ -58,6 +59,12 @@ class Tracker:
             tracker.origins.save()
             save_state(session, tracker.state)
 
+    def root_of(self, folder: Path) -> str:
+        return root_of(folder, self._env)
+
+    def steps(self, command: str, cwd: str) -> list[Step]:
+        return steps_in(command, cwd, self._env, self._settings)
+
     def tree(self, root: str) -> Tree:
         return Tree(root, self._env.variables, self._deadline)
 
@@ -73,7 +80,7 @@ class Tracker:
             root = root_of(Path(folder), self._env) if os.path.isabs(folder) else ""
             if root and (part := part_around(folder, root)) not in self.state.parts:
                 self.state.parts.append(part)
-                yield survey(part, root)
+                yield survey(part, checkout_around(root, self._env))
 
     def adopt(self, folder: Path) -> None:
         """Take a tree's first fingerprint, before a call writes there."""

@@ -13,13 +13,12 @@ from done_gate._gate.ending import admissions_of, mentioned_in
 from done_gate._gate.verdict import Verdict, judge
 from done_gate._live.calls import settle_background
 from done_gate._live.checkout import checkout_of, commits_of
-from done_gate._live.roots import root_of
 from done_gate._live.tracker import Tracker
 from done_gate._receipt.evidence import Evidence, latest
 from done_gate._receipt.journal import Journal
 from done_gate._receipt.receipt import NOTHING_YET, Receipt, is_a_problem, receipt_of
 from done_gate._rows import KINDS_STORED, append, facts_of, in_order, stored_ending
-from done_gate._settings import Settings, load_settings
+from done_gate._settings import load_settings
 from hook_core.calls import SHELL_TOOL, EndedTask, ended_tasks
 from hook_core.display import visible
 from hook_core.hooks import Event, Reply
@@ -48,7 +47,7 @@ def open_turn(event: Event) -> Reply | None:
             with Tracker.held(event.env, event.session, settings) as tracker:
                 tracker.record(each.change for each in tracker.changes([event.cwd]))
                 for ended in ended_tasks(event.prompt):
-                    settle_background(tracker, settings, ended)
+                    settle_background(tracker, ended)
                 if prompt.human:
                     _note_the_prompt(tracker)
     finally:
@@ -82,7 +81,7 @@ def close_turn(event: Event) -> Reply | None:
     if awaits_monitor(event):
         await_fresh_pulls(event.session, _PATIENCE)
     with Tracker.held(event.env, event.session, settings) as tracker:
-        evidence = Evidence(Journal(settings, _catch_up(event, tracker, settings)))
+        evidence = Evidence(Journal(settings, _catch_up(event, tracker)))
         ending = _ending(event, tracker, evidence)
         verdict = judge(evidence, ending)
         if verdict.objections or evidence.failures:
@@ -107,7 +106,7 @@ def close_turn(event: Event) -> Reply | None:
     return _notice(verdict, receipt, evidence)
 
 
-def _catch_up(event: Event, tracker: Tracker, settings: Settings) -> list[Fact]:
+def _catch_up(event: Event, tracker: Tracker) -> list[Fact]:
     """Take the last fingerprint. The ledger is read while git looks at the tree."""
 
     def read(offset: int) -> tuple[list[Fact], int]:
@@ -118,18 +117,18 @@ def _catch_up(event: Event, tracker: Tracker, settings: Settings) -> list[Fact]:
     with ThreadPoolExecutor(1) as pool:
         reading = pool.submit(read, 0)
         tracker.record(each.change for each in tracker.changes([event.cwd]))
-        _settle_unannounced(event, tracker, settings)
+        _settle_unannounced(event, tracker)
     earlier, offset = reading.result()
     return in_order(earlier + read(offset)[0])
 
 
-def _settle_unannounced(event: Event, tracker: Tracker, settings: Settings) -> None:
+def _settle_unannounced(event: Event, tracker: Tracker) -> None:
     """An agent that waits for a background command itself gets no notice of its end."""
     if event.running_tasks is None:
         return
     for line in list(tracker.state.open.values()):
         if line.task and line.task not in event.running_tasks:
-            settle_background(tracker, settings, EndedTask(line.task, "", None))
+            settle_background(tracker, EndedTask(line.task, "", None))
 
 
 def _ending(event: Event, tracker: Tracker, evidence: Evidence) -> Ending:
@@ -138,7 +137,7 @@ def _ending(event: Event, tracker: Tracker, evidence: Evidence) -> Ending:
     needs_git = any(claim.about in ACTIONS for claim in ending.claims)
     checkout = None
     if needs_git or "ci" in evidence.settings.require:
-        checkout = checkout_of(root_of(event.cwd, event.env), tracker, ending.claims, evidence)
+        checkout = checkout_of(event.cwd, tracker, ending.claims, evidence)
     return ending._replace(
         admits=admissions_of(reading),
         checkout=checkout,

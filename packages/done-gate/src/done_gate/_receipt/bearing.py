@@ -87,6 +87,8 @@ class Scales:
         if difference.removed and difference.path in self._habits.created:
             return self._of_a_removed_file(difference.path, run)
         is_glue = not own_language(path) and run.probe.language not in ("", language(path))
+        if kind == "data" and difference.created and not is_test(path):
+            return Bearing.FAINT  # It is likely a report.
         if kind == "data" or (path and is_glue) or is_aside(path):
             return Bearing.POSSIBLE if check == "test" else Bearing.FAINT
         if difference.created and self.is_throwaway(difference.path):

@@ -30,7 +30,7 @@ class Reach(NamedTuple):
     """The folders or files that it ran."""
     packages: tuple[str, ...]
     vague: bool
-    """Its folder is written with a variable, so it may have been anywhere under `roots`."""
+    """Its place is a variable or a container's path, so it may be anywhere under `roots`."""
 
     def holds(self, path: str) -> bool:
         if self.packages and not any(_is_in_package(path, name) for name in self.packages):
@@ -50,6 +50,10 @@ def folder_of(probe: Probe, root: str) -> str:
 def reach_of(probe: Probe, parts: Parts, root: str) -> Reach:
     folder = folder_of(probe, root)
     roots = tuple(map(without_test_folder, probe.targets)) or (folder,)
+    # A runner in a container is given that container's paths.
+    is_mapped = not all(parts.of(each).folder for each in roots)
+    if is_mapped:
+        roots = (folder,)
     named = [
         part
         for part in parts.recorded.values()
@@ -63,7 +67,7 @@ def reach_of(probe: Probe, parts: Parts, root: str) -> Reach:
         parts=tuple(dict.fromkeys(started_in)),
         roots=roots,
         packages=probe.packages,
-        vague=bool(_UNKNOWN_FROM_HERE.search(probe.folder)),
+        vague=is_mapped or bool(_UNKNOWN_FROM_HERE.search(probe.folder)),
     )
 
 

@@ -4,10 +4,18 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from done_gate._calls import Line, facts_of_line, facts_of_tool, outcome_of, settled, with_file
+from done_gate._calls import (
+    Line,
+    facts_of_line,
+    facts_of_tool,
+    outcome_of,
+    respelled,
+    settled,
+    with_file,
+)
 from done_gate._changes.edits import Edits
 from done_gate._events import Denied, Fact, Probe, Unseen
-from done_gate._paths import with_slashes
+from done_gate._paths import expanded, with_slashes
 from done_gate._probes.effects import Effect
 from done_gate._probes.line import only_looks, read_line
 from done_gate._probes.outcome import Result
@@ -19,6 +27,7 @@ from hook_core.transcript import ToolResult, ToolUse
 _REFUSED = re.compile(r"doesn't want to|[Pp]ermission|denied|hook error|requires approval|blocked")
 _ALIAS = re.compile(r"\[rerun: (\w+)\]\s*$")
 _EXIT_CODE = re.compile(r"<exit_code>(\d{1,3})<")
+_HOME = re.compile(r"(?:/\w)?/(?:home|Users)/[^/]+|/root(?=/)")
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+[→\t]")
 
 
@@ -91,7 +100,7 @@ class Calls:
             return self._reread(command, outcome)
         # A call may name an earlier command that the transcript no longer holds.
         steps = read_line(command or "./an-earlier-command", cwd, self._settings.probes)
-        line = Line(done.id, steps, cwd)
+        line = Line(done.id, respelled(steps, self._spell), cwd)
         for step in steps:  # A log that is written anew says nothing of the line before.
             self._unread.pop(step.log.rpartition("/")[2], None)
         facts = self._reread(command, outcome)
@@ -100,6 +109,10 @@ class Calls:
         self.texts.forget(facts)
         self._await_output(line, result.task)
         return facts if command else [*facts, Unseen(what="a repeated command")]
+
+    def _spell(self, path: str) -> str:
+        home = _HOME.match(self._settings.root)
+        return expanded(path, home[0] if home else "", self._settings.root)
 
     def _await_output(self, line: Line, task: str) -> None:
         logs = [
