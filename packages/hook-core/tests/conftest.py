@@ -17,3 +17,9 @@ def verdict(machine):
         return judge(ToolCall(tool, given, cwd or machine.project, Mode(mode)), machine.env)
 
     return verdict
+
+
+@pytest.fixture
+def covers(verdict):
+    """Whether the hook would allow a line, were its syntax one that Claude Code asks about."""
+    return lambda line, **more: verdict(f"{line}\n:", **more).hook == "allow"

@@ -44,8 +44,9 @@ def _files(machine):
         "printf -- '--- a'",
     ],
 )
-def test_covered(verdict, line):
-    assert verdict(line, allow=RULES).hook == "allow"
+def test_covered(verdict, covers, line):
+    assert covers(line, allow=RULES)
+    assert verdict(line, allow=RULES).outcome == "allow"
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,8 @@ def test_covered(verdict, line):
         "cd sub && cat < x",
     ],
 )  # fmt: skip
-def test_not_covered(verdict, line):
+def test_not_covered(verdict, covers, line):
+    assert not covers(line, allow=RULES)
     assert verdict(line, allow=RULES).hook is None
 
 
@@ -114,17 +116,17 @@ def test_git_elsewhere_is_covered_by_a_rule_that_names_it(verdict):
         ("git -c a=b diff --cached", None),
     ],
 )
-def test_a_git_rule_covers_only_what_it_names(verdict, line, hook):
+def test_a_git_rule_covers_only_what_it_names(covers, line, hook):
     rules = ["Bash(git log:*)", "Bash(git * --dry-run)", "Bash(git*--cached)"]
-    assert verdict(line, allow=rules).hook == hook
+    assert covers(line, allow=rules) == (hook == "allow")
 
 
-def test_a_rule_for_xargs_covers_a_program_that_only_reads(verdict):
+def test_a_rule_for_xargs_covers_a_program_that_only_reads(covers):
     rules = ["Bash(xargs:*)"]
-    assert verdict("ls | xargs wc -l", allow=rules).hook == "allow"
-    assert verdict("ls | xargs ./deploy.sh", allow=rules).hook is None
-    assert verdict("echo --pre=x | xargs rg a", allow=rules).hook is None
-    assert verdict("ls | xargs wc -l", allow=rules, deny=["Read(.env)"]).hook is None
+    assert covers("ls | xargs wc -l", allow=rules)
+    assert not covers("ls | xargs ./deploy.sh", allow=rules)
+    assert not covers("echo --pre=x | xargs rg a", allow=rules)
+    assert not covers("ls | xargs wc -l", allow=rules, deny=["Read(.env)"])
 
 
 @pytest.mark.parametrize("line", ["rm -rf .", "rm -rf ~", "rm -rf /usr", "rm -rf $D/*"])
@@ -141,11 +143,52 @@ def test_a_syntax_error_is_not_covered_even_by_a_bare_rule(verdict):
     assert verdict("echo 'a", allow=["Bash"]).hook is None
 
 
-def test_leaving_the_sandbox_is_left_to_claude_code(verdict):
-    assert verdict("tool", given={"dangerouslyDisableSandbox": True}, allow=RULES).hook is None
+def test_leaving_the_sandbox_is_left_to_claude_code(covers):
+    assert not covers("tool", given={"dangerouslyDisableSandbox": True}, allow=RULES)
 
 
-def test_cdpath_makes_a_bare_folder_name_unknown(machine, verdict):
+def test_cdpath_makes_a_bare_folder_name_unknown(machine, covers):
     machine.variables["CDPATH"] = "/etc"
-    assert verdict("cd sub && cat x", allow=RULES).hook is None
-    assert verdict("cd ./sub && cat x", allow=RULES).hook == "allow"
+    assert not covers("cd sub && cat x", allow=RULES)
+    assert covers("cd ./sub && cat x", allow=RULES)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["tool a", "tool a && npm test | tail -1", "# why\ntool 'a b' \"$HOME\" *.txt",
+     "CI=1 timeout 5 tool",
+     "tool 2>&1 >/dev/null", "if tool; then npm test; fi", "cd sub && tool", "tool <<'E'\n(a)\nE",
+     "git commit -m \"$(cat <<'E'\nWhy\nE\n)\"", "ls | xargs tool"],
+)  # fmt: skip
+def test_what_claude_code_matches_itself_is_left_to_it(verdict, line):
+    """So the limits that a hook cannot see still hold."""
+    found = verdict(line, allow=RULES)
+    assert (found.outcome, found.hook) == ("allow", None)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["(tool)", "tool &", "tool |& tail", "tool {a,b}", "tool a\\ b", "npm 'test'", "npm  test",
+     "env CI=1 tool", "ls | xargs -n1 tool", "tool; echo $?", "cd sub && cd .. && tool",
+     "tool <<E\na\nE", 'tool "a\n# b"', "set -e; tool"],
+)  # fmt: skip
+def test_the_hook_allows_where_claude_code_would_ask_for_syntax_alone(verdict, line):
+    assert verdict(line, allow=RULES).hook == "allow"
+
+
+@pytest.mark.parametrize(
+    ("tool", "subject", "rule"),
+    [("Edit", "src/a", "Edit(src/**)"), ("WebFetch", "https://a.test", "WebFetch(domain:a.test)"),
+     ("mcp__s__get", "", "mcp__s"), ("Bash", "(tool $(date))", "Bash")],
+)  # fmt: skip
+def test_a_rule_that_has_no_syntax_to_trip_on_needs_no_allow_from_us(verdict, tool, subject, rule):
+    found = verdict(subject, tool, allow=[rule])
+    assert (found.outcome, found.hook) == ("allow", None)
+
+
+@pytest.mark.parametrize(
+    ("tool", "subject", "rule"),
+    [("Write", "src/a", "Write(src/**)"), ("Bash", "(git push x)", "Bash(git push :*)")],
+)
+def test_a_rule_that_claude_code_ignores_allows_nothing(verdict, tool, subject, rule):
+    assert verdict(subject, tool, allow=[rule]).outcome == "ask"

@@ -9,9 +9,11 @@ STRICTNESS = ["allow", "classifier", "ask", "deny"]
 
 @pytest.mark.parametrize("case", load("rules.jsonl"), ids=lambda case: case["id"])
 def test_labelled_call(machine, case):
-    hook = verdict_on(machine, case).hook
+    """The hook may leave an allow to the client, which matches a plain call by itself."""
+    verdict = verdict_on(machine, case)
     negated, _, decision = case["expect"].rpartition("-")
-    assert (hook == decision) != bool(negated)
+    answer = verdict.outcome if case["expect"] == "allow" else verdict.hook
+    assert (answer == decision) != bool(negated)
 
 
 @pytest.mark.parametrize("case", load("host-decisions.jsonl"), ids=lambda case: case["id"])

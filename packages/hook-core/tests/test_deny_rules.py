@@ -16,8 +16,19 @@ DENIED = {
         "echo 'rm x' | (ls; sh)", "echo rm x | tee l | sh", "{ echo rm x | cat; echo ls; } | sh",
         "hyperfine -w 1 ls 'rm x'", "concurrently -n a,b ls 'rm x'", "aws-vault exec p -- rm x",
         "dotenv run rm x", "perf stat -e a rm x", "git filter-branch --tree-filter 'rm x'",
-        "C=rm; echo $($C x)",
+        "C=rm; echo $($C x)", "rtk rm x", "tmux new -d -s a 'rm x'", "tmux new-window rm x",
+        "tmux new -d ls \\; split-window 'rm x'", "tmux send-keys -t a 'rm x' Enter",
+        "xcrun --sdk macosx rm x", "script -q /dev/null rm x", "script -qc 'rm x' log",
+        "screen -dmS a rm x", "git fetch --upload-pack 'rm x' .",
     ],
+    "prisma migrate reset:*": ["pnpm prisma migrate reset", "yarn run prisma migrate reset -f"],
+    "wipe:*": ["pnpm wipe a", "pnpm -C app wipe", "yarn wipe", "yarn workspace a wipe", "bun wipe"],
+    "git push origin main": ["git push origin HEAD:main", "git push origin a:refs/heads/main"],
+    "git push origin main:*": ["git push -u origin a main", "git push --all"],
+    "git push --mirror:*": ["git push --mir"],
+    "git push --delete:*": ["git push origin :old"],
+    "git log --pretty:*": ["git log --prett=short"],
+    "*--no-verify*": ["HUSKY=0 git commit -m x", "LEFTHOOK=0 git push"],
     "rm -rf:*": ["rm -fr x", "rm -r -f x", "rm x -Rf", "rm -vrf x", "rm --recursive --force x"],
     "rm -rf /": ["rm -fr /", "sudo rm -rf --no-preserve-root /"],
     "rm -rf ~:*": ["rm -fr ~/", 'rm -rf "$HOME"', "rm -rf a ~", "rm --rec --for ~"],
@@ -44,8 +55,12 @@ DENIED = {
     "python -c:*": ["python -W ignore -c x", "python -uc x"],
     "git push * --force": ["git push --force o m"],
     "git push * main": ["git -C x push origin main"],
-    "git reset --hard:*": ["git reset HEAD~1 --hard"],
-    "git commit --no-verify:*": ["git commit -anm x", "git commit -m x --no-verify"],
+    "git reset --hard:*": ["git reset HEAD~1 --hard", "git reset --har"],
+    "git commit --no-verify:*": [
+        "git commit -anm x", "git commit -m x --no-verify", "git commit --no-veri",
+        "HUSKY=0 git commit", "export HUSKY=0; git commit", "HUSKY=0 sh -c 'git commit'",
+        "SKIP=ruff git commit", "git -c core.hooksPath=/dev/null commit",
+    ],
     "git clean -fd:*": ["git clean -xdf", "git clean -d --force"],
     "npm publish": ["npm --silent publish", "npm --prefix a publish", "CI=1 npm publish >log"],
     "kubectl delete:*": ["kubectl -n prod delete pod a", "kubectl --context=a delete x"],
@@ -82,6 +97,10 @@ NOT_DENIED = {
     "curl -X POST:*": ["curl -X GET POST"],
     "curl * | sh": ["curl u; sh x", "curl u | shasum"],
     "timeout:*": ["ls"],
+    "git push * :*": ["git push origin feature"],
+    "git push origin main:*": ["git push origin main:other", "git push origin --tags"],
+    "git commit --no-verify:*": ["HUSKY=1 git commit", "HUSKY=0 npm ci && git commit"],
+    "git push --force-with-lease:*": ["git push --force"],
 }
 
 
@@ -121,7 +140,7 @@ def test_what_cannot_be_known_is_asked_about_when_deny_rules_exist(verdict, line
      "PY=python3; v=$($PY -V)", 'for p in a b; do echo "$($p --version)"; done'],
 )  # fmt: skip
 def test_a_name_that_the_line_itself_gives_is_known(verdict, line):
-    assert verdict(line, allow=["Bash"], deny=["Bash(rm:*)"]).hook == "allow"
+    assert verdict(line, allow=["Bash"], deny=["Bash(rm:*)"]).outcome == "allow"
 
 
 @pytest.mark.parametrize(
@@ -129,6 +148,30 @@ def test_a_name_that_the_line_itself_gives_is_known(verdict, line):
 )
 def test_a_wildcard_rule_doubts_only_a_command_that_starts_as_it_does(verdict, rule, hook):
     assert verdict("make $T", allow=["Bash(make:*)"], deny=[f"Bash({rule})"]).hook == hook
+
+
+@pytest.mark.parametrize(
+    ("branch", "line", "hook"),
+    [
+        ("main", "git push origin HEAD", "deny"),
+        ("main", "git push", "deny"),
+        ("main", "git -C . push origin @", "deny"),
+        ("main", "git checkout -b fix && git push origin HEAD", None),
+        ("main", "cd .. && git push origin HEAD", None),
+        ("fix", "git push origin HEAD", None),
+        ("fix", "git switch main && git push", "deny"),
+    ],
+)
+def test_a_push_of_the_current_branch_is_a_push_of_that_branch(
+    machine, verdict, branch, line, hook
+):
+    machine.git("checkout", "-q", "-B", branch)
+    assert verdict(line, deny=["Bash(git push origin main)"]).hook == hook
+
+
+def test_control_characters_in_a_reason_are_spelled_out(verdict):
+    found = verdict("git tag '\x1b[2J\u202e'", ask=["Bash(git tag:*)"])
+    assert "`git tag '\\x1b[2J\\u202e'`" in found.reason
 
 
 def test_an_unknown_programs_option_may_hide_the_subcommand(verdict):
@@ -150,12 +193,13 @@ def test_an_unknown_programs_option_may_hide_the_subcommand(verdict):
     ],
 )
 def test_an_unknown_argument_is_covered_only_where_no_rule_could_match(verdict, line, hook):
-    assert verdict(line, allow=["Bash(git:*)"], deny=["Bash(git push --force:*)"]).hook == hook
+    rules = {"allow": ["Bash(git:*)"], "deny": ["Bash(git push --force:*)"]}
+    assert verdict(f"({line})", **rules).hook == hook
 
 
 def test_text_that_bash_evaluates_is_not_allowed(verdict):
     line = "x='a[$(rm y)]'; echo $((x))"
-    assert verdict(line, allow=["Bash"], deny=["Bash(rm:*)"]).hook is None
+    assert verdict(line, allow=["Bash(echo:*)"], deny=["Bash(rm:*)"]).hook is None
 
 
 def test_the_verdict_names_the_rule_its_file_and_the_part(machine, verdict):
@@ -173,6 +217,7 @@ def test_the_verdict_names_the_rule_its_file_and_the_part(machine, verdict):
         ("Agent", "Explore", {"model": "opus"}, "Agent(model:opus)"),
         ("Skill", "deploy", None, "Skill(deploy *)"),
         ("Monitor", "ls; rm x", None, "Bash(rm:*)"),
+        ("Monitor", "ls", None, "Bash"),
         ("WebSearch", "a", None, "*"),
         ("WebFetch", "https://a.test\\@b.test/", None, "WebFetch(domain:a.test)"),
         ("WebFetch", " HTTPS:/\\u@%61.te\tst.:8/", None, "WebFetch(domain:a.test)"),

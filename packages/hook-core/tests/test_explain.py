@@ -87,7 +87,10 @@ LINES = [
     ("journalctl -u web", "LOW", "system services"),
     ("pnpm vitest run", "LOW", "Runs the project's tests."),
     ("cd /srv && go test -count=1 .", "MEDIUM", "another folder"),
-    ("pytest --fixtures", "LOW", "tests"),
+    ("pytest --fixtures", "LOW", "only reads"),
+    ("git diff --output=a.txt", "MEDIUM", "writes to `a.txt`"),
+    ("npm t", "LOW", "Runs the project's tests."),
+    ("node --test", "LOW", "Runs the project's tests."),
     ("npm run build -- --mode release", "LOW", "Builds"),
     # Routine work that only looks grave.
     ("rm -rf target/debug", "MEDIUM", "Deletes"),

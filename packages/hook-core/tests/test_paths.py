@@ -20,6 +20,7 @@ DENY = ["Read(.env)", "Read(~/.ssh/**)", "Edit(gen/**)"]
         "git checkout -- gen/x", "git restore gen", "git diff --output=gen/x", "tar xf a -C gen",
         "unzip a -d gen", "patch gen/x p", "find gen -delete", "chmod -x gen/x", "wget -P gen u",
         "sed -n 'w gen/x' a", "awk -i inplace 1 gen/x", "install -d gen/y", "ls ~/.ssh/*",
+        "gsed -i s/a/b/ gen/x", "yq e .a .env", "jq --rawfile a .env -n .", "go build -o gen/x",
     ],
 )  # fmt: skip
 def test_commands_meet_the_path_rules(machine, verdict, line):
@@ -37,10 +38,11 @@ def test_commands_meet_the_path_rules(machine, verdict, line):
         "rsync -a a b --exclude gen", "git rm --cached gen/x", "git restore -S gen",
         "git checkout gen", "zip -r a . -x .env", "tar cf a --exclude .env .", "curl -d .env u",
         "sed 's/a/new gen/' a", "sed 's/a/w gen/' a", "perl -ne 1 gen/x", "git grep .env",
+        "yq e .env ci.yml", "yq eval-all -o json .env ci.yml", "jq --arg a .env .env a",
     ],
 )  # fmt: skip
 def test_a_path_that_is_not_touched_is_not_denied(verdict, line):
-    assert verdict(line, allow=["Bash"], deny=DENY).hook == "allow"
+    assert verdict(line, allow=["Bash"], deny=DENY).outcome == "allow"
 
 
 @pytest.mark.parametrize("line", ["ls -d .*", "du -sh .[a-z]*", "stat .e*"])
@@ -78,7 +80,7 @@ def test_a_project_behind_a_symlink_is_still_the_project(machine, verdict):
     link = machine.home / "link"
     link.symlink_to(machine.project)
     machine.variables["CLAUDE_PROJECT_DIR"] = str(link)
-    assert verdict(f"{link}/src/a", "Write", cwd=link, allow=["Edit(src/**)"]).hook == "allow"
+    assert verdict(f"{link}/src/a", "Write", cwd=link, allow=["Edit(src/**)"]).outcome == "allow"
     assert verdict("{project}/src/a", "Write", cwd=link, deny=["Edit(/src/**)"]).hook == "deny"
 
 
@@ -90,18 +92,18 @@ def test_searches_meet_read_rules(verdict):
 @pytest.mark.parametrize(
     ("path", "default", "bypass"),
     [
-        (".git/hooks/x", None, "ask"),
-        (".GIT/config", None, "ask"),
-        (".claude/claudenext.json", None, "ask"),
-        ("~/.claude/settings.json", None, "ask"),
-        ("~/.zshrc", None, "ask"),
-        (".claude/worktrees/w/.claude/settings.json", None, "ask"),
+        (".git/hooks/x", None, "deny"),
+        (".GIT/config", None, "deny"),
+        (".claude/claudenext.json", None, "deny"),
+        ("~/.claude/settings.json", None, "deny"),
+        ("~/.zshrc", None, "deny"),
+        (".claude/worktrees/w/.claude/settings.json", None, "deny"),
         ("~/.claudenext/config.json", "ask", "ask"),
         ("~/.config/fish/config.fish", "ask", "ask"),
         (".claude/agent-memory/a.sh", None, None),
-        (".claude/skills/s/SKILL.md", None, "allow"),
-        (".npmrc", None, "allow"),
-        (".claude/worktrees/w/a.py", "allow", "allow"),
+        (".claude/skills/s/SKILL.md", None, None),
+        (".npmrc", None, None),
+        (".claude/worktrees/w/a.py", None, None),
     ],
 )
 def test_protected_paths(verdict, path, default, bypass):

@@ -26,19 +26,26 @@ def suggested(machine, subject, tool="Bash", kind="allow"):
         ("uv run pytest -x", ["uv run pytest:*"]),
         ("python -m pytest a", ["python -m pytest:*"]),
         ("gh pr view 12", ["gh pr view:*"]),
-        ("gh pr merge 12", ["gh pr merge 12"]),
+        ("npx prisma migrate dev", ["npx prisma migrate dev:*"]),
+        ("supabase db diff", ["supabase db diff:*"]),
+        ("git stash", ["git stash"]),
+        ("chmod +x a", ["chmod +x a"]),
         ("git push origin main", ["git push origin main"]),
         ("git -C app status -s", ["git -C app status:*"]),
-        ("rm -r dist", ["rm -r dist"]),
+        ("python3 tools/gen.py -v", ["python3 tools/gen.py:*"]),
+        ("uv run python x.py", ["uv run python x.py:*"]),
+        ("bash scripts/a.sh", ["bash scripts/a.sh:*"]),
+        ("python3 ../gen.py -v", ["python3 ../gen.py -v"]),
         ("./deploy.sh --prod", ["./deploy.sh --prod"]),
         ('for f in a b; do ruff check "$f"; done', ["ruff check:*"]),
         ("for t in a b; do make $t; done", ["make a:*", "make b:*"]),
         ("gcloud compute instances list", ["gcloud compute instances list:*"]),
-        ("az storage account delete -n a", ["az storage account delete -n a"]),
         ("terraform state list", ["terraform state list:*"]),
-        ("tool cache clear", ["tool cache clear"]),
+        ("tool cache list -v", ["tool cache list:*"]),
+        ("tool cache", ["tool cache"]),
         ("git bisect start", ["git bisect start:*"]),
-        ("coverage run a.py", ["coverage run a.py"]),
+        ("coverage run a.py", ["coverage run a.py:*"]),
+        ("yarn node a.js", ["yarn node a.js:*"]),
         ("tool -e 'f(x)'", ["tool -e 'f\\(x\\)'"]),
     ],
 )
@@ -49,15 +56,35 @@ def test_the_narrowest_rule_for_each_uncovered_part(machine, line, specifiers):
 @pytest.mark.parametrize(
     "line",
     [
-        "make $(date)", "python x.py", "node -e 1", "bash -c make", "sudo make install", "rm *.o",
-        "uv run python x.py", "make test > log", "cat ../x", "touch .git/x", "ls", "npm publish",
+        "make $(date)", "python -", "node -e 1", "bash -c make", "sudo make install", "rm *.o",
+        "uv run python -c 1", "make test > log", "cat ../x", "touch .git/x", "ls", "npm publish",
         "curl -H 'Authorization: Bearer abc123def456' u", "make a && eval b", "rm -rf $X",
-        "psql <<< 'select 1'", "echo a $SECRET", "julia a", "tcsh a",
+        "psql <<< 'select 1'", "echo a $SECRET", "julia", "ls | tcsh",
     ],
 )  # fmt: skip
 def test_none_where_no_honest_rule_exists(machine, line):
     machine.rules(ask=["Bash(npm publish:*)"])
     assert suggested(machine, line) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["rm -r dist", "git clean -fdx", "git push -f", "git reflog expire --all", "gh pr merge 12",
+     "npx prisma migrate reset", "az storage account delete -n a", "tool cache clear",
+     "make && git reset --hard", "npm run db:drop", "kubectl drain a", "rclone sync a b:"],
+)  # fmt: skip
+def test_none_for_a_destructive_call(machine, line):
+    assert suggested(machine, line) == []
+
+
+@pytest.mark.parametrize("tool", ["Read", "Write"])
+def test_a_path_under_a_symlinked_folder_gets_rules_that_last(machine, verdict, tmp_path, tool):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "private")
+    path = f"{tmp_path}/link/a.txt"
+    rules = suggested(machine, path, tool)
+    assert verdict(path, tool, allow=rules).outcome == "allow"
+    assert verdict(f"{tmp_path}/link/b.txt", tool).outcome == "ask"
 
 
 @pytest.mark.parametrize(
@@ -71,6 +98,7 @@ def test_none_where_no_honest_rule_exists(machine, line):
         ("WebFetch", "https://Docs.Example.test/a", ["WebFetch(domain:docs.example.test)"]),
         ("WebSearch", "a", ["WebSearch"]),
         ("mcp__s__get", "", ["mcp__s__get"]),
+        ("mcp__s__delete_repo", "", []),
         ("ExitPlanMode", "", []),
     ],
 )

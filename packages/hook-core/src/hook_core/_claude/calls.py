@@ -72,6 +72,15 @@ class FileRead(NamedTuple):
     path: str
     pattern: str = ""
 
+    @property
+    def searches(self) -> bool:
+        return self.tool != "Read"
+
+    @property
+    def glob(self) -> str:
+        """The pattern, when it is one for the names of files."""
+        return self.pattern if self.tool == "Glob" else ""
+
 
 class Fetch(NamedTuple):
     tool: str

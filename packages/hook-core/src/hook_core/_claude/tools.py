@@ -28,4 +28,11 @@ QUESTION_TOOL = "AskUserQuestion"
 PLAN_TOOL = "ExitPlanMode"
 PERSON_TOOLS = frozenset({QUESTION_TOOL, PLAN_TOOL})
 """Only a person can answer these."""
+PLANNING_TOOL = "EnterPlanMode"
+TASK_LIST_TOOLS = frozenset({"TodoWrite", "TaskCreate", "TaskUpdate"})
+UNASKED_TOOLS = frozenset(
+    "Agent Task ToolSearch BashOutput KillShell TaskOutput TaskStop TaskGet TaskList SendMessage "
+    "LSP ListMcpResourcesTool ReadMcpResourceTool CronList".split()
+).union(TASK_LIST_TOOLS, [PLANNING_TOOL])
+"""Claude Code runs these with no rule and no prompt."""
 MCP_PREFIX = "mcp__"

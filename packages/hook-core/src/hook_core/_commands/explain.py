@@ -11,9 +11,8 @@ from hook_core._models.side_call import ModelError
 from hook_core.cli import console, print_json
 from hook_core.display import visible
 from hook_core.environment import Environment
-from hook_core.explain import Explanation
+from hook_core.explain import Explanation, ask_model
 from hook_core.explain import explain as explain_call
-from hook_core.explain._by_model import ask_model
 from hook_core.permissions import ToolCall
 
 _COLOURS = {"LOW": "green", "MEDIUM": "yellow", "HIGH": "red"}

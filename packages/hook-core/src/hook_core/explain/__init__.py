@@ -5,9 +5,10 @@ from pathlib import Path
 from hook_core._models.settings import model_settings
 from hook_core._models.side_call import ModelError
 from hook_core.environment import Environment
-from hook_core.explain._by_model import ask_model
-from hook_core.explain._effect import Explanation, RiskLevel
-from hook_core.explain._offline import explain_offline
+from hook_core.explain._by_model import ask_model as ask_model
+from hook_core.explain._offline import explain_offline as explain_offline
+from hook_core.explain._risks import RiskLevel
+from hook_core.explain._steps import Explanation
 from hook_core.log import log_error
 from hook_core.permissions import ToolCall
 from hook_core.permissions.store import load_policy, load_scene

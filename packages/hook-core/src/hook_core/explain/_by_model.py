@@ -5,7 +5,8 @@ from pathlib import Path
 from hook_core._models.conversation import remarks
 from hook_core._models.settings import ModelSettings
 from hook_core._models.side_call import Form, call_text, excerpt, fill_in
-from hook_core.explain._effect import Explanation, RiskLevel
+from hook_core.explain._risks import RiskLevel
+from hook_core.explain._steps import Explanation
 from hook_core.permissions import ToolCall
 
 _MOST_CONTEXT = 1000

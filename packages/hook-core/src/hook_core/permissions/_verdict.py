@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from hook_core._claude.settings import Kind as Kind
+from hook_core._claude.settings import Scope as Scope
 from hook_core._claude.tools import SUBJECTS
 from hook_core.hooks import Event
-
-Kind = Literal["allow", "ask", "deny"]
-Scope = Literal["managed", "flag", "local", "project", "user"]
 
 
 class Mode(StrEnum):

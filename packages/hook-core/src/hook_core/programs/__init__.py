@@ -14,8 +14,10 @@ from hook_core.programs._effects import CHECKS, DESTRUCTIVE, Effect, File
 from hook_core.programs._names import says_it_reads as says_it_reads
 from hook_core.programs._names import suggested_by as suggested_by
 from hook_core.programs._options import Invocation as Invocation
+from hook_core.programs._options import Option as Option
 from hook_core.programs._prefixes import UNSAFE as UNSAFE
 from hook_core.programs._prefixes import naming_words as naming_words
+from hook_core.programs._prefixes import passes_words_on as passes_words_on
 from hook_core.programs._prefixes import reach as reach
 from hook_core.programs._rows import EVERY as EVERY
 from hook_core.programs._rows import Argv as Argv

@@ -72,6 +72,12 @@ class Description(Invocation):
         return self._node.row.verb
 
     @property
+    def takes_files(self) -> bool:
+        """Whether it is a tool for files, whose operands name them."""
+        row = self._node.row
+        return bool(row.use or row.verb or row.effects & Effect.OVERWRITES) and not self.action
+
+    @property
     def folders(self) -> list[Word]:
         """The folders that its options tell it to work in, each relative to the one before."""
         return self.values_of_role("folder")
@@ -143,6 +149,8 @@ class Description(Invocation):
         own = self.arguments if not self.wraps else ()
         found = [hint for word in own[:_MOST_WORDS] for hint in option_hints(word.text[:200])]
         found += [hint for task in self.tasks for hint in task_hints(task.name)]
+        if self.tasks and any(word.text == "-u" for word in own):  # It rewrites Jest's snapshots.
+            found.append(Hint("-u", Effect.WRITES))
         names = [self.script.text] if self.script else self.named_action
         found += [Hint(name, suggested_by(name)) for name in names]
         return tuple(hint for hint in found if hint.effects)
@@ -229,7 +237,8 @@ def _usual_effects(row: Row, found: Invocation, wraps: bool) -> Effect:
     if wraps:
         return row.effects & ~Effect.UNKNOWN
     takes_operands = row.use or row.tasks or row.interprets or row.targets or row.by_name
-    if row.actions and found.operands and not takes_operands and not row.effects:
+    says_what_it_does_alone = row.does and not found.operands
+    if row.actions and not (takes_operands or row.effects or says_what_it_does_alone):
         return Effect.UNKNOWN
     return row.effects
 

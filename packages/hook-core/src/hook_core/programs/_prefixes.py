@@ -29,10 +29,10 @@ def reach(command: Command) -> Effect:
     found = describe(command)
     if found.wraps:
         behind = union(map(reach, command.inner))
-        return behind | found.effects & ~Effect.RUNS_CODE if _is_open(command) else UNSAFE
+        return behind | found.effects & ~Effect.RUNS_CODE if passes_words_on(command) else UNSAFE
     if found.script and _is_the_projects(found.script):
         return found.effects & ~Effect.RUNS_CODE | Effect.RUNS_TASK | _hinted(found)
-    if found.tasks and found.operands:
+    if _names_a_task(found):
         return found.effects | _hinted(found)
     if found._node.row.by_name and found.named_action:
         return _by_name(found)
@@ -47,17 +47,22 @@ def naming_words(command: Command) -> int | None:
     """
     found = describe(command)
     if found.wraps:
-        inner = naming_words(command.inner[0]) if _is_open(command) else None
+        inner = naming_words(command.inner[0]) if passes_words_on(command) else None
         return inner and len(command.words) - len(command.inner[0].words) + inner
     if names := found.named_action:
         reading = next((n for n, name in enumerate(names) if says_it_reads(name)), None)
         return None if reading is None else _words_up_to_operand(command, found, reading)
-    if found.operands and (found.script or found.tasks):
+    if found.script or _names_a_task(found):
         return _words_up_to_operand(command, found, 0)
-    is_routine = found.effects & (CHECKS | Effect.FORMATS | Effect.RECORDS) and not found.tasks
-    if found.action or is_routine:
+    is_a_check = union(_possible(found._node)) & (CHECKS | Effect.FORMATS) and not found.tasks
+    if found.action or is_a_check or found._node.row.effects == Effect.RECORDS:
         return len(command.words) - len(found.arguments)
     return None
+
+
+def _names_a_task(found: Description) -> bool:
+    """`npm run lint` does, while `npm test lint` gives its one task an argument."""
+    return bool(found.tasks) and found.texts[:1] == [found.tasks[0].name]
 
 
 def _words_up_to_operand(command: Command, found: Description, index: int) -> int:
@@ -66,8 +71,10 @@ def _words_up_to_operand(command: Command, found: Description, index: int) -> in
     return len(command.words) - len(later)
 
 
-def _is_open(command: Command) -> bool:
+def passes_words_on(command: Command) -> bool:
     """Whether more words would go to the one command that a wrapper runs."""
+    if not command.inner:
+        return False
     inner = unwrap(command.name, command.words)
     return len(inner) == len(command.inner) == 1 and isinstance(inner[0], Argv)
 
@@ -96,7 +103,7 @@ def _possible(node: Node) -> Iterator[Effect]:
     for use in filter(None, (row.use, *(form.use for form in row.forms))):
         yield EFFECT_OF_USE[use]
     yield from (form.effects & ~Effect.UNKNOWN for form in row.forms)
-    runs_any_task = row.tasks and not row.effects & CHECKS
+    runs_any_task = row.tasks and row.tasks.default != node.name
     if row.wraps or row.also_runs or row.interprets or row.contains is not None or runs_any_task:
         yield Effect.RUNS_CODE
     if row.last:

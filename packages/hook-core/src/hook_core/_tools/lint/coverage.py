@@ -11,9 +11,13 @@ from hook_core._tools.lint.model import RuleItem
 from hook_core.calls import input_for
 from hook_core.permissions import ToolCall
 from hook_core.permissions.judging import Scene
-from hook_core.permissions.rules import names_tool, program_of, specifier_fits
-from hook_core.permissions.rules._name_rules import NAMED_BY_TEXT
-from hook_core.permissions.rules._syntax import ParsedRule
+from hook_core.permissions.rules import (
+    NAMED_BY_TEXT,
+    ParsedRule,
+    names_tool,
+    program_of,
+    specifier_fits,
+)
 
 _OPTION = re.compile(r"(?<= )-[\w-]+")
 """A deny rule's `--force` also matches `-f`, so a rule that it covers need not repeat it."""

@@ -4,86 +4,45 @@ A person who clicks "Always allow" has the call before their eyes. One who picks
 not, so the bar is higher here.
 """
 
-import re
 from collections.abc import Iterator
-from itertools import takewhile
 
-from hook_core.explain import _effect as risks
-from hook_core.explain._catalogue import CLOUD
-from hook_core.explain._offline import effects_of
-from hook_core.explain._paths import spot
-from hook_core.explain._shell import line_effects
+from hook_core import programs
+from hook_core._credential_files import is_credential_file
+from hook_core.calls import Mcp, Shell, input_for, read_call
+from hook_core.explain import RiskLevel, explain_offline
 from hook_core.permissions import Ground, Mode, ToolCall
-from hook_core.permissions.judging import SHELL_TOOLS, Scene, decide, is_destructive
+from hook_core.permissions.judging import Scene, decide, is_destructive, target_of
 from hook_core.permissions.rules import Policy, is_broad, parse_rule
-from hook_core.shell import Command, parse
+from hook_core.programs import Description, Effect, describe
+from hook_core.shell import Command, Script, parse
 
-_LOSSES = frozenset({risks.DELETES, risks.DESTROYS, risks.DISCARDS, risks.REWRITES, risks.REMOTE})
-_GRAVE = _LOSSES | {risks.SECRETS, risks.KEYS, risks.PROCESSES}
-_OWN_PROGRAMS = frozenset({"claude", "claudenext", "hook-core", "done-gate", "panel-app"})
-"""With these the agent could change what it is allowed."""
-_OPEN_ENDED = re.compile(
-    r".*[ :](?:install|exec|x|dlx|eval|shell|foreach|ssh|console|runner|script|develop|debug|invoke"
-    r"|psql|sql|query|db|cp)|(?!(?:cargo|dotnet|swift|pre-commit|golangci-lint|vitest) ).* run"
-    r"|(?:npm|pnpm|yarn|bun|uv|poetry|pdm|cargo|go|composer|bundle|pip[\d.]*)"
-    r" (?:i|add|get|require|create|init|link|download|wheel|config set)"
-    r"|prisma migrate|brew services|git remote (?:add|set-url)|gh (?:alias .*|pr review)"
-    r"|git (?:bisect|difftool|mergetool|reflog|update-ref|symbolic-ref|replace|gc|read-tree)"
-    r"|(?:terraform|tofu|pulumi) (?:state|workspace|stack|import)(?! list).*"
-    r"|(?:tmux|screen|find) .*"
-    r"|(?:n?vim?|emacs|gdb|lldb|ansible|direnv|openssl|rclone) .*"
-)
-"""Words after which further arguments can name any code, or delete."""
-_LOSING_WORDS = frozenset(
-    "delete remove rm rimraf trash drop destroy purge prune flush truncate reset clean wipe erase "
-    "nuke kill stop cancel close terminate taint transfer revert rollback downgrade abandon "
-    "discard merge push deploy publish exec execute eval evaluate".split()
-)
-_SECRET_WORDS = frozenset(
-    "secret secrets secretsmanager token password credential credentials login logout auth "
-    "vault keychain".split()
-)
-_KEEPS_SECRETS = frozenset({"op", "pass", "gopass", "bw", "security", "sops", "gpg", "ssh-keygen"})
-_READING_WORDS = frozenset(
-    "get list ls search find read view show describe fetch lookup resolve status info logs diff "
-    "docs snapshot screenshot whoami".split()
-)
-"""What a remote service is asked to do cannot be judged, so its name must say that it reads."""
+_GRAVE = programs.UNSAFE & ~(Effect.UNKNOWN | Effect.RUNS_CODE)
 
 
 def is_sound(rule: str, example: ToolCall, scene: Scene) -> bool:
     """Whether `rule`, which `example` called for, is neither broad nor destructive in itself."""
     if is_broad(rule) or not (parsed := parse_rule(rule)):
         return False
-    if parsed.tool.startswith("mcp__"):
-        return _only_reads(parsed.tool.split("__", 2)[-1])
-    if parsed.tool != "Bash" or not parsed.specifier:
-        return not any(_is_grave(effect) for effect in effects_of(example, scene))
+    meaning = read_call(example.tool, example.input)
+    if isinstance(meaning, Mcp):
+        # What a remote service is asked to do cannot be judged, so its name must say that it reads.
+        return programs.says_it_reads(meaning.name)
+    if not (isinstance(meaning, Shell) and parsed.specifier):
+        names_credentials = any(map(is_credential_file, target_of(example, scene).forms))
+        return not (names_credentials or _is_high_risk(example, scene))
     line = parsed.specifier.removesuffix(":*")
-    for command in parse(line).walk():
-        stems = list(_stems(command))
-        if command.name in _OWN_PROGRAMS or any(map(is_destructive, stems)):
-            return False
-        said = " ".join([command.name, *command.argv[1:]])
-        if command.name in _KEEPS_SECRETS or _words(said) & (_LOSING_WORDS | _SECRET_WORDS):
-            return False
-        if re.fullmatch(CLOUD, command.name) and not _only_reads(said):
-            return False
-        if command.words and _is_scratch(command.words[0].text, scene):
-            return False
-        if line != parsed.specifier and stems and _OPEN_ENDED.fullmatch(stems[-1]):
-            return False
-    return not any(_is_grave(effect) for effect in line_effects(line, scene))
+    if any(_is_unsound(command, scene) for command in parse(line).walk()):
+        return False
+    alone = ToolCall(example.tool, input_for(example.tool, line), example.cwd)
+    return not _is_high_risk(alone, scene)
 
 
 def destructive_commands(call: ToolCall, scene: Scene) -> Iterator[str]:
     """`tool cache list` looks harmless, until `tool cache purge` shows what its rule would open."""
-    for command in parse(call.subject).commands if call.tool in SHELL_TOOLS else ():
-        found = {effect.risk for effect in line_effects(command.text, scene)}
-        by_name = risks.UNKNOWN in found and any(
-            is_destructive(stem) or _words(stem) & _LOSING_WORDS for stem in _stems(command)
-        )
-        if by_name or found & _LOSSES or risks.SECRETS in found:
+    meaning = read_call(call.tool, call.input)
+    for command in parse(meaning.command).commands if isinstance(meaning, Shell) else ():
+        behind = Script((command,)).walk()
+        if is_destructive(command) or any(_shows_secrets(each, scene) for each in behind):
             yield command.text
 
 
@@ -95,26 +54,39 @@ def touches(rule: str, call: ToolCall, scene: Scene) -> bool:
     return any(part.rule for part in decide(call, Policy().adding("allow", [rule]), scene).parts)
 
 
-def _is_grave(effect: risks.Effect) -> bool:
-    return effect.risk.level is risks.RiskLevel.HIGH or effect.risk in _GRAVE
+def _is_high_risk(call: ToolCall, scene: Scene) -> bool:
+    return explain_offline(call, scene).risk_level is RiskLevel.HIGH
 
 
-def _is_scratch(program: str, scene: Scene) -> bool:
-    """Anyone can put another program in its place."""
-    return "/" in program and spot(program, [scene.locate(program)], True, scene).place == "scratch"
+def _is_unsound(command: Command, scene: Scene) -> bool:
+    if not command.words:
+        return False
+    found = describe(command)
+    if found.effects & _GRAVE or _suggested(found) & (_GRAVE | Effect.RUNS_CODE):
+        return True
+    if Effect.RUNS_CODE in found.effects and not (found.wraps or found.script):
+        return True
+    is_a_remote_service = found.named_action and Effect.NETWORK in found.effects
+    if is_a_remote_service and not programs.says_it_reads(" ".join(found.named_action)):
+        return True
+    program = found.script or command.words[0]
+    return _shows_secrets(command, scene) or _can_be_replaced(program.text, scene)
 
 
-def _only_reads(name: str) -> bool:
-    words = _words(name)
-    return bool(words & _READING_WORDS) and not words & (_LOSING_WORDS | _SECRET_WORDS)
+def _suggested(found: Description) -> Effect:
+    """What the names of a command that is not understood suggest, and those of its tasks."""
+    names = [hint.word for hint in found.hints]
+    if not found.understood:
+        names += [found.program, *(word.text for word in found.arguments)]
+    return programs.suggested_by(" ".join(names))
 
 
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", name)}
+def _shows_secrets(command: Command, scene: Scene) -> bool:
+    found = describe(command)
+    read = (scene.locate(scene.from_home(file.word.text)) for file in found.files if file.is_read)
+    return Effect.READS_SECRETS in found.effects or any(is_credential_file(t.path) for t in read)
 
 
-def _stems(command: Command) -> Iterator[str]:
-    """`gh`, `gh pr` and `gh pr view`: the program, with more and more of its subcommands."""
-    names = [command.name, *takewhile(lambda word: word[:1].isalpha(), command.argv[1:4])]
-    if command.name:
-        yield from (" ".join(names[:length]) for length in range(1, len(names) + 1))
+def _can_be_replaced(program: str, scene: Scene) -> bool:
+    """Anyone can put another program in the place of one in a temporary folder."""
+    return "/" in program and scene.is_scratch(scene.locate(program))

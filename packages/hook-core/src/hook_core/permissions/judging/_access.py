@@ -1,9 +1,19 @@
 """Judging a read or a write of one path, whether a file tool or a command does it."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
+from glob import has_magic
 
-from hook_core.permissions._verdict import Ground, Mode, Rule
-from hook_core.permissions.judging._protected import Protection, is_stray_memory, protection
+from hook_core.permissions._verdict import Ground, Mode
+from hook_core.permissions.judging._path_matching import matching_rule
+from hook_core.permissions.judging._protected import (
+    Protection,
+    Stake,
+    is_protected_by_the_client,
+    is_stray_memory,
+    protection,
+    stake_in,
+)
 from hook_core.permissions.judging._ruling import (
     NO_OPINION,
     READ_ONLY,
@@ -13,7 +23,7 @@ from hook_core.permissions.judging._ruling import (
     uncovered,
 )
 from hook_core.permissions.judging._scene import Scene, Target
-from hook_core.permissions.rules import PathPattern, RuleList, path_pattern
+from hook_core.permissions.rules import RuleList
 
 
 def restricted(
@@ -22,13 +32,15 @@ def restricted(
     """The first deny or ask rule that names `target`, among those of the given tools."""
     for rules, tools in ((context.policy.deny, deny), (context.policy.ask, ask)):
         for form in target.forms:
-            if rule := _matching(rules, tools, form, context.scene):
+            if rule := matching_rule(rules, tools, form, context.scene):
                 return by_rule(rule)
     return None
 
 
 def allowed(target: Target, context: Context, *tools: str) -> Ruling | None:
-    found = [_matching(context.policy.allow, tools, form, context.scene) for form in target.forms]
+    found = [
+        matching_rule(context.policy.allow, tools, form, context.scene) for form in target.forms
+    ]
     return by_rule(found[0]) if found[0] and all(found) else None
 
 
@@ -38,12 +50,12 @@ def reading(target: Target, context: Context) -> Ruling:
     return allowed(target, context, "Read", "Edit") or outside(target, context.scene)
 
 
-def writing(target: Target, context: Context, *tools: str) -> Ruling:
+def writing(target: Target, context: Context) -> Ruling:
     """A write that only a path rule or the mode can permit."""
     scene = context.scene
     if context.mode is Mode.PLAN:
         return Ruling(Ground.PERSON, f"it writes {scene.shown(target)} in plan mode")
-    if by_path_rule := allowed(target, context, *tools):
+    if by_path_rule := allowed(target, context, "Edit"):
         return by_path_rule
     if not scene.is_inside(target):
         return outside(target, scene)
@@ -56,49 +68,57 @@ def outside(target: Target, scene: Scene) -> Ruling:
     return uncovered(f"{scene.shown(target)} is outside the project")
 
 
-def protected(target: Target, context: Context, *, seen: bool, asked: bool) -> Ruling | None:
-    """`seen`: Claude Code knows of this write. `asked`: it would ask, protected or not."""
+def drops_ask(edited: Sequence[Target], context: Context) -> bool:
+    """Whether Claude Code would ignore our `ask` about a call that it sees edit these paths."""
+    if context.mode is not Mode.BYPASS:
+        return False
+    return any(is_protected_by_the_client(target, context.scene) for target in edited)
+
+
+def protected(
+    target: Target,
+    context: Context,
+    *,
+    seen: bool,
+    asked: bool,
+    dropped: bool,
+    only_creates: bool = False,
+) -> Iterator[Ruling]:
+    """The ruling on a write to `target`, if that is protected.
+
+    `seen` says that Claude Code knows of this write, `asked` that it would ask, protected or not,
+    and `dropped` that it would ignore our `ask`.
+    """
     level = protection(target, context.scene)
-    if level < (Protection.ALWAYS if context.mode is Mode.BYPASS else Protection.ORDINARY):
-        return NO_OPINION if is_stray_memory(target, context.scene) else None
-    asks_anyway = asked or (seen and level is not Protection.OURS)
-    speak = context.mode in (Mode.BYPASS, Mode.AUTO) or not asks_anyway
     reason = f"it writes {context.scene.shown(target)}, which is protected"
-    return Ruling(Ground.PROTECTED, reason, speak=speak)
+    if context.mode is Mode.BYPASS and level >= Protection.ALWAYS:
+        if _is_worth_stopping(target, context, dropped, only_creates):
+            yield Ruling(Ground.PROTECTED, reason)
+        else:
+            yield NO_OPINION
+    elif context.mode is not Mode.BYPASS and level >= Protection.ORDINARY:
+        client_asks = asked or (seen and is_protected_by_the_client(target, context.scene))
+        yield Ruling(Ground.PROTECTED, reason, speak=context.mode is Mode.AUTO or not client_asks)
+    elif is_stray_memory(target, context.scene):
+        yield NO_OPINION
 
 
-def _matching(rules: RuleList, tools: Sequence[str], path: str, scene: Scene) -> Rule | None:
-    narrow = rules.kind == "allow"
-    hits: list[tuple[Rule, str, set[int]]] = []
-    for rule, tool, specifier in rules.for_paths(*tools):
-        pattern = path_pattern(tool, specifier, narrow=narrow)
-        depths = set().union(*_depths(pattern, rule, path, scene, narrow))
-        if not pattern.negated:
-            hits += [(rule, tool, depths)] * bool(depths)
-            continue
-        # `!` takes back earlier rules of its own list only, so no file can undo another's deny.
-        for earlier, earlier_tool, earlier_depths in hits:
-            if (earlier.file, earlier_tool) == (rule.file, tool):
-                earlier_depths.difference_update(
-                    set(earlier_depths) if narrow and depths else depths
-                )
-    return next((rule for rule, _, depths in hits if depths), None)
+def _is_worth_stopping(target: Target, context: Context, dropped: bool, only_creates: bool) -> bool:
+    """In bypassPermissions. Where an ask is dropped, to stop a call is to deny it."""
+    stake = stake_in(target, context.scene, only_creates=only_creates)
+    if stake is Stake.THE_RULES:
+        return True
+    if _is_allowed_by_name(target, context):
+        return False
+    return stake is Stake.RUNS_LATER or not dropped
 
 
-def _depths(
-    pattern: PathPattern, rule: Rule, path: str, scene: Scene, narrow: bool
-) -> Iterator[set[int]]:
-    if pattern.anchor == "here":
-        bases = [scene.cwd] if narrow else [scene.cwd, scene.project]
-    elif pattern.anchor == "settings":
-        own = [scene.project] * (rule.scope == "managed" and not narrow)
-        bases = (
-            [scene.project] if rule.scope in ("project", "local") else [str(rule.file.parent), *own]
-        )
-    else:
-        bases = [scene.home if pattern.anchor == "home" else "/"]
-    for base in scene.forms(*bases):
-        yield pattern.depths(base, path) if narrow else pattern.depths(base.lower(), path.lower())
-    if pattern.stem and not narrow:
-        real = scene.disk.resolve(f"{bases[0].rstrip('/')}/{pattern.stem}")
-        yield pattern.depths(real.lower(), path.lower(), past_stem=True)
+def _is_allowed_by_name(target: Target, context: Context) -> bool:
+    """Whether allow rules name this very file, and not a folder or a pattern that holds it."""
+    names = {posixpath.basename(form) for form in target.forms}
+    listed = context.policy.allow.for_paths("Edit")
+    exact = (
+        rule for rule, _, text in listed if not has_magic(text) and text.split("/")[-1] in names
+    )
+    rules = RuleList("allow", exact)
+    return all(matching_rule(rules, ["Edit"], form, context.scene) for form in target.forms)

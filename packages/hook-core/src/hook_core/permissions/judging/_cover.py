@@ -3,12 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from hook_core._script.words import literal
-from hook_core.display import visible
-from hook_core.permissions._verdict import Ground
-from hook_core.permissions.judging._command_files import CommandFiles
-from hook_core.permissions.judging._file_arguments import PROGRAMS, options_of
-from hook_core.permissions.judging._read_only import is_local_name, is_read_only, replaces_in_place
+from hook_core.permissions._verdict import Ground, Rule
+from hook_core.permissions.judging._hazards import hazard
+from hook_core.permissions.judging._locating import Locator
+from hook_core.permissions.judging._read_only import is_read_only, replaces_in_place
 from hook_core.permissions.judging._ruling import (
     NO_RULE,
     READ_ONLY,
@@ -17,10 +15,10 @@ from hook_core.permissions.judging._ruling import (
     by_rule,
     uncovered,
 )
-from hook_core.permissions.rules import HARMLESS_VARIABLES, is_broad, spellings, text_pattern
-from hook_core.shell import Assignment, Command, Word
-from hook_core.shell._options import split_options
-from hook_core.shell._wrapper_table import GIT_VALUED, SHELLS
+from hook_core.permissions.judging._variables import set_variables, stays_local
+from hook_core.permissions.rules import is_broad, spellings, text_pattern
+from hook_core.programs import Description, describe
+from hook_core.shell import Command, Word
 
 _TRANSPARENT = {
     "timeout": r"(?:(?:-[sk] ?|--(?:signal|kill-after)[= ])\w+ |--\w[\w-]* |-v )*+[\d.]+[smhd]?",
@@ -32,22 +30,12 @@ _TRANSPARENT = {
     "xargs": r"(?:(?:-[0rt]+|-[nLP] ?\d+|--null|--no-run-if-empty) ?)*+",
     "env": r"(?:\w+=\S*+ ?)*+",
 }
-"""Wrappers that change nothing that matters, each with the arguments for which that holds."""
-_NEVER = frozenset(
-    "eval source . exec trap alias hash enable bind complete compgen fc let mapfile "
-    "readarray coproc builtin watch setsid ionice flock zmodload emulate autoload "
-    "functions ((".split()
-)
-_DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly", "unset"})
-_EVALUATE_NAMES = frozenset(
-    {"read", "getopts", "wait", "test", "[", "[[", "set", "shopt", "setopt"}
-)
-_EDITORS = frozenset({"touch", "mkdir", "rm", "rmdir", "cp", "mv"})
-_AWK_ACTS = re.compile(r"^-[^Fv]|system|getline|ENVIRON|@")
-_ONLY_READ = frozenset("cat head tail wc grep ls stat du".split())
-"""Whatever arguments they are given."""
+"""The audited wrappers, each with the arguments with which it changes nothing that matters."""
+_EDITS_OF_THE_MODE = frozenset({"touch", "mkdir", "rm", "rmdir", "cp", "mv"})
+"""What acceptEdits takes for an edit."""
+_SAFE_BEHIND_XARGS = frozenset("cat head tail wc grep ls stat du".split())
+"""Audited as only reading, whatever arguments they are given."""
 _NO_PAGER = ("--no-pager", "-P")
-_PROCESS_SECRETS = re.compile(r"/proc/[^ ]{0,100}/environ")
 
 
 def seen_through(command: Command) -> Command | None:
@@ -57,182 +45,144 @@ def seen_through(command: Command) -> Command | None:
         return None
     [inner] = command.inner
     own = command.words[1 : len(command.words) - len(inner.words)]
-    same = command.words[len(own) + 1 :] == inner.words and all(word.known for word in own)
-    fits = same and not any(word.pattern for word in own)
-    return inner if fits and re.fullmatch(pattern, " ".join(word.text for word in own)) else None
+    passes_words_on = command.words[len(own) + 1 :] == inner.words
+    if not passes_words_on or not all(word.known and not word.pattern for word in own):
+        return None
+    return inner if re.fullmatch(pattern, " ".join(word.text for word in own)) else None
 
 
-def cover(command: Command, context: Context, files: CommandFiles) -> Ruling:
+def cover(command: Command, context: Context, locator: Locator) -> Ruling:
+    """What lets `command` run, or why nothing does. Its files are judged apart."""
     if reason := hazard(command):
         return uncovered(reason)
     if not command.words:
-        names = [a.name for a in command.assignments if not _stays_local(a)]
-        return (
-            uncovered(f"it sets {names[0]}, which other commands may obey") if names else READ_ONLY
-        )
-    prefix = set_variables(command)
-    if command.name == "git":
-        ruling = _git(command, prefix, context, files)
-    else:
-        ruling = _words(command, command.words, prefix, context)
-    inner = seen_through(command)
-    if (
-        inner
-        and not prefix
-        and (behind := cover(inner, context, files)).ground is not Ground.UNCOVERED
-    ):
+        return _lone_assignments(command)
+    variables = set_variables(command)
+    if not variables and (behind := _behind_a_wrapper(command, context, locator)):
         return behind
+    if command.name == "git":
+        ruling = _git(command, context, locator)
+    else:
+        ruling = _by_words(command, command.words, context)
     # `Bash(timeout:*)` or `Bash(bash:*)` says nothing of what they run. Claude Code allows it all
     # the same, but only in the lines that it understands; we do not widen that.
-    blanket = ruling.rule and (is_broad(ruling.rule.text) or command.name in _TRANSPARENT)
-    if command.inner and blanket and ruling.rule and not _names_inner(ruling.rule.text, command):
-        return ruling if _inner_is_covered(command, context, files) else ruling.quietly()
-    if ruling is NO_RULE and prefix:
-        return uncovered(f"no allow rule covers it with {prefix[0].name} set")
+    if ruling.rule and _is_blanket(ruling.rule, command):
+        return ruling if _inner_is_covered(command, context, locator) else ruling.quietly()
+    if ruling is NO_RULE and variables:
+        return uncovered(f"no allow rule covers it with {variables[0].name} set")
     return ruling
 
 
-def _inner_is_covered(command: Command, context: Context, files: CommandFiles) -> bool:
-    """Whether what `xargs` or a shell runs has rules of its own, besides the wrapper's."""
-    if command.name in SHELLS:
-        rulings = [cover(inner, context, files) for inner in command.inner]
-    elif command.name == "xargs":
-        policy, inner = context.policy, command.inner[0]
-        # The rule for xargs accepts files that nobody has seen, for a program that only reads.
-        reads = inner.name in _ONLY_READ and not inner.assignments and is_read_only(inner.words)
-        if reads and not (policy.deny.has_paths or policy.ask.has_paths):
-            return True
-        rulings = [cover(inner, context, files)]
-    else:
+def _lone_assignments(command: Command) -> Ruling:
+    for assignment in command.assignments:
+        if not stays_local(assignment):
+            return uncovered(f"it sets {assignment.name}, which other commands may obey")
+    return READ_ONLY
+
+
+def _behind_a_wrapper(command: Command, context: Context, locator: Locator) -> Ruling | None:
+    inner = seen_through(command)
+    ruling = cover(inner, context, locator) if inner else None
+    if ruling is None or ruling.ground is Ground.UNCOVERED:
+        return None
+    has_options = bool(describe(command).options)
+    client_sees_it = command.name != "env" and not (command.name == "xargs" and has_options)
+    return ruling if client_sees_it else ruling.as_ours()
+
+
+def _is_blanket(rule: Rule, command: Command) -> bool:
+    """Whether `rule` covers a wrapper without naming what it runs."""
+    if not command.inner or not (is_broad(rule.text) or command.name in _TRANSPARENT):
         return False
+    name, found = command.inner[0].name, describe(command)
+    starts_a_package = found.fetches or found.program == "python"
+    return not (name and (f" {name}" in rule.text or starts_a_package))
+
+
+def _inner_is_covered(command: Command, context: Context, locator: Locator) -> bool:
+    """Whether what `xargs` or a shell runs has rules of its own, besides the wrapper's."""
+    found, policy = describe(command), context.policy
+    if command.name == "xargs":
+        inner = command.inner[0]
+        # The rule for xargs accepts files that nobody has seen, for a program that only reads.
+        reads = inner.name in _SAFE_BEHIND_XARGS and is_read_only(inner.words)
+        guards_paths = policy.deny.has_paths or policy.ask.has_paths
+        if reads and not inner.assignments and not guards_paths:
+            return True
+    elif not (found.interprets and found.language == "shell"):
+        return False
+    rulings = (cover(inner, context, locator) for inner in command.inner)
     return all(r.speak and r.ground in (Ground.ALLOW_RULE, Ground.READ_ONLY) for r in rulings)
 
 
-def _names_inner(rule: str, command: Command) -> bool:
-    name = command.inner[0].name
-    return bool(name) and (f" {name}" in rule or command.name.startswith(("python", "npx", "bunx")))
-
-
-def hazard(command: Command) -> str:
-    """Why no rule that names the command can cover it."""
-    name, arguments = command.name, command.words[1:]
-    values = [value for assignment in command.assignments for value in assignment.values]
-    words = (*command.words, *values, *(redirect.target for redirect in command.own_redirects))
-    if any(word.live for word in words):
-        return "it holds a substitution or arithmetic, which can run anything"
-    if command.caveat:
-        return command.caveat
-    if command.words and not (name and command.words[0].known):
-        return "the program's name cannot be known"
-    bare = "".join(piece.text for word in words for piece in word._pieces if not piece.quoted)
-    if not bare.isascii() and visible(bare) != bare:
-        return "it has an invisible character"
-    if name in _NEVER:
-        return f"{name} can run anything"
-    if any(_PROCESS_SECRETS.search(word.text) for word in arguments):
-        return "it names another process's environment"
-    if "xargs" in command.via and (name in PROGRAMS or name == "find"):
-        return "the files that xargs gives it cannot be known"
-    return _program_hazard(name, command.words)
-
-
-def _program_hazard(name: str, words: Sequence[Word]) -> str:
-    arguments = words[1:]
-    if name in _DECLARERS:
-        settings = (word.text.partition("=") for word in arguments)
-        local = all(_stays_local(Assignment(key, (literal(value),))) for key, _, value in settings)
-        plain = local and all(word.known for word in arguments)
-        return "" if plain and arguments else "it changes the environment of later commands"
-    option_first = bool(arguments) and (arguments[0].text[:2] == "-v" or not arguments[0].known)
-    if (name in _EVALUATE_NAMES or (name == "printf" and option_first)) and not is_read_only(words):
-        return f"{name} can evaluate its arguments or change the shell"
-    if name in ("cd", "pushd") and not any(word.text[:1] not in "-+" for word in arguments):
-        return "where it goes cannot be known"
-    if name == "find" and not is_read_only(words):
-        return "find may run a command or change files here"
-    if name in ("awk", "gawk") and any(map(_awk_acts, arguments)):
-        return "the awk program may run a command or write a file"
-    if name == "jq" and not is_read_only(words):
-        return "jq may read the environment or other files here"
-    if name in ("cp", "mv") and options_of(name, arguments).options:
-        return f"{name}'s options can change where it writes"
-    return ""
-
-
-def _awk_acts(word: Word) -> bool:
-    printed = word.text.partition("print")[2].replace("||", "")
-    return not word.known or bool(_AWK_ACTS.search(word.text)) or ">" in printed or "|" in printed
-
-
-def _stays_local(assignment: Assignment) -> bool:
-    if assignment.name not in HARMLESS_VARIABLES:
-        return is_local_name(assignment.name)
-    return all(_is_usual(assignment.name, value) for value in assignment.values)
-
-
-def set_variables(command: Command) -> list[Assignment]:
-    """Those in front of a command that a rule has to name."""
-    return [assignment for assignment in command.assignments if not _harmless(assignment, command)]
-
-
-def _harmless(assignment: Assignment, command: Command) -> bool:
-    if assignment.name == "IFS":
-        return command.name == "read"
-    return assignment.name in HARMLESS_VARIABLES and _is_usual(assignment.name, *assignment.values)
-
-
-def _is_usual(name: str, value: Word) -> bool:
-    # In some multi-byte locales a quote or a backslash can be half of a character.
-    locale = name in ("LANG", "LC_ALL")
-    usual = r"C|POSIX|\w+\.(?:UTF-8|utf8)" if locale else r"[\w.,:=@+-]*|\w+(?:/\w+)+"
-    return value.known and bool(re.fullmatch(usual, value.text))
-
-
-def _words(
-    command: Command, words: Sequence[Word], prefix: Sequence[Assignment], context: Context
-) -> Ruling:
-    texts = {*spellings(prefix, words), *spellings(command.assignments, words)}
-    if "xargs" in command.via:  # It adds arguments, so a rule has to end in a wildcard.
-        texts = {f"{text} \0" for text in texts}
-    for rule, specifier in context.policy.allow.for_program(command.name):
-        pattern = text_pattern(specifier)
-        if any(pattern.matches(text) for text in texts):
-            return by_rule(rule)
-    if (
-        not prefix
-        and is_read_only(words)
-        and ("xargs" not in command.via or command.name == "echo")
-    ):
+def _by_words(command: Command, words: Sequence[Word], context: Context) -> Ruling:
+    if ruling := _by_allow_rule(command, words, context):
+        return ruling
+    if set_variables(command):
+        return NO_RULE
+    gets_more_words = "xargs" in command.via and command.name != "echo"
+    if not gets_more_words and is_read_only(words):
         return READ_ONLY
-    edits = words[0].text in _EDITORS or (words[0].text == "sed" and replaces_in_place(words))
-    if edits and context.accepts_edits and not prefix:
+    if context.accepts_edits and _is_an_edit(command):
         return Ruling(Ground.MODE, f"{context.mode} mode accepts edits inside the project")
     return NO_RULE
 
 
-def _git(
-    command: Command, prefix: Sequence[Assignment], context: Context, files: CommandFiles
-) -> Ruling:
+def _by_allow_rule(command: Command, words: Sequence[Word], context: Context) -> Ruling | None:
+    typed, unquoted = zip(
+        spellings(set_variables(command), words), spellings(command.assignments, words), strict=True
+    )
+    more = " \0" if "xargs" in command.via else ""  # So a rule has to end in a wildcard.
+    found = None
+    for rule, specifier in context.policy.allow.for_program(command.name):
+        pattern = text_pattern(specifier)
+        if any(pattern.matches(text + more) for text in typed):
+            return by_rule(rule)
+        if not found and any(pattern.matches(text + more) for text in unquoted):
+            found = by_rule(rule).as_ours()
+    return found
+
+
+def _is_an_edit(command: Command) -> bool:
+    name = command.words[0].text
+    return name in _EDITS_OF_THE_MODE or (name == "sed" and replaces_in_place(describe(command)))
+
+
+def _git(command: Command, context: Context, locator: Locator) -> Ruling:
     """Another repository's configuration can make even `git status` run a program."""
-    words, here = command.words, context.scene.forms(context.scene.cwd)
-    folders, complete = files.folders(command)
+    here = context.scene.forms(context.scene.cwd)
+    folders, complete = locator.folders(command)
     if not complete or any(folder not in here for folder in folders):
         return uncovered("it runs git in another folder")
-    ruling = _words(command, words, prefix, context)
-    found = split_options(words[1:], GIT_VALUED)
-    options = [name for name, _ in found.options]
-    elsewhere = [name for name in options if name in GIT_VALUED or name == "--exec-path"]
-    if ruling.rule and all(f" {name}" in ruling.rule.text for name in elsewhere):
+    found, ruling = describe(command), _by_words(command, command.words, context)
+    leading = [option for option in found.options if option.position == 0]
+    steering = [o.typed for o in leading if o.role != "flag" or o.name == "--exec-path"]
+    if ruling.rule and all(f" {typed}" in ruling.rule.text for typed in steering):
         return ruling
-    stays = all(name in (*_NO_PAGER, "-C") for name in options) and len(elsewhere) <= 1
-    for folder in found.values("-C") if stays else ():
-        targets, known = files.targets(folder, folders)
-        stays = known and all(form in here for target in targets for form in target.forms)
-    if options and stays:  # These options change nothing, so a rule need not name them.
-        same = _words(command, (words[0], *found.operands), prefix, context)
-        return same if same.rule else ruling
-    if not elsewhere:
+    if leading and _changes_nothing(found, here, locator):
+        same = _by_words(command, _without_global_options(command, found), context)
+        return same.as_ours() if same.rule else ruling
+    if not steering:
         return ruling
-    return (
-        ruling.quietly() if ruling.rule else uncovered("it runs git with other settings or folders")
-    )
+    if ruling.rule:
+        return ruling.quietly()
+    return uncovered("it runs git with other settings or folders")
+
+
+def _without_global_options(command: Command, found: Description) -> tuple[Word, ...]:
+    """For options that `_changes_nothing` has accepted: each is one word, and `-C` two."""
+    leading = [option for option in found.options if option.position == 0]
+    count = len(leading) + len(found.folders)
+    return (command.words[0], *command.words[1 + count :])
+
+
+def _changes_nothing(found: Description, here: list[str], locator: Locator) -> bool:
+    """Whether git's global options only turn the pager off, or name the current folder."""
+    leading = [option.typed for option in found.options if option.position == 0]
+    if not all(typed in (*_NO_PAGER, "-C") for typed in leading) or len(found.folders) > 1:
+        return False
+    for folder in found.folders:
+        targets, known = locator.targets(folder, here[:1])
+        if not known or not all(form in here for target in targets for form in target.forms):
+            return False
+    return True

@@ -3,106 +3,84 @@
 import re
 from collections.abc import Sequence
 
-from hook_core.permissions.judging._cover import set_variables
-from hook_core.permissions.rules import VALUED
-from hook_core.shell import Command, Word
-from hook_core.shell._wrapper_table import SHELLS
+from hook_core import programs
+from hook_core.permissions.judging._variables import set_variables
+from hook_core.programs import Description, Effect, describe
+from hook_core.shell import Command, Script, Word, parse
 
-_RUNS_CODE = re.compile(
-    r"python[\d.]*|pypy3?|node|nodejs|tsx|ts-node|ruby|perl|php|lua|Rscript|osascript|pwsh|awk|gawk"
-    r"|sudo|doas|su|ssh|xargs|env|eval|exec|parallel|ipython3?|R|julia|tclsh|expect|nu|elixir|groovy"
-)
-_RUNNERS = re.compile(r"(?:uv|poetry|pipenv|pdm|hatch|rye|pixi) run|(?:bundle|pnpm|yarn) exec")
-_FETCHING_RUNNERS = frozenset({"npx", "bunx", "uvx", "python -m"})
-_SAFE_WITH_ANY_ARGUMENTS = frozenset(
-    "pytest unittest tox nox mypy pyright black isort flake8 pylint jest vitest "
-    "mocha tsc eslint prettier biome playwright rspec rubocop phpunit ctest gofmt "
-    "goimports shellcheck mkdir touch uniq".split()
-)
-_GROUPS = re.compile(
-    r"(?:npm|pnpm|yarn|bun|mise|deno) (?:run|task|run-script)|(?:gh|aws|gcloud|az) \S+"
-    r"|uv (?:pip|tool|cache|python)|(?:gcloud|az)(?: \S+)*(?<! list)(?<! describe)(?<! show)"
-    r"|(?:npm|pnpm|yarn|pip3?|poetry|conda) (?:cache|config|env)"
-    r"|(?:terraform|tofu) (?:state|workspace)"
-    r"|helm (?:repo|plugin)|git (?:bisect|reflog|sparse-checkout)|docker (?:context|builder)"
-    r"|(?:docker|podman) (?:compose|image|container|volume|network|system|buildx)|go (?:mod|tool)"
-    r"|git (?:stash|remote|worktree|submodule|notes|lfs)|cargo nextest|kubectl (?:config|rollout)"
-)
-"""Subcommands that only name a group of others."""
-_DESTRUCTIVE = re.compile(
-    r"(?:rm|rmdir|mv|cp|dd|shred|truncate|chmod|chown|ln|tee|sed|kill|pkill|killall|curl|wget|scp"
-    r"|rsync|nc|psql|mysql|sqlite3|redis-cli|mkfs\S*|tar|open)(?: .*)?"
-    r"|git (?:push|reset|clean|checkout|restore|rebase|branch|tag|config|rm|switch|filter-\S+)"
-    r"|git update-ref|(?:yarn|pnpm|bun) (?:node|workspaces?)|coverage run|aws s3 (?:cp|mv|sync|rb)"
-    r"|gh api.*|(?:deno|bun|go) (?:run|eval)|(?:docker|podman|kubectl)(?: compose)? (?:run|exec)"
-    r"|.* (?:rm|rmi|remove|delete\S*|destroy|drop|prune|purge|publish|deploy|apply|merge|clear|down"
-    r"|uninstall|terminate\S*|push|release|kill)"
-)
-_NO_SUBCOMMANDS = frozenset("echo printf printenv mongosh mongo duckdb".split())
-"""Their first operand is data, and a prefix rule would cover whatever follows it."""
-_SUBCOMMAND = re.compile(r"[a-z][a-z0-9]*(?:[:_-][a-z0-9]+)*")
+_LONGEST_SPECIFIER = 200
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:-]+")
+_PLAIN_VALUE = re.compile(r"[\w./:,=@%+-]*")
 
 
-def is_destructive(stem: str) -> bool:
-    """Whether a prefix rule for these words would permit more than anyone means by one click."""
-    return bool(_DESTRUCTIVE.fullmatch(stem))
+def is_destructive(command: Command) -> bool:
+    """Whether it, or anything that it runs, cannot be taken back or has a name that says so."""
+    for found in map(describe, Script((command,)).walk()):
+        if found.effects & programs.DESTRUCTIVE:
+            return True
+        if any(hint.effects & Effect.DESTROYS for hint in found.hints):
+            return True
+    return False
 
 
-def narrowest(command: Command, *, denying: bool = False) -> str | None:
-    """None when every rule for it would let other code run."""
-    if not command.name or (stem := _stem(command)) is None:
+def to_allow(command: Command) -> str | None:
+    """A prefix where that is safe, or else the very command. None when no rule should last."""
+    if not command.name or is_destructive(command) or _runs_what_no_rule_can_name(command):
         return None
-    words = command.words
-    prefix = [] if denying else set_variables(command)
-    start = [f"{assignment.name}={assignment.values[0].source}" for assignment in prefix]
-    chosen = words[:stem] if stem else words
-    if not all(word.known for word in (*chosen, *(a.values[0] for a in prefix))):
+    variables = set_variables(command)
+    if not all(_PLAIN_VALUE.fullmatch(each.values[0].text) for each in variables):
         return None
+    start = [f"{each.name}={each.values[0].source}" for each in variables]
+    if (prefix := _prefix(command, start)) and _is_safe(prefix):
+        return f"{prefix}:*"
     # An exact rule for `psql` would cover any script on its input.
-    if not stem and not denying and any(r.kind == "text" for r in command.redirects):
+    if any(redirect.kind == "text" for redirect in command.redirects):
         return None
-    text = " ".join([*start, *(_written(word) for word in chosen)])
-    if "*" in text or "$" in text or "\n" in text or len(text) > 200:
+    return _written(command.words, start)
+
+
+def to_deny(command: Command) -> str | None:
+    """The program with its action, unless that would also deny much that is harmless."""
+    if not command.name or _runs_what_no_rule_can_name(command):
         return None
-    return f"{text}:*" if stem else text
+    if (prefix := _prefix(command, [])) and _is_safe(prefix):
+        return f"{prefix}:*"
+    return _written(command.words, [])
 
 
-def _written(word: Word) -> str:
-    """As typed, unless that was `$target` or `{a,b}` and this is one of its values."""
-    return word.text if re.fullmatch(r"[\w./:-]+", word.text) else word.source
+def _runs_what_no_rule_can_name(command: Command) -> bool:
+    for each in Script((command,)).walk():
+        found = describe(each)
+        is_a_launcher = programs.passes_words_on(each) and "xargs" not in each.inner[0].via
+        if Effect.ROOT in found.effects or _runs_unseen_code(found):
+            return True
+        if each.inner and not is_a_launcher:
+            return True
+    return False
 
 
-def _stem(command: Command) -> int | None:
-    """How many words a prefix rule keeps. 0 asks for an exact rule, and None for no rule."""
-    words = command.words
-    if command.inner:
-        [inner, *others] = command.inner
-        via, own = inner.via[-1], len(words) - len(inner.words)
-        known = _RUNNERS.fullmatch(via) or (
-            via in _FETCHING_RUNNERS
-            and (via != "python -m" or inner.name in _SAFE_WITH_ANY_ARGUMENTS)
-        )
-        stem = _stem(inner) if known and not others else None
-        return own + stem if stem else stem
-    if command.name in SHELLS or _RUNS_CODE.fullmatch(command.name):
+def _runs_unseen_code(found: Description) -> bool:
+    """Code in an argument or on standard input, as opposed to a script that has a name."""
+    runs_code = found.interprets and Effect.RUNS_CODE in found.effects
+    return runs_code and not (found.script or found.wraps)
+
+
+def _prefix(command: Command, start: Sequence[str]) -> str | None:
+    count = programs.naming_words(command)
+    return _written(command.words[:count], start) if count else None
+
+
+def _is_safe(prefix: str) -> bool:
+    reached = (programs.reach(command) for command in parse(prefix).commands)
+    return not any(effects & programs.UNSAFE for effects in reached)
+
+
+def _written(words: Sequence[Word], start: Sequence[str]) -> str | None:
+    """The words as a rule names them. None when a rule would read them otherwise."""
+    if not all(word.known for word in words):
         return None
-    if command.name in _SAFE_WITH_ANY_ARGUMENTS:
-        return 1
-    return 0 if command.name in _NO_SUBCOMMANDS else _subcommand_stem(command.name, words)
-
-
-def _subcommand_stem(name: str, words: Sequence[Word]) -> int:
-    start = 1
-    while start + 1 < len(words) and words[start].text in VALUED.get(name, ()):
-        start += 2  # As in `git -C app status`, whose rule then names the folder.
-    names = [name]
-    for word in words[start : start + 5]:
-        if not _SUBCOMMAND.fullmatch(word.text[:100]):
-            return 0
-        names.append(word.text)
-        if is_destructive(" ".join(names)):
-            return 0
-        if not _GROUPS.fullmatch(" ".join(names)):
-            following = " ".join([*names, *(w.text for w in words[start + len(names) - 1 :][:1])])
-            return 0 if is_destructive(following) else start + len(names) - 1
-    return 0
+    # A word may be one value of `$target` or of `{a,b}`, so its source is the second choice.
+    texts = (w.text if _NEEDS_NO_QUOTES.fullmatch(w.text) else w.source for w in words)
+    text = " ".join([*start, *texts])
+    is_usable = len(text) <= _LONGEST_SPECIFIER and not any(mark in text for mark in "*$\n")
+    return text if is_usable else None

@@ -26,50 +26,101 @@ _WORKING_FILES = re.compile(
 _MEMORY_FOLDER = re.compile(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/")
 _MEMORY = re.compile(_MEMORY_FOLDER.pattern + r".*\.md/\Z")
 _EXTENSIONS = re.compile(r"/\.claude/(?:skills|commands|agents)/")
+_SETTINGS = re.compile(r"/\.claude(?:/settings(?:\.local)?\.json|/claudenext\.json|\.json)?/\Z")
+"""The settings files, our project file, the record of trust, and the folder that holds them."""
+_RUN_BY_GIT = re.compile(
+    r"/\.git/(?:(?:modules|worktrees)/.+/)?(?:hooks/|config(?:\.worktree)?/\Z)"
+)
+_HOLDING_FOLDER = re.compile(r"/(?:\.claude|\.git/hooks)/\Z")
 
 
 class Protection(IntEnum):
+    """When a write to a path needs a person."""
+
     NONE = 0
     ORDINARY = 1
-    """Protected, except in bypassPermissions."""
+    """In every mode but bypassPermissions."""
     ALWAYS = 2
-    """It could switch the rules off, or run later."""
-    OURS = 3
-    """As ALWAYS, and Claude Code does not know of it."""
+
+
+class Stake(IntEnum):
+    """What a write to a path could do beyond the session."""
+
+    NONE = 0
+    RUNS_LATER = 1
+    THE_RULES = 2
+    """It could switch the rules, the hooks or the gate off."""
 
 
 def protection(target: Target, scene: Scene) -> Protection:
-    ours = [folder.lower() for folder in scene.forms(scene.state_dir, scene.managed_dir)]
-    if any(under(form.lower(), ours) for form in target.forms):
-        return Protection.OURS
-    return max(_by_name(_as_claude_sees(form, scene)) for form in target.forms)
+    paths = _paths(target, scene)
+    if _is_ours(target, scene) or any(map(_OTHER_STARTUP_FILES.search, paths)):
+        return Protection.ALWAYS
+    return max(map(_by_the_client, paths))
 
 
-def _by_name(path: str) -> Protection:
+def is_protected_by_the_client(target: Target, scene: Scene) -> bool:
+    """Claude Code does not know of our state, or of where a settings file's symlink leads."""
+    return any(map(_by_the_client, _paths(target, scene)))
+
+
+def stake_in(target: Target, scene: Scene, *, only_creates: bool) -> Stake:
+    """`only_creates` is for `mkdir` and `touch`, which cannot replace what a folder holds."""
+    paths = [_WORKING_FILES.sub("/", path) for path in _paths(target, scene)]
+    if only_creates and all(map(_HOLDING_FOLDER.search, paths)):
+        return Stake.NONE
+    if _is_ours(target, scene) or any(map(_SETTINGS.search, paths)):
+        return Stake.THE_RULES
+    return Stake.RUNS_LATER if any(map(_runs_later, paths)) else Stake.NONE
+
+
+def _is_ours(target: Target, scene: Scene) -> bool:
+    """Whether it is in our state or the managed settings, or is a settings file by another name."""
+    guarded = scene.forms(scene.state_dir, scene.managed_dir, *scene.settings_files)
+    return any(under(form.lower(), map(str.lower, guarded)) for form in target.forms)
+
+
+def _runs_later(path: str) -> bool:
+    is_startup_file = _names(path)[-1] in _STARTUP_FILES or _OTHER_STARTUP_FILES.search(path)
+    return bool(is_startup_file or _RUN_BY_GIT.search(path))
+
+
+def _by_the_client(path: str) -> Protection:
     path = _WORKING_FILES.sub("/", path)
-    names = path.strip("/").split("/")
-    if _OTHER_STARTUP_FILES.search(path):
-        return Protection.OURS
+    names = _names(path)
     if _CLAUDE in _EXTENSIONS.sub("/", path) or not _ALWAYS_FOLDERS.isdisjoint(names):
         return Protection.ALWAYS
     if names[-1] in _STARTUP_FILES or names[-1] == ".claude.json":
         return Protection.ALWAYS
-    listed = names[-1] in _FILES or not _FOLDERS.isdisjoint(names)
-    ordinary = listed or _CLAUDE in path or "/.config/git/" in path
-    return Protection.ORDINARY if ordinary else Protection.NONE
+    is_listed = names[-1] in _FILES or not _FOLDERS.isdisjoint(names)
+    if is_listed or _CLAUDE in path or "/.config/git/" in path:
+        return Protection.ORDINARY
+    return Protection.NONE
+
+
+def _names(path: str) -> list[str]:
+    return path.strip("/").split("/")
+
+
+def _paths(target: Target, scene: Scene) -> list[str]:
+    return [_as_claude_sees(form, scene) for form in target.forms]
 
 
 def needs_no_rule(target: Target, scene: Scene, *, planning: bool, reading: bool) -> bool:
     """Memory always; the plan in plan mode; and what the session itself saved, for reading."""
-    own = ["/.claude/plans/"] * (planning or reading) + ["/.claude/projects/"] * reading
-    paths = [_as_claude_sees(form, scene) for form in target.forms]
-    near = scene.is_inside(target) or all(path.startswith(_CLAUDE) for path in paths)
-    return near and all(_MEMORY.search(path) or path.startswith(tuple(own)) for path in paths)
+    own: tuple[str, ...] = ()
+    if reading:
+        own = ("/.claude/plans/", "/.claude/projects/")
+    elif planning:
+        own = ("/.claude/plans/",)
+    paths = _paths(target, scene)
+    is_near = scene.is_inside(target) or all(path.startswith(_CLAUDE) for path in paths)
+    return is_near and all(_MEMORY.search(path) or path.startswith(own) for path in paths)
 
 
 def is_stray_memory(target: Target, scene: Scene) -> bool:
     """In a memory folder, Claude Code asks about any file that is not Markdown."""
-    paths = (_as_claude_sees(form, scene) for form in target.forms)
+    paths = _paths(target, scene)
     return any(_MEMORY_FOLDER.search(path) and not _MEMORY.search(path) for path in paths)
 
 

@@ -8,22 +8,38 @@ from hook_core.permissions._verdict import Ground, Mode, Rule
 from hook_core.permissions.judging._scene import Scene
 from hook_core.permissions.rules import Policy
 
-_PRECEDENCE = {ground: rank for rank, ground in enumerate(Ground)}
+_PRECEDENCE = {ground: rank for rank, ground in enumerate([*Ground, None])}
+_GROUND_OF_KIND = {"deny": Ground.DENY_RULE, "ask": Ground.ASK_RULE, "allow": Ground.ALLOW_RULE}
 
 
 class Ruling(NamedTuple):
-    ground: Ground
+    """One finding about a call, or about a part of it."""
+
+    ground: Ground | None
+    """None is no opinion."""
     reason: str
     rule: Rule | None = None
     speak: bool = True
     """Whether the hook may say so. When not, the ground is our forecast of Claude Code's answer."""
+    ours: bool = False
+    """Claude Code would not find this by itself."""
 
     def quietly(self) -> "Ruling":
         return self._replace(speak=False)
 
+    def as_ours(self) -> "Ruling":
+        return self._replace(ours=True)
+
+    @property
+    def asks_anyway(self) -> bool:
+        """Whether Claude Code asks about this with no help from us."""
+        return self.ground in (Ground.UNCOVERED, Ground.PERSON)
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
+    """All that a call is judged by."""
+
     policy: Policy
     scene: Scene
     mode: Mode
@@ -34,8 +50,7 @@ class Context:
 
 
 def by_rule(rule: Rule) -> Ruling:
-    ground = {"deny": Ground.DENY_RULE, "ask": Ground.ASK_RULE, "allow": Ground.ALLOW_RULE}
-    return Ruling(ground[rule.kind], f"the {rule.kind} rule {rule.text} matches", rule)
+    return Ruling(_GROUND_OF_KIND[rule.kind], f"the {rule.kind} rule {rule.text} matches", rule)
 
 
 def uncovered(reason: str) -> Ruling:
@@ -43,7 +58,7 @@ def uncovered(reason: str) -> Ruling:
 
 
 READ_ONLY = Ruling(Ground.READ_ONLY, "it is read-only")
-NO_OPINION = READ_ONLY.quietly()
+NO_OPINION = Ruling(None, "", speak=False)
 """Changes no forecast, but keeps the hook from allowing the call."""
 NO_RULE = uncovered("no allow rule covers it")
 
@@ -51,6 +66,8 @@ NO_RULE = uncovered("no allow rule covers it")
 def strictest(rulings: Iterable[Ruling]) -> Ruling:
     """Needs one ruling at least: nothing to go on must never turn into an allow."""
     rulings = list(rulings)
-    first = min(rulings, key=lambda ruling: (_PRECEDENCE[ruling.ground], not ruling.speak))
-    allows = _PRECEDENCE[first.ground] > _PRECEDENCE[Ground.UNCOVERED]
-    return first.quietly() if allows and not all(ruling.speak for ruling in rulings) else first
+    first = min(rulings, key=lambda each: (_PRECEDENCE[each.ground], not each.speak, each.ours))
+    if _PRECEDENCE[first.ground] <= _PRECEDENCE[Ground.UNCOVERED]:
+        return first
+    speak = all(ruling.speak for ruling in rulings)
+    return first._replace(speak=speak, ours=any(ruling.ours for ruling in rulings))

@@ -23,18 +23,31 @@ class TextPattern:
 
 @functools.lru_cache(maxsize=8192)
 def text_pattern(specifier: str, *, lenient: bool = False) -> TextPattern:
-    """`lenient`, for deny and ask: a last ` *` is always optional, and `:*` may follow stars."""
+    """A specifier as a pattern for a command's text.
+
+    `lenient` is the reading of deny and ask rules: a last ` *` is always optional, and `:*` may
+    follow other stars.
+    """
     specifier = specifier.strip() if lenient else _joining(specifier.strip())
     if specifier.endswith(":*"):
-        stem = specifier[:-2].rstrip()
-        runs = _runs(stem) if lenient else [stem]
-    else:
-        runs = _runs(specifier)
-        if len(runs) == 1:
-            return TextPattern(((specifier,),))
-        if runs[-1] or not runs[-2].endswith(" ") or (len(runs) > 2 and not lenient):
-            return TextPattern((tuple(runs),))
-        runs = [*runs[:-2], runs[-2][:-1]]
+        stem = specifier.removesuffix(":*")
+        return _prefix(_runs(stem) if lenient and not is_literal(specifier) else [stem])
+    runs = _runs(specifier)
+    if len(runs) == 1:
+        return TextPattern(((specifier,),))
+    ends_in_a_lone_star = not runs[-1] and runs[-2].endswith(" ")
+    if ends_in_a_lone_star and (lenient or len(runs) == 2):
+        return _prefix([*runs[:-2], runs[-2].removesuffix(" ")])
+    return TextPattern((tuple(runs),))
+
+
+def is_literal(specifier: str) -> bool:
+    """After a space, as in `git push * :*`, Claude Code takes all before `:*` for plain text."""
+    return specifier.endswith(" :*")
+
+
+def _prefix(runs: Sequence[str]) -> TextPattern:
+    """These runs alone, or with more words after them."""
     return TextPattern((tuple(runs), (*runs[:-1], runs[-1] + " ", "")))
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hook_core._claude.tools import SHELL_TOOL
 from hook_core.permissions._verdict import Kind, Mode, Rule
 from hook_core.permissions.rules._command_rules import program_of
 from hook_core.permissions.rules._name_rules import names_tool
-from hook_core.permissions.rules._restrictions import fold
-from hook_core.permissions.rules._syntax import Parsed, is_broad, parse_rule
+from hook_core.permissions.rules._subject import fold
+from hook_core.permissions.rules._syntax import ParsedRule, is_broad, parse_rule
 
-Listed = tuple[Rule, Parsed]
+Listed = tuple[Rule, ParsedRule]
 
 
 class RuleList:
@@ -24,17 +25,22 @@ class RuleList:
         self._by_program: dict[str, list[tuple[Rule, str]]] = defaultdict(list)
         self._paths: list[tuple[Rule, str, str]] = []
         for rule in rules:
-            if rule.kind != kind or not (parsed := parse_rule(rule.text)):
-                continue
-            tool, specifier = parsed
-            if specifier and tool == "Bash":
-                if kind != "allow":  # A rule pasted from a web page must not be dead.
-                    specifier = specifier.replace("\N{NO-BREAK SPACE}", " ")
-                self._by_program[fold(program_of(specifier))].append((rule, specifier))
-            elif specifier and tool in ("Read", "Edit", "Write"):
+            if rule.kind == kind and (parsed := parse_rule(rule.text)):
+                self._add(rule, parsed)
+
+    def _add(self, rule: Rule, parsed: ParsedRule) -> None:
+        tool, specifier = parsed
+        if not specifier or tool != SHELL_TOOL:
+            self._by_tool[tool].append((rule, parsed))
+            if specifier and tool in ("Read", "Edit", "Write"):
                 self._paths.append((rule, tool, specifier))
-            if tool != "Bash" or not specifier or (":" in specifier and specifier[-2:] != ":*"):
-                self._by_tool[tool].append((rule, parsed))
+            return
+        if self.kind != "allow":  # A rule pasted from a web page must not be dead.
+            specifier = specifier.replace("\N{NO-BREAK SPACE}", " ")
+        self._by_program[fold(program_of(specifier))].append((rule, specifier))
+        may_name_a_parameter = ":" in specifier and not specifier.endswith(":*")
+        if may_name_a_parameter:
+            self._by_tool[tool].append((rule, parsed))
 
     def for_tool(self, tool: str) -> list[Listed]:
         narrow = self.kind == "allow"
@@ -60,6 +66,8 @@ class RuleList:
 
 @dataclass(frozen=True)
 class Policy:
+    """All that the settings files say about permissions."""
+
     rules: tuple[Rule, ...] = ()
     """Those in force: an untrusted folder's allow rules are not here."""
     directories: tuple[str, ...] = ()

@@ -2,75 +2,37 @@
 
 import fnmatch
 import functools
-import itertools
 import posixpath
 import re
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from hook_core.permissions.rules._command_rules import TextPattern, spellings, text_pattern
-from hook_core.permissions.rules._programs import INTERPRETER, TAKE_PATHS, UNORDERED, VALUED
-from hook_core.permissions.rules._shape import Shape, shape_of
+from hook_core import programs
+from hook_core._script.words import literal
+from hook_core.permissions.rules._command_rules import TextPattern, is_literal, text_pattern
+from hook_core.permissions.rules._shape import Shape, rule_shape, shape_of
+from hook_core.permissions.rules._subject import Subject, fold
 from hook_core.permissions.rules._wildcard import matches, prefixes
 from hook_core.shell import Command, parse
 
 _HOME = re.compile(r"^\$(?:HOME|\{HOME\})(?=/|$)")
 _STAR_BEFORE_FLAG = re.compile(r"([^-*][^*]*|)\*(-.+)")
+"""`push*--force*`, where the first star stands for whole words."""
+_STAR_BEFORE_PROGRAM = re.compile(r"\*\w+")
 _MOST_WORDS = 2000
+_LONGEST_GLOB = 200
 
 
 class Match(IntEnum):
+    """How well a rule fits a command."""
+
     NO = 0
     POSSIBLE = 1
     """It depends on something that cannot be known, such as a variable."""
     LIKELY = 2
     """It matches if an option that we do not know takes a value."""
     YES = 3
-
-
-def fold(name: str) -> str:
-    """macOS finds `RM` on its usual file system."""
-    return name.lower() if sys.platform == "darwin" else name
-
-
-class Subject:
-    """A command, prepared once for all the rules that look at it."""
-
-    def __init__(self, command: Command) -> None:
-        self.command = command
-        self.name = fold(command.name)
-        arguments = command.words[1:]
-        self.texts = {command.text}
-        self.unquoted = " ".join([self.name, *command.argv[1:]])
-        """Here a word of a quoted message looks like an argument."""
-        if command.words:
-            self.texts.update(spellings((), command.words))
-            self.texts.add(f"{self.name} {spellings((), arguments)[1]}".rstrip())
-
-    @functools.cached_property
-    def shape(self) -> Shape:
-        return shape_of(self.name, self.command.argv[1:])
-
-    @functools.cached_property
-    def open_ended(self) -> bool:
-        return any(not word.known for word in self.command.words) or "xargs" in self.command.via
-
-    @functools.cached_property
-    def known_starts(self) -> list[str]:
-        """Its text up to the first word that cannot be known."""
-        if self.command.assignments or not self.name or not self.command.words[0].known:
-            return [""]
-        first, *rest = itertools.takewhile(lambda word: word.known, self.command.words)
-        starts = [(first.source, *(w.source for w in rest)), (self.name, *(w.text for w in rest))]
-        return [" ".join(start) for start in starts]
-
-    @functools.cached_property
-    def behind(self) -> list["Subject"]:
-        """Itself, and what it runs in its own place in a pipeline, as `sudo` does."""
-        inner = self.command.inner
-        return [self, *(Subject(inner[0]).behind if len(inner) == 1 else ())]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,91 +51,136 @@ class Restriction:
     def match(self, subject: Subject) -> Match:
         if any(self.text.matches(text) for text in subject.texts):
             return Match.YES
-        if not (self.shape and self.shape.flags) and self.text.matches(subject.unquoted):
+        names_flags = self.shape is not None and bool(self.shape.flags)
+        if not names_flags and self.text.matches(subject.unquoted):
             return Match.YES
+        found = Match.NO
+        if self.shape and self._same_program(subject):
+            found = self._by_shape(self.shape, subject)
         by_text = self.shape is None or self.anywhere
-        doubt = by_text and subject.open_ended and any(map(self._may_start, subject.known_starts))
-        found = self._by_shape(self.shape, subject) if self.shape else Match.NO
-        return max(found, Match.POSSIBLE if doubt else Match.NO)
+        if by_text and subject.open_ended and any(map(self._may_start, subject.known_starts)):
+            return max(found, Match.POSSIBLE)
+        return found
 
     def _may_start(self, text: str) -> bool:
         start = self.text.forms[0][0]
         return start.startswith(text) or text.startswith(start)
 
-    def _by_shape(self, rule: Shape, subject: Subject) -> Match:
-        if not self._same_program(subject):
-            return Match.NO
-        given = subject.shape
-        if not rule.operands and INTERPRETER.fullmatch(subject.name):
-            given = replace(given, spellings=given.own_flags)
-        if self._fits(rule, given, given.operands):
-            return Match.YES
-        if subject.name in TAKE_PATHS:
-            tidy = replace(rule, operands=[o if "*" in o else _tidy(o) for o in rule.operands])
-            if self._fits(tidy, given, [_tidy(operand) for operand in given.operands]):
-                return Match.YES
-        pairs = zip(given.operands, given.follows, strict=True)
-        if self._fits(rule, given, [operand for operand, option in pairs if not option]):
-            return Match.POSSIBLE if subject.name in VALUED else Match.LIKELY
-        return Match.POSSIBLE if self._could_fit(rule, subject) else Match.NO
-
     def _same_program(self, subject: Subject) -> bool:
         folder, _, name = self.program.rpartition("/")
         if fold(name) != subject.name:
             return False
-        if not folder or (folder.startswith("/") and folder.endswith("bin")):
+        is_on_the_path = folder.startswith("/") and folder.endswith("bin")
+        if not folder or is_on_the_path:
             return True
-        wanted, path = posixpath.normpath(self.program), subject.command.words[0].text
-        return f"/{posixpath.normpath(path)}".endswith(f"/{wanted}")
+        given = posixpath.normpath(subject.command.words[0].text)
+        return f"/{given}".endswith(f"/{posixpath.normpath(self.program)}")
 
-    def _fits(self, rule: Shape, given: Shape, operands: Sequence[str]) -> bool:
-        if not all(any(matches(wanted, flag) for flag in given.spellings) for wanted in rule.flags):
-            return False
+    def _by_shape(self, rule: Shape, subject: Subject) -> Match:
+        habits = programs.habits_of(subject.name)
+        own, *restated = subject.shapes
+        if not rule.operands and subject.interpreter_shape:
+            own = subject.interpreter_shape
+        if any(self._fits(rule, given, subject) for given in (own, *restated)):
+            return Match.YES
+        if habits.takes_paths and self._fits(_tidied(rule), _tidied(own), subject):
+            return Match.YES
+        if self._fits(rule, _without_possible_values(own), subject):
+            return Match.POSSIBLE if habits.options_are_known else Match.LIKELY
+        return Match.POSSIBLE if _could_fit(rule, subject) else Match.NO
+
+    def _fits(self, rule: Shape, given: Shape, subject: Subject) -> bool:
+        cut_short = {flag for flag in rule.flags if subject.written.may_be_short_for(flag)}
+        for wanted in rule.flags - cut_short:
+            if not any(matches(wanted, flag) for flag in given.spellings):
+                return False
         if self.exact:
-            others = given.late_flags if rule.operands else given.flags
-            same = rule.operands == list(operands) and rule.values <= given.values
-            return same and others <= rule.flags
-        values = given.values | set(zip(given.follows, given.operands, strict=True))
-
-        def has(option: str, wanted: str) -> bool:
-            return any(option == name and matches(wanted, value) for name, value in values)
-
-        if not all(has(*pair) for pair in rule.values):
+            return _fits_exactly(rule, given, cut_short)
+        if not all(_has_value(given, option, wanted) for option, wanted in rule.values):
             return False
-        # In `curl -X POST`, the rule's own operand may be its option's value.
-        pairs = list(zip(rule.follows, rule.operands, strict=True))
-        loose = [operand for option, operand in pairs if not (option and has(option, operand))]
-        return any(self._operands_fit(rule, wanted, operands) for wanted in (rule.operands, loose))
+        # In `http -m POST`, the rule's own operand may be its option's value.
+        pairs = zip(rule.follows, rule.operands, strict=True)
+        loose = [operand for option, operand in pairs if not _has_value(given, option, operand)]
+        return any(
+            self._operands_fit(rule, each, given, subject) for each in (rule.operands, loose)
+        )
 
-    def _operands_fit(self, rule: Shape, wanted: Sequence[str], given: Sequence[str]) -> bool:
-        if self.open_tail and self.program.rpartition("/")[2] in UNORDERED and "*" not in wanted:
-            return all(any(matches(each, word) for word in given) for each in wanted)
+    def _operands_fit(
+        self, rule: Shape, wanted: Sequence[str], given: Shape, subject: Subject
+    ) -> bool:
+        if self.open_tail and programs.habits_of(subject.name).unordered and "*" not in wanted:
+            return all(any(_names(each, word) for word in given.operands) for each in wanted)
         steps: list[Callable[[str], object] | None] = []
         for operand in wanted:
             # A `*` stands for something, unless that may have been one of the flags.
-            steps += [functools.partial(matches, operand)] * (operand != "*" or not rule.flags)
-            steps += [None] * (operand == "*")
-        ends = prefixes(steps, given[:_MOST_WORDS])
-        return bool(ends) if self.open_tail else len(given) in ends
+            if operand != "*" or not rule.flags:
+                steps.append(functools.partial(_names, operand))
+            if operand == "*":
+                steps.append(None)
+        ends = prefixes(steps, given.operands[:_MOST_WORDS])
+        return bool(ends) if self.open_tail else len(given.operands) in ends
 
-    def _could_fit(self, rule: Shape, subject: Subject) -> bool:
-        words, tokens = subject.command.words[1:], [*rule.operands, *rule.flags]
-        globs = [word.pattern for word in words[:_MOST_WORDS] if word.pattern]
-        blanks = {word.text for word in words if not word.known or word.pattern}
-        globbed = any(len(g) > 200 or fnmatch.fnmatchcase(t, g) for g in globs for t in tokens)
-        if not (subject.open_ended or globbed or len(words) > _MOST_WORDS):
-            return False
-        # Without quotes even an option's value can turn into several words.
-        leading = next((n for n, word in enumerate(words) if word.text in blanks), len(words))
-        known = shape_of(subject.name, [word.text for word in words[:leading]])
-        for wanted, option, given, before in zip(
-            rule.operands, rule.follows, known.operands, known.follows, strict=False
-        ):
-            if "*" in wanted or option or before or subject.name in UNORDERED:
-                break
-            if wanted != given:
-                return False
+
+def _names(wanted: str, operand: str) -> bool:
+    return operand == programs.EVERY or matches(wanted, operand)
+
+
+def _fits_exactly(rule: Shape, given: Shape, cut_short: set[str]) -> bool:
+    """A rule without a wildcard allows for global options, and for nothing else."""
+    flags = given.late_flags if rule.operands else given.flags
+    others = {flag for flag in flags if not any(long.startswith(flag) for long in cut_short)}
+    return rule.operands == given.operands and rule.values <= given.values and others <= rule.flags
+
+
+def _has_value(given: Shape, option: str, wanted: str) -> bool:
+    values = given.values | given.possible_values
+    return any(option == name and matches(wanted, value) for name, value in values)
+
+
+def _without_possible_values(shape: Shape) -> Shape:
+    """As if each option that stands before an operand took it for its value."""
+    pairs = zip(shape.operands, shape.follows, strict=True)
+    operands = [operand for operand, option in pairs if not option]
+    values = shape.values | shape.possible_values
+    return replace(shape, operands=operands, follows=[""] * len(operands), values=values)
+
+
+def _tidied(shape: Shape) -> Shape:
+    """With one spelling for each path."""
+    return replace(shape, operands=[_tidy(operand) for operand in shape.operands])
+
+
+def _tidy(path: str) -> str:
+    if not path or "*" in path:
+        return path
+    return posixpath.normpath(_HOME.sub("~", path))
+
+
+def _could_fit(rule: Shape, subject: Subject) -> bool:
+    """Whether a variable or a glob among the arguments could make the command fit."""
+    words = subject.command.words[1:]
+    if not (subject.open_ended or len(words) > _MOST_WORDS or _a_glob_fits(rule, subject)):
+        return False
+    if programs.habits_of(subject.name).unordered:
         return True
+    # Without quotes even an option's value can turn into several words.
+    blanks = (index for index, word in enumerate(words) if not word.known or word.pattern)
+    known = shape_of(programs.as_written(subject.name, words[: next(blanks, len(words))]))
+    for index, (wanted, given) in enumerate(zip(rule.operands, known.operands, strict=False)):
+        if "*" in wanted or rule.follows[index] or known.follows[index]:
+            break
+        if wanted != given:
+            return False
+    return True
+
+
+def _a_glob_fits(rule: Shape, subject: Subject) -> bool:
+    globs = [word.pattern for word in subject.command.words[1:_MOST_WORDS] if word.pattern]
+    return any(
+        len(glob) > _LONGEST_GLOB or fnmatch.fnmatchcase(word, glob)
+        for glob in globs
+        for word in (*rule.operands, *rule.flags)
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,11 +194,13 @@ class Chain:
         """How the rule fits the commands that start at `subjects[at]`."""
         if self.line and at == 0 and self.line.matches(line):
             return Match.YES
-        found = Match.YES if at + len(self.links) <= len(subjects) else Match.NO
+        if at + len(self.links) > len(subjects):
+            return Match.NO
+        found = Match.YES
         for offset, (operator, restriction) in enumerate(self.links):
-            if not found or (offset and subjects[at + offset].command.before != operator):
-                return Match.NO
             subject = subjects[at + offset]
+            if not found or (offset and subject.command.before != operator):
+                return Match.NO
             readings = subject.behind if len(self.links) > 1 else [subject]
             found = min(found, max(map(restriction.match, readings)))
         return found
@@ -199,41 +208,43 @@ class Chain:
 
 @functools.lru_cache(maxsize=8192)
 def chain(specifier: str) -> Chain:
+    """A deny or ask rule's specifier, compiled."""
     specifier = specifier.strip()
     suffix = ":*" if specifier.endswith(":*") else ""
     script = parse(specifier.removesuffix(suffix)[:4096])
-    commands = [command for command in script.commands if not command.substituted]
+    commands = [each for each in script.commands if not (each.substituted or each.zsh_only)]
     whole = text_pattern(specifier, lenient=True)
-    if script.problem or not commands:
+    if script.problem or not commands or is_literal(specifier):
         return Chain((("", Restriction(whole)),), whole)
     if len(commands) == 1:
         return Chain((("", _restriction(commands[0], specifier)),))
-    tails = [""] * (len(commands) - 1) + [suffix]
-    links = [(c.before, _restriction(c, c.text + t)) for c, t in zip(commands, tails, strict=True)]
-    return Chain(tuple(links), whole)
+    *leading, last = commands
+    links = [(command.before, _restriction(command, command.text)) for command in leading]
+    return Chain((*links, (last.before, _restriction(last, last.text + suffix))), whole)
 
 
 def _restriction(command: Command, specifier: str) -> Restriction:
     text = text_pattern(specifier, lenient=True)
     program, *words = command.argv or [""]
-    anywhere = bool(re.fullmatch(r"\*\w+", program))
+    anywhere = bool(_STAR_BEFORE_PROGRAM.fullmatch(program))
     if not (command.name or anywhere) or command.assignments or command.redirects:
         return Restriction(text)
     program = program.removeprefix("*")
     arguments = [part for word in words for part in _apart(word)]
     if arguments[-1:] == ["*"]:
         arguments.pop()
-    shape = shape_of(fold(command.name or program), arguments, rule=True)
-    starred = "*" in specifier
-    ends_open = specifier.endswith("*") or (bool(arguments) and arguments[-1].startswith("-"))
-    return Restriction(text, program, shape, not starred, ends_open, anywhere)
+    found = programs.as_written(fold(command.name or program), tuple(map(literal, arguments)))
+    ends_on_a_flag = bool(arguments) and arguments[-1].startswith("-")
+    return Restriction(
+        text,
+        program,
+        rule_shape(found),
+        exact="*" not in specifier,
+        open_tail=specifier.endswith("*") or ends_on_a_flag,
+        anywhere=anywhere,
+    )
 
 
 def _apart(word: str) -> list[str]:
-    """In `git push*--force*` the first star stands for whole words."""
     match = _STAR_BEFORE_FLAG.fullmatch(word)
     return [part for part in (match[1], "*", match[2]) if part] if match else [word]
-
-
-def _tidy(path: str) -> str:
-    return posixpath.normpath(_HOME.sub("~", path)) if path else path

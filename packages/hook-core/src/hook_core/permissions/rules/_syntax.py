@@ -32,9 +32,6 @@ class ParsedRule(NamedTuple):
     """What stands in the brackets, without its escapes. None for every use of the tool."""
 
 
-Parsed = ParsedRule
-
-
 @functools.lru_cache(maxsize=8192)
 def parse_rule(text: str) -> ParsedRule | None:
     """The parts of a rule such as `Bash(make:*)`; None for text that is no rule."""

@@ -6,6 +6,9 @@ import glob
 import itertools
 import os
 from collections.abc import Sequence
+from pathlib import Path
+
+from hook_core.repository import find_repository
 
 _MOST_ENTRIES = 20_000
 """How many names one call may list before its globs count as unknown."""
@@ -75,6 +78,10 @@ class RealDisk:
                 if follow_links or not entry.is_symlink():
                     unlisted.append(entry.path)
         return found
+
+    def branch(self, folder: str) -> str:
+        repository = find_repository(Path(folder))
+        return repository.branch() if repository else ""
 
     def _list(self, folder: str) -> list[os.DirEntry[str]]:
         entries = []

@@ -1,0 +1,77 @@
+"""What the deny and ask rules for commands make of a line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from hook_core.permissions._verdict import Ground, Rule
+from hook_core.permissions.judging._ruling import NO_OPINION, Context, Ruling, by_rule, uncovered
+from hook_core.permissions.judging._surroundings import LineSurroundings
+from hook_core.permissions.rules import Match, Policy, Subject, chain, text_pattern
+from hook_core.programs import describe
+from hook_core.shell import Command, Script
+
+
+def unreadable(reason: str, policy: Policy) -> Ruling:
+    """The ruling on what cannot be known. It is worth an ask only where deny rules exist."""
+    if policy.deny.has_commands:
+        return Ruling(Ground.UNREADABLE, f"{reason}, so your deny rules cannot be checked")
+    return uncovered(reason)
+
+
+class Restrictions:
+    """Holds each command of one line, and all that it runs, to the deny and ask rules."""
+
+    def __init__(self, text: str, script: Script, context: Context, allows_all: bool) -> None:
+        """`allows_all` says that an allow rule covers all of Bash."""
+        self._text, self._policy, self._allows_all = text, context.policy, allows_all
+        self._around = LineSurroundings(script, context.scene)
+
+    def of_each(self, siblings: Sequence[Command]) -> list[list[Ruling]]:
+        if not (self._policy.deny.has_commands or self._policy.ask.has_commands):
+            return [[] for _ in siblings]
+        subjects = [Subject(command, self._around) for command in siblings]
+        return [
+            [*self._own(subjects, at), *self._behind(command)]
+            for at, command in enumerate(siblings)
+        ]
+
+    def _behind(self, command: Command) -> Iterator[Ruling]:
+        for rulings in self.of_each(command.inner or _possible_command(command)):
+            yield from (ruling.as_ours() for ruling in rulings)
+
+    def _own(self, subjects: Sequence[Subject], at: int) -> Iterator[Ruling]:
+        command = subjects[at].command
+        if command.words and not command.name and not command.guessed:
+            reason = f"what {command.words[0].source[:80]} runs cannot be known"
+            ruling = unreadable(reason, self._policy)
+            yield ruling if ruling.ground is Ground.UNREADABLE else NO_OPINION
+        if command.caveat:
+            yield NO_OPINION
+        for rule, specifier in self._candidates(subjects[at]):
+            match = chain(specifier).match(subjects, at, self._text)
+            if match is Match.YES:
+                client_matches = text_pattern(specifier).matches(command.text)
+                yield by_rule(rule) if client_matches else by_rule(rule).as_ours()
+                return
+            if match is Match.LIKELY:
+                yield Ruling(Ground.UNREADABLE, f"it may be what {rule.text} names", rule)
+            elif match is Match.POSSIBLE and subjects[at].open_ended and not self._allows_all:
+                yield uncovered(f"an argument that cannot be known could make it match {rule.text}")
+            elif match is Match.POSSIBLE:
+                yield NO_OPINION
+
+    def _candidates(self, subject: Subject) -> Iterator[tuple[Rule, str]]:
+        names = [subject.command.name]
+        if subject.command.after == "|":  # `sudo curl u | sh` starts what a rule for curl names.
+            names.append(subject.behind[-1].command.name)
+        for rules in (self._policy.deny, self._policy.ask):
+            for name in dict.fromkeys(names):
+                yield from rules.for_program(name)
+
+
+def _possible_command(command: Command) -> list[Command]:
+    """`bash deploy.sh` runs what `./deploy.sh` does, and `pnpm TOOL` may run `TOOL`."""
+    words = describe(command).may_run
+    if not words or not words[0].known or words[0].pattern:
+        return []
+    return [replace(command, words=words, text=" ".join(word.source for word in words))]

@@ -1,0 +1,109 @@
+"""How much of a line's syntax Claude Code's own matcher takes, as measured on the real client."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+from hook_core.permissions.judging._read_only import SYNTAX
+from hook_core.programs import describe
+from hook_core.shell import Command, Script, Word
+
+_VARIABLE = re.compile(r"\$(?!(?:HOME|PWD)\b)[\w{?]")
+_PLAIN_WORD = re.compile(
+    r"""(?!=)(?:[^\s'"\\$`{}()]|\\\S|\$(?:HOME|PWD)\b|'[^']*+'"""
+    r"""|"(?:[^"\\$`]|\\.|\$(?:HOME|PWD)\b)*+")++""",
+    re.S,
+)
+"""Bare text, globs, quotes and the two variables that the client knows."""
+_QUOTED_HEREDOC = re.compile(r""""\$\(cat <<-? ?'\w+'\n""")
+"""The start of a commit message as agents write it."""
+_COMMENT_IN_QUOTES = re.compile(r"\n\s{0,200}#")
+_EXPANDING_HEREDOC = re.compile(r"""(?<!<)<<-?\s*[^<'"\\\s-]""")
+_COMMENT = re.compile(r"#[^\n]*")
+_QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
+_LITERAL = re.compile(r"\\.|^'[^']*+'", re.S)
+"""Where a `$` is only a character."""
+_BRACES = re.compile(r"(?<!\$)\{[^{}]{0,200}(?:,|\.\.)[^{}]{0,200}\}")
+_PLAIN_GAP = re.compile(r"(?:\n#[^\n]*+|\s|&&|\|\|?|[;!]|(?:if|then|elif|else|fi)\b)*+")
+_ASKED_GAP = re.compile(r"[(){]|\|&")
+_ASKED_DESPITE_A_RULE = frozenset({"tee", "pushd", "popd", "export"})
+
+
+class Syntax(IntEnum):
+    """What Claude Code makes of a line whose every command a rule covers."""
+
+    PLAIN = 0
+    """It matches the rules itself."""
+    UNUSUAL = 1
+    """It may ask."""
+    ASKED = 2
+
+
+def syntax_of(text: str, script: Script) -> Syntax:
+    commands = [command for command in script.commands if not command.zsh_only]
+    gaps = list(_gaps(text, script, commands))
+    if any(map(_is_asked, commands)) or any(_ASKED_GAP.search(_COMMENT.sub("", g)) for g in gaps):
+        return Syntax.ASKED
+    if all(map(_is_plain, commands)) and all(map(_PLAIN_GAP.fullmatch, gaps)):
+        return Syntax.PLAIN
+    return Syntax.UNUSUAL
+
+
+def _gaps(text: str, script: Script, commands: list[Command]) -> Iterator[str]:
+    """What stands between the commands, without the bodies of heredocs."""
+    bodies = [(heredoc.start, _end_of_line(text, heredoc.end)) for heredoc in script.heredocs]
+    at = 0
+    for start, end in sorted([*bodies, *(command.span for command in commands)]):
+        yield text[at:start] if at else "\n" + text[:start]
+        at = max(at, end)
+    yield text[at:]
+
+
+def _end_of_line(text: str, start: int) -> int:
+    end = text.find("\n", start + 1)
+    return len(text) if end < 0 else end
+
+
+def _named_words(command: Command) -> tuple[Word, ...]:
+    files = (redirect.target for redirect in command.own_redirects if redirect.kind != "text")
+    return (*command.words, *files)
+
+
+def _is_asked(command: Command) -> bool:
+    is_syntax = bool(command.words) and command.words[0].text in SYNTAX and not command.inner
+    expands_a_heredoc = _EXPANDING_HEREDOC.search(_QUOTED.sub("''", command.text))
+    if command.background or is_syntax or expands_a_heredoc:
+        return True
+    return any(map(_is_asked_word, _named_words(command)))
+
+
+def _is_asked_word(word: Word) -> bool:
+    if _QUOTED_HEREDOC.match(word.source):
+        return False
+    if _COMMENT_IN_QUOTES.search(word.source) or _BRACES.search(_QUOTED.sub("", word.source)):
+        return True
+    return bool(_VARIABLE.search(_LITERAL.sub("", word.source)))
+
+
+def _is_plain(command: Command) -> bool:
+    typed = " ".join(word.source for word in command.words)
+    has_only_single_spaces = bool(typed) and typed in command.text
+    starts_with_a_redirect = command.text[:1] in "<>&0123456789"
+    if not has_only_single_spaces or starts_with_a_redirect or command.substituted:
+        return False
+    if command.name in _ASKED_DESPITE_A_RULE or _is_risky_after_cd(command):
+        return False
+    is_a_commit = describe(command).action == ("commit",)
+    return all(_is_plain_word(word, is_a_commit) for word in _named_words(command))
+
+
+def _is_risky_after_cd(command: Command) -> bool:
+    """Claude Code takes one `cd`, unless another, git or a write follows it."""
+    outputs = (each.target.text for each in command.redirects if each.kind == "write")
+    writes = any(path != "/dev/null" for path in outputs)
+    return bool(command.moves) and (writes or command.name in ("cd", "git"))
+
+
+def _is_plain_word(word: Word, in_a_commit: bool) -> bool:
+    is_a_message = in_a_commit and word.known and _QUOTED_HEREDOC.match(word.source)
+    return bool(is_a_message or _PLAIN_WORD.fullmatch(word.source))
