@@ -19,7 +19,7 @@ DENIED = {
         "C=rm; echo $($C x)", "rtk rm x", "tmux new -d -s a 'rm x'", "tmux new-window rm x",
         "tmux new -d ls \\; split-window 'rm x'", "tmux send-keys -t a 'rm x' Enter",
         "xcrun --sdk macosx rm x", "script -q /dev/null rm x", "script -qc 'rm x' log",
-        "screen -dmS a rm x", "git fetch --upload-pack 'rm x' .",
+        "trap '-x; rm x' EXIT", "screen -dmS a rm x", "git fetch --upload-pack 'rm x' .",
     ],
     "prisma migrate reset:*": ["pnpm prisma migrate reset", "yarn run prisma migrate reset -f"],
     "wipe:*": ["pnpm wipe a", "pnpm -C app wipe", "yarn wipe", "yarn workspace a wipe", "bun wipe"],

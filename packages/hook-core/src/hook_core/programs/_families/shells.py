@@ -62,8 +62,10 @@ def _script_file(found: Invocation) -> Iterator[File]:
 
 
 def _trap(found: Invocation) -> Iterator[Inner]:
-    if len(found.operands) > 1 and found.texts[0] != "-":
-        yield ShellText("trap", found.operands[:1])
+    """zsh also runs text that starts with a dash, so only trap's own options are passed over."""
+    words = list(itertools.dropwhile(lambda w: w.text in ("-l", "-p", "-P", "--"), found.arguments))
+    if len(words) > 1 and words[0].text != "-":
+        yield ShellText("trap", words[:1])
 
 
 def _eval(found: Invocation) -> Iterator[Inner]:
