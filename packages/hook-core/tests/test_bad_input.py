@@ -36,7 +36,7 @@ def bash(machine, command):
 
 
 def test_what_is_no_call_gets_no_decision(machine, hook):
-    good = json.loads(bash(machine, "make"))
+    good = json.loads(bash(machine, "(make)"))
     changes = [
         *({"tool_input": given} for given in (None, "make", [], {}, {"command": 5})),
         *({"tool_name": name} for name in (None, 5, "Write", "WebFetch")),

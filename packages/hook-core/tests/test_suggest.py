@@ -88,7 +88,7 @@ def test_rules_that_only_help_together_are_chosen_together(machine, past):
         "git stash drop",
         "git reflog expire --all",
         "gh pr merge 7",
-        "pulumi stack ls",
+        "pulumi stack select prod",
         "terraform state mv a b",
         "supabase db reset",
         "npx prisma migrate dev",
@@ -124,16 +124,16 @@ def test_nothing_broad_destructive_or_secret_is_proposed(machine, past, command)
 
 
 def test_a_rule_that_would_also_open_a_destructive_command_is_left_out(machine, past):
-    past(*["acme cache list"] * 3)
-    assert proposed(machine) == {"Bash(acme cache:*)": 3}
-    past("acme cache purge")
+    past(*["make build"] * 3)
+    assert proposed(machine) == {"Bash(make build:*)": 3}
+    past("make build deploy")
     assert proposed(machine) == {}
 
 
 def test_a_rule_that_would_also_open_a_credential_is_left_out(machine, past):
-    past(*["kubectl get pods"] * 3)
-    assert proposed(machine) == {"Bash(kubectl get:*)": 3}
-    past("kubectl get secret db")
+    past(*["git -C app diff"] * 3)
+    assert proposed(machine) == {"Bash(git -C app diff:*)": 3}
+    past("git -C app diff .env")
     assert proposed(machine) == {}
 
 

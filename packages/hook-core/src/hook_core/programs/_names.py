@@ -19,7 +19,7 @@ _BY_WORD = {
         (
             Effect.CHANGES_REMOTE,
             "deploy publish release push merge apply cancel close taint transfer revert rollback "
-            "downgrade",
+            "downgrade migrate",
         ),
         (
             Effect.RUNS_CODE,

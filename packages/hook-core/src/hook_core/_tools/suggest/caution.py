@@ -16,7 +16,7 @@ from hook_core.permissions.rules import Policy, is_broad, parse_rule
 from hook_core.programs import Description, Effect, describe
 from hook_core.shell import Command, Script, parse
 
-_GRAVE = programs.UNSAFE & ~(Effect.UNKNOWN | Effect.RUNS_CODE)
+_GRAVE = Effect.PUSHES | programs.UNSAFE & ~(Effect.UNKNOWN | Effect.RUNS_CODE)
 
 
 def is_sound(rule: str, example: ToolCall, scene: Scene) -> bool:
@@ -38,7 +38,7 @@ def is_sound(rule: str, example: ToolCall, scene: Scene) -> bool:
 
 
 def destructive_commands(call: ToolCall, scene: Scene) -> Iterator[str]:
-    """`tool cache list` looks harmless, until `tool cache purge` shows what its rule would open."""
+    """`make build` looks harmless, until `make build deploy` shows what its rule would open."""
     meaning = read_call(call.tool, call.input)
     for command in parse(meaning.command).commands if isinstance(meaning, Shell) else ():
         behind = Script((command,)).walk()
@@ -64,18 +64,20 @@ def _is_unsound(command: Command, scene: Scene) -> bool:
     found = describe(command)
     if found.effects & _GRAVE or _suggested(found) & (_GRAVE | Effect.RUNS_CODE):
         return True
-    if Effect.RUNS_CODE in found.effects and not (found.wraps or found.script):
+    if Effect.RUNS_CODE in found.effects and not found.wraps:
         return True
-    is_a_remote_service = found.named_action and Effect.NETWORK in found.effects
-    if is_a_remote_service and not programs.says_it_reads(" ".join(found.named_action)):
+    # A program that has a row can do much, so an action of it that has none must say that it reads.
+    is_unlisted = found.known and found.named_action
+    if is_unlisted and not programs.says_it_reads(" ".join(found.named_action)):
         return True
-    program = found.script or command.words[0]
-    return _shows_secrets(command, scene) or _can_be_replaced(program.text, scene)
+    return _shows_secrets(command, scene) or _can_be_replaced(command.words[0].text, scene)
 
 
 def _suggested(found: Description) -> Effect:
-    """What the names of a command that is not understood suggest, and those of its tasks."""
-    names = [hint.word for hint in found.hints]
+    """What the names of its action and tasks suggest, and all its words if it is not understood."""
+    if found.wraps:
+        return Effect.NONE
+    names = [*found.action, *(hint.word for hint in found.hints)]
     if not found.understood:
         names += [found.program, *(word.text for word in found.arguments)]
     return programs.suggested_by(" ".join(names))
