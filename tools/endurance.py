@@ -25,6 +25,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from endurance_parts import face, growth
 from endurance_parts.agent import CALLS_IN_A_TURN, Agent, row_key, rules_of
 from endurance_parts.follower import Follower
+from endurance_parts.inbox import Inbox
 from hook_core.ledger import sessions
 from support.github import FakeGitHub
 from support.machine import Machine, wait_for, write_json
@@ -72,7 +73,8 @@ class Crowd:
         """One for each resident that was started."""
         self.wire = Wire(free_port())
         machine.install()
-        machine.config(port=self.wire.port, sound=False)
+        self.inbox = Inbox(machine)
+        machine.config(port=self.wire.port, sound=False, notify=self.inbox.settings)
         folders = map(str, (machine.project, *self.projects))
         trusted = {folder: {"hasTrustDialogAccepted": True} for folder in folders}
         write_json(machine.config_dir / ".claude.json", {"projects": trusted})
@@ -102,6 +104,7 @@ class Crowd:
     def close(self):
         self.stop_panel()
         self.wire.close()
+        self.inbox.close()
         if self.follower:
             self.follower.close()
 
@@ -111,7 +114,8 @@ class Crowd:
     def work(self, calls, kills=0):
         """Share out `calls`, and kill each kind of process `kills` times meanwhile."""
         first, each = self.total("calls"), -(-calls // len(self.agents))
-        victims = [self._kill_residents, self._kill_panel, self._kill_watcher] * kills
+        kinds = [self._kill_residents, self._kill_panel, self._kill_watcher, self._kill_notifier]
+        victims = kinds * kills
         plan = [(first + self._random.randrange(calls), victim) for victim in victims]
         plan.sort(key=lambda step: step[0])
         for agent in self.agents:
@@ -157,6 +161,9 @@ class Crowd:
         self.follower.kill()
         self.kills["watchers"] += 1
 
+    def _kill_notifier(self):
+        self.kills["notifiers"] += self.inbox.kill()
+
     def at_rest(self):
         """The resident's and the panel's id, memory and descriptors, once nothing is going on."""
         wait_for(lambda: len(self.machine.residents()) == 1 and not self.wire.status()["pending"])
@@ -192,12 +199,13 @@ def storm(crowd, calls, kills, report):
     for what in ("calls", "hooks", "denies", "cards answered", "cards unanswered", "endings"):
         report.figure(what, crowd.total(what))
     report.figure("hooks killed", crowd.total("hooks killed"))
-    for what in ("residents", "panels", "watchers"):
+    for what in ("residents", "panels", "watchers", "notifiers"):
         report.figure(f"{what} killed", crowd.kills[what])
     report.figure("residents started", len(crowd.sockets), most=2 * kills + 1)
     report.figure("seconds", time.monotonic() - started)
     report.none_of("watchers that left by themselves", crowd.follower.early_exits)
     report.figure("wakes for one failed check", crowd.follower.wakes_for_a_failure(), 1, least=1)
+    report.figure("messages for one error", crowd.inbox.messages_for_an_error(), 1, least=1)
 
 
 def calm(crowd, calls, report):

@@ -161,14 +161,17 @@ class Machine:
         log = self.state_dir / "errors.log"
         return log.read_text() if log.exists() else ""
 
-    def residents(self):
-        """The residents that this machine's hooks started: each names its socket in our home."""
+    def running(self, module):
+        """The processes that run `python -m MODULE` with an argument in our home."""
         found = []
         for process in psutil.process_iter(["cmdline"]):
             argv = process.info["cmdline"] or []
-            if "hook_core._runtime.resident" in argv and argv[-2].startswith(f"{self.home}/"):
+            if module in argv and any(word.startswith(f"{self.home}/") for word in argv[1:]):
                 found.append(process)
         return found
+
+    def residents(self):
+        return self.running("hook_core._runtime.resident")
 
     def processes(self):
         """The command line of whatever works in our home or names a path there."""
