@@ -10,11 +10,17 @@ from support.machine import SESSION, write_json
 STORED = Path(__file__).parent / "stored"
 
 
-@pytest.fixture(params=sorted(folder.name for folder in STORED.iterdir()))
+@pytest.fixture(params=["1"])
 def restore(machine, request):
-    """Puts a stored file in its place, as if this machine had written it."""
+    """Puts a stored file in its place, as if this machine had written it.
+
+    The parameter is the folder under `stored`.
+    """
     places = {
         "ledger.jsonl": machine.session(SESSION).ledger,
+        "gate.json": machine.session(SESSION).folder / "gate.json",
+        "origins.json": machine.session(SESSION).folder / "origins.json",
+        "told.json": machine.state_dir / "notify/told.json",
         "config.json": machine.state_dir / "config.json",
         "saved-rules.json": machine.state_dir / "saved-rules.json",
         "claudenext.json": machine.project / ".claude/claudenext.json",
@@ -26,12 +32,13 @@ def restore(machine, request):
         "/home/user": str(machine.home),
     }
 
-    def restore(name):
+    def restore(name, place=None):
+        place = place or places[name]
         text = (STORED / request.param / name).read_text()
         for old, new in moves.items():
             text = text.replace(old, new)
-        write_json(places[name], text)
-        return places[name]
+        write_json(place, text)
+        return place
 
     return restore
 

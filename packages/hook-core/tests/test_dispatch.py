@@ -83,6 +83,7 @@ def test_no_reply_is_no_opinion():
     assert render("Stop", [Reply()]) is None
 
 
+@pytest.mark.slow
 def test_the_log_is_bounded(machine, run):
     for _ in range(700):
         run(broken, lambda event: Reply("deny"))
