@@ -149,7 +149,8 @@ def test_the_mode_can_be_overridden(machine, panel, hooks, keys, mode, decision)
 def test_overriding_the_mode_needs_a_panel_and_leaves_allow_rules_alone(machine, panel, hooks):
     machine.config(port=panel.port, respectPermissionMode=False)
     machine.rules(allow=["Bash(make:*)"])
-    assert machine.decision("make", permission_mode="acceptEdits") == "allow"
+    assert machine.decision("make", permission_mode="bypassPermissions") is None
+    assert machine.decision("ninja", permission_mode="bypassPermissions") == "ask"
     assert machine.decision("ls", permission_mode="dontAsk") is None
     panel.close()
     assert machine.decision("ninja", permission_mode="bypassPermissions") is None
