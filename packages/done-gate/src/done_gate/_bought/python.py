@@ -12,7 +12,7 @@ from done_gate._bought.model import Assertion, Function, digest, word_digests
 _Def = ast.FunctionDef | ast.AsyncFunctionDef
 
 _COLLECTED_FILE = re.compile(r"test.*\.py|.*_test\.py")
-_DEFINES_A_TEST = re.compile(r"^\s*(?:async )?def test", re.MULTILINE)
+_DEFINES_A_TEST = re.compile(r"^[ \t]*(?:async )?def test", re.MULTILINE)
 _SKIPS = frozenset(
     {"skip", "skipif", "skipIf", "skipUnless", "skipTest", "SkipTest", "importorskip"}
 )
@@ -36,13 +36,13 @@ def functions(path: PurePosixPath, text: str) -> tuple[Function, ...]:
 
 
 def _functions(
-    body: list[ast.stmt], suite: str, is_collected: bool, marks: list[ast.AST]
+    body: list[ast.stmt], suite: str, is_collected: bool, marks: list[str]
 ) -> Iterator[Function]:
-    """`marks` is the code around them that may skip them."""
+    """`marks` are those of the module and the classes around them."""
     own = [
         each for each in body if not isinstance(each, _Def | ast.ClassDef) or each.name in _SET_UP
     ]
-    marks = [*marks, *own]
+    marks = [*marks, *_marking(own)]
     is_collected = is_collected and "__test__" not in _names(own)
     # Of two functions with one name, only the later is run.
     for node in {
@@ -50,16 +50,16 @@ def _functions(
     }.values():
         if isinstance(node, ast.ClassDef):
             is_suite = node.name.startswith("Test") or bool(node.bases)
-            outer = [*marks, *node.decorator_list]
+            outer = [*marks, *_marking(node.decorator_list)]
             yield from _functions(node.body, node.name, is_collected and is_suite, outer)
         else:
             collected = is_collected and node.name.startswith("test")
             yield _function(node, marks)._replace(suite=suite, collected=collected)
 
 
-def _function(node: _Def, marks: list[ast.AST]) -> Function:
+def _function(node: _Def, marks: list[str]) -> Function:
     reached = list(_reached(node.body))
-    marking = _marking([*marks, node])
+    marking = [*marks, *_marking([node])]
     naming = [
         ast.dump(each.value)
         for each in reached
@@ -80,7 +80,7 @@ def _function(node: _Def, marks: list[ast.AST]) -> Function:
 
 
 def _marking(nodes: Iterable[ast.AST]) -> list[str]:
-    """The names that could be marks: a variable that is called `skip` is none."""
+    """Those that skip or expect a failure. A variable that is called `skip` is none."""
     found = []
     for node in (each for outer in nodes for each in ast.walk(outer)):
         if isinstance(node, ast.Attribute) and _names([node.value]) & {
@@ -94,7 +94,7 @@ def _marking(nodes: Iterable[ast.AST]) -> list[str]:
             found.append(node.func.id)
         elif isinstance(node, _Def):
             found += [each.id for each in node.decorator_list if isinstance(each, ast.Name)]
-    return found
+    return [name for name in found if name in _SKIPS or name in _EXPECTS_FAILURE]
 
 
 def _names(nodes: Iterable[ast.AST]) -> set[str]:

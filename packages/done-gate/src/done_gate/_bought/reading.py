@@ -11,7 +11,7 @@ from done_gate._paths import is_code, language
 
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "spec", "e2e"})
 _JAVASCRIPT_TEST = re.compile(r"(?:[._-](?:test|spec)|^test(?:-.*)?)\.\w+$")
-_CALLS_A_TEST = re.compile(r"""^\s*[xf]?(?:it|test|describe)[.\w]*\(['"`]""", re.MULTILINE)
+_CALLS_A_TEST = re.compile(r"""^[ \t]*[xf]?(?:it|test|describe)[.\w]*\(['"`]""", re.MULTILINE)
 
 
 def outline_of(path: str, text: str) -> Outline:

@@ -25,7 +25,7 @@ _SECTION = re.compile(r"^(?=\[[\w.:*\-\[\]]+\]\s*$)", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)[^\n]*")
 # A value is a list in brackets, or the rest of a line with the lines that are indented under it.
 _VALUE = r"""["']?\s*[:=][ \t]*(?P<value>\[[^\]]*|[^\n]*(?:\n(?P=indent)[ \t-][^\n]*)*)"""
-_KEY = r"^(?P<indent>[ \t]*)[^\n]{0,200}?(?<![\w-])"
+_KEY = r"^(?P<indent>[ \t]*+)[^\n]{0,200}?(?<![\w-])"
 _EXCLUDING = re.compile(
     _KEY + r"(?P<key>(?:extend[-_])?(?:per-file-)?(?:ignores?|excludes?)|disable(?:_error_code)?"
     r"|\w*[iI]gnorePatterns|testIgnore|collect_ignore(?:_glob)?|norecursedirs|omit)" + _VALUE,
@@ -34,7 +34,7 @@ _EXCLUDING = re.compile(
 _INCLUDING = re.compile(
     _KEY + r"(?P<key>(?:extend-)?select|enable|testpaths|testMatch|include)" + _VALUE, re.MULTILINE
 )
-_ITEM = re.compile(r"[\w*./<>@:-]*\w[\w*./<>@:-]*")
+_ITEM = re.compile(r"(?<![*./<>@:-])[*./<>@:-]*+\w[\w*./<>@:-]*")
 _NOT_THE_PROJECTS = re.compile(r"\b(?:node_modules|dist|build|\.?venv|vendor|target|generated)\b")
 _EXCLUDING_OPTION = re.compile(
     r"""(?P<key>--(?:deselect|ignore(?:-glob|-pattern)?|exclude|skip|test-skip-pattern"""
@@ -43,7 +43,7 @@ _EXCLUDING_OPTION = re.compile(
     r"|(?P<whole>\|\| *(?:true|exit 0)|--exit-zero|pytest_ignore_collect|mark\.(?:skip|xfail))"
 )
 _TURNED_OFF = re.compile(
-    r"""(?P<key>[\w@/-]+)["']?\s*[:=]\s*\[?["'](?:off|allow|none)["']"""
+    r"""(?<![\w@/-])(?P<key>[\w@/-]++)["']?\s*[:=]\s*\[?["'](?:off|allow|none)["']"""
     r"""|(?P<set>ignore_errors|disable-all)["']?\s*[:=]\s*[Tt]rue"""
     r"""|\b(?P<unset>strict\w*|noImplicit\w+|noUnused\w+|disallow_\w+|(?:auto|doc)tests?)"""
     r"""["']?\s*[:=]\s*[Ff]alse"""
