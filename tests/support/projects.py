@@ -93,7 +93,10 @@ func TestLabel(t *testing.T) {
 """,
     },
     "rust": {
-        "Cargo.toml": '[package]\nname = "cart"\nversion = "0.1.0"\n\n[lib]\ndoctest = false\n',
+        "Cargo.toml": (
+            '[package]\nname = "cart"\nversion = "0.1.0"\nedition = "2021"\n\n'
+            "[lib]\ndoctest = false\n"
+        ),
         ".gitignore": "target/\nCargo.lock\n",
         "src/lib.rs": """\
 pub fn total(prices: &[i32]) -> i32 {

@@ -45,9 +45,7 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
     count = count_in(words + counted)
     if not named and meant and not count:
         count = count_in(meant[-1].words)
-    in_ci = bool(sentence.match_at("in-ci", found.end)) or sentence.holds(
-        "in-ci", found.start, found.end
-    )
+    in_ci = sentence.holds("in-ci", found.start, found.end + 1)
     elsewhere = bool(sentence.match_at("elsewhere", found.end))
     is_plain = entry.firm and not sentence.is_within(found, DOUBTFUL)
     for subject in subjects:
@@ -69,18 +67,14 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
 
 def _names(subject: Subject, sentence: Sentence, found: Found) -> tuple[str, ...]:
     """The words that say which checks: "cart" in "the cart tests" and "the tests in `cart`"."""
-    if not sentence.holds("subject", found.start, found.end):
+    if found.entry.about or not sentence.holds("subject", found.start, found.end):
         return ()
-    words = [*subject.words, *sentence.match_at("narrowing", _position(subject, sentence))]
+    after_noun = sentence.words.index(subject.words[-1], found.start) + 1
+    words = [*subject.words, *sentence.match_at("narrowing", after_noun)]
     naming = (word for word in words if word.classes & _NAMING and word.text.isascii())
     return tuple(
         word.text.lower() for word in naming if "named" in word.classes or not kind_of(word)
     )
-
-
-def _position(subject: Subject, sentence: Sentence) -> int:
-    """Just after its noun."""
-    return next(at for at, word in enumerate(sentence.words) if word is subject.words[-1]) + 1
 
 
 def _with_scope(claim: Claim, count: Word | None, words: list[Word]) -> Claim:

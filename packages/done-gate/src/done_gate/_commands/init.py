@@ -12,10 +12,10 @@ from done_gate._init.history import used_checks
 from done_gate._init.manifests import Found, declared_checks
 from done_gate._settings import load_settings
 from hook_core.cli import CommandError, console
+from hook_core.config import project_file
 from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.files import FileError, edit_json, read_json
-from hook_core.settings import project_file
 
 _MOST_OF_A_KIND = 4
 _WORTH_REQUIRING: dict[Kind, str] = {

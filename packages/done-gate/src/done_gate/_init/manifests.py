@@ -8,7 +8,7 @@ from typing import NamedTuple
 from done_gate._changes.survey import files_under
 from done_gate._events import Kind
 from done_gate._paths import is_aside, is_test
-from hook_core.files import FileError, read_if_present, read_json
+from hook_core.files import read_json
 
 _DEEPEST = 2
 _MOST_LOOKED_AT = 20_000
@@ -64,8 +64,8 @@ def _folders(root: Path) -> list[Path]:
 
 def _text(path: Path) -> str:
     try:
-        return (read_if_present(path) or b"").decode("utf-8-sig", errors="replace")
-    except (FileError, OSError):
+        return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+    except OSError:
         return ""
 
 
