@@ -91,6 +91,8 @@ class Step(NamedTuple):
         effects = self.found.effects
         if self.checks or self.formats or self.edits_itself or effects & _UPKEEP:
             return False
+        if self.found.has("--version"):
+            return False
         if self.found.hosts:
             return True
         # A known tool whose arguments we cannot follow, such as awk, still only does its job.
