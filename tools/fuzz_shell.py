@@ -3,7 +3,8 @@
     uv run python tools/fuzz_shell.py SECONDS [SEED [bash|zsh]]
 
 Prints each line that ran a denied stub without being stopped, and each that was denied although it
-only mentions one. Exits 1 if the hook would have allowed a line that ran one.
+only mentions one. Exits 1 if a line that ran one was allowed. That includes the rare line with an
+argument that cannot be known, such as `tool $!wipe`, which a bare `Bash` rule lets run.
 """
 
 import collections
@@ -38,7 +39,7 @@ def main(seconds, seed=0, name="bash"):
             [make] = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
             line = make(rng)
             call = ToolCall("Bash", {"command": line}, machine.project, Mode.DEFAULT)
-            hook = judge(call, machine.env).hook
+            hook = shell_lines.answer(judge(call, machine.env))
             ran = make is not shell_lines.mentioning and shell.runs_denied(line)
             counts[make.__name__, "ran" if ran else "did not run", hook] += 1
             not_stopped = ran and hook in ("allow", None)

@@ -11,6 +11,8 @@ import signal
 import subprocess
 from pathlib import Path
 
+from hook_core.permissions import Ground
+
 DENY = ["Bash(zap:*)", "Bash(tool wipe:*)"]
 
 _DENIED = [
@@ -112,6 +114,11 @@ def damaged(rng):
         at = rng.randint(0, len(line))
         line = line[:at] + rng.choice([*_SCRAPS, "", "", ""]) + line[at + rng.choice([0, 0, 1]) :]
     return line
+
+
+def answer(verdict):
+    """What the hook says, or `allow` where it is silent because a rule covers the whole line."""
+    return verdict.hook or ("allow" if verdict.part.ground is Ground.ALLOW_RULE else None)
 
 
 class Shell:

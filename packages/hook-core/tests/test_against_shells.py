@@ -26,7 +26,7 @@ def shell(machine, name):
 
 def hooks(verdict, lines, allow):
     verdict("", allow=allow, deny=shell_lines.DENY)
-    return [(verdict(line).hook, line) for line in lines]
+    return [(shell_lines.answer(verdict(line)), line) for line in lines]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_line_that_ran_an_uncovered_stub_is_not_allowed(shell, verdict):
     makers = (shell_lines.running, shell_lines.running_in_zsh, shell_lines.damaged)
     lines = [make(rng) for make in makers for _ in range(200)]
     verdict("", allow=["Bash(ok:*)", "Bash(tool list)", "Bash(cat:*)", "Bash(echo:*)"])
-    allowed = [line for line in lines if verdict(line).hook == "allow"]
+    allowed = [line for line in lines if shell_lines.answer(verdict(line)) == "allow"]
     assert allowed
     assert [line for line in allowed if shell.runs_denied(line)] == []
 
