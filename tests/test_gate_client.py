@@ -133,6 +133,18 @@ def test_a_block_is_delivered_once_though_git_takes_20_seconds(play, edit, machi
     assert times_sent_back(result) == 1
 
 
+@pytest.mark.parametrize(
+    ("command", "verdict"), [("sh check.sh", "warn"), ("echo edited", "block")]
+)
+def test_another_hook_may_have_run_the_check(play, edit, machine, command, verdict):
+    (machine.project / "check.sh").write_text("echo fine\n")
+    hooks = {
+        "PostToolUse": [{"matcher": "Edit", "hooks": [{"type": "command", "command": command}]}]
+    }
+    live, replayed, _ = play(*edit(), "The type check passes.", settings={"hooks": hooks})
+    assert live[0] == replayed[0] == verdict
+
+
 def test_a_subagents_run_counts(play, edit):
     task = call("Agent", description="Test", prompt="RUN THE TESTS", run_in_background=False)
     live, replayed, _ = play(

@@ -11,10 +11,11 @@ from done_gate._claims import read_prompt
 from done_gate._events import Change, Fact, Probe, Prompt, Shipped, Unseen
 from done_gate._paths import is_within, language
 from done_gate._probes.effects import Effect
-from done_gate._probes.line import Step
+from done_gate._probes.line import Step, read_line
 from done_gate._probes.outcome import Result, probes_in
 from done_gate._probes.shipping import shipped_by
 from hook_core import calls
+from hook_core.transcript import HookRun
 
 _END_OF_A_FILE = 24_000
 _RUNS_CHECKS = re.compile(r"(?i)test|diagnostic|build|lint|exec|run_|terminal|shell|command|bash")
@@ -152,7 +153,9 @@ def _checks_out(step: Step) -> bool:
 
 def _is_a_script(step: Step) -> bool:
     """Whether it runs a file or a task, and not inline code or a common tool."""
-    by_path = step.shown.startswith(("./", "../", "bin/", "scripts/"))
+    program = step.shown.partition(" ")[0]
+    by_path = "/" in program and not program.startswith(("/usr/", "/bin/")) and "=" not in program
+    by_path = by_path and not step.found.interprets
     return by_path or bool(step.found.tasks) or any(map(language, step.argv[:3]))
 
 
@@ -176,6 +179,14 @@ def _hooks_run(step: Step, line: Line, result: Result | None) -> Iterator[Unseen
         lines = (each for each in result.output[:4000].split("\n") if not each.startswith("["))
         if any(map(_SHOWS_A_HOOK.search, lines)):
             yield Unseen(what=f"a {step.git} hook", call=line.call)
+
+
+def facts_of_hook(hook: HookRun) -> list[Fact]:
+    """Another's hook after a call may check the code, unless it is known to format or to look."""
+    steps = read_line(hook.command, hook.origin.cwd)
+    may_check = any(step.checks or (step.runs and _is_a_script(step)) for step in steps)
+    is_ours = "claudenext" in hook.command
+    return [Unseen(what="a hook of yours", call=hook.id)] if may_check and not is_ours else []
 
 
 def facts_of_tool(call: calls.Call) -> list[Fact]:

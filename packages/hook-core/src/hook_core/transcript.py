@@ -16,6 +16,7 @@ from hook_core._claude.transcript_files import (
 )
 from hook_core._claude.transcript_rows import (
     AgentText,
+    HookRun,
     Item,
     Origin,
     Skipped,
@@ -29,6 +30,7 @@ from hook_core._claude.transcript_rows import (
 __all__ = [
     "LONGEST_ROW",
     "AgentText",
+    "HookRun",
     "Item",
     "Origin",
     "Skipped",

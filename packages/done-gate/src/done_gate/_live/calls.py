@@ -52,7 +52,7 @@ def after_call(event: Event) -> None:
         _record(event, settings, facts_of_tool(call))
     elif not _is_tracked(event, call.path):
         changes = _edits(event).by_tool(call, event.result.original, str(event.cwd))
-        _record(event, settings, changes)
+        _record(event, settings, [replace(change, call=event.call_id) for change in changes])
 
 
 def settle_background(tracker: Tracker, ended: EndedTask) -> None:

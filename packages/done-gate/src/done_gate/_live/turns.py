@@ -4,37 +4,31 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 from done_gate._calls import prompt_of
 from done_gate._claims import read_message
 from done_gate._events import ACTIONS, Ending, Fact, Judged
-from done_gate._gate.ending import admissions_of, mentioned_in
+from done_gate._gate.ending import admissions_of
 from done_gate._gate.verdict import Verdict, judge
 from done_gate._live.calls import settle_background
 from done_gate._live.checkout import checkout_of, commits_of
+from done_gate._live.hindsight import with_hindsight
 from done_gate._live.tracker import Tracker
 from done_gate._receipt.evidence import Evidence, latest
 from done_gate._receipt.journal import Journal
 from done_gate._receipt.receipt import NOTHING_YET, Receipt, is_a_problem, receipt_of
 from done_gate._rows import KINDS_STORED, append, facts_of, in_order, stored_ending
 from done_gate._settings import load_settings
-from hook_core.calls import SHELL_TOOL, EndedTask, ended_tasks
+from hook_core.calls import EndedTask, ended_tasks
 from hook_core.display import visible
 from hook_core.hooks import Event, Reply
 from hook_core.masking import mask
 from hook_core.monitoring import await_fresh_pulls
-from hook_core.permissions import Outcome, ToolCall
-from hook_core.permissions import judge as judge_call
-from hook_core.records import pair, read_since, write
-from hook_core.records.core import CallRow, ResultRow
+from hook_core.records import write
 from hook_core.records.monitor import PullNoticedRow, PullRow
-from hook_core.transcript import AgentText, UserText, read_items
 
 _PATIENCE = 5.0
 _MOST_STALE = 50
-_MOST_REFUSED = 20
-_TRANSCRIPT_TAIL = 4 << 20
 _READING = threading.Lock()
 """Ledgers read side by side would finish no sooner, and would swell the resident for good."""
 
@@ -85,21 +79,10 @@ def close_turn(event: Event) -> Reply | None:
         ending = _ending(event, tracker, evidence)
         verdict = judge(evidence, ending)
         if verdict.objections or evidence.failures:
-            ending = _with_context(ending, verdict, event, tracker)
+            ending = with_hindsight(ending, verdict, event, tracker, evidence)
             verdict = judge(evidence, ending)
         receipt = receipt_of(evidence, ending.weakenings)
-        row = replace(
-            stored_ending(ending, verdict.verdict),
-            verified=receipt.state == "verified",
-            summary=verdict.summary or receipt.line,
-            receipt=receipt,
-            files=tracker.origins.changed_files(evidence, tracker.tree),
-            commits=tuple(commits_of(evidence)),
-            stale=tuple(run.probe.id for run in latest(evidence.all_runs) if not run.present)[
-                -_MOST_STALE:
-            ],
-        )
-        is_recorded = write(event.session, row)
+        is_recorded = write(event.session, _row(ending, verdict, tracker, evidence, receipt))
     # A block that left no record could be repeated without end.
     if verdict.verdict == "block" and is_recorded:
         return Reply("block", visible(verdict.for_agent()))
@@ -145,40 +128,19 @@ def _ending(event: Event, tracker: Tracker, evidence: Evidence) -> Ending:
     )
 
 
-def _with_context(ending: Ending, verdict: Verdict, event: Event, tracker: Tracker) -> Ending:
-    """Adds what is slow to find out, and can only soften an objection, now or at a later ending."""
-    asked = {objection.command for objection in verdict.objections if objection.command}
-    forbidden = [command for command in asked if _is_forbidden(command, event)]
-    since = tracker.state.prompts[0] if tracker.state.prompts else 0
-    return ending._replace(
-        forbidden=(*forbidden, *_refused_lines(event, since)),
-        mentioned=_mentioned_in_turn(event),
+def _row(
+    ending: Ending, verdict: Verdict, tracker: Tracker, evidence: Evidence, receipt: Receipt
+) -> Judged:
+    stale = [run.probe.id for run in latest(evidence.all_runs) if not run.present]
+    return replace(
+        stored_ending(ending, verdict.verdict),
+        verified=receipt.state == "verified",
+        summary=verdict.summary or receipt.line,
+        receipt=receipt,
+        files=tracker.origins.changed_files(evidence, tracker.tree),
+        commits=tuple(commits_of(evidence)),
+        stale=tuple(stale[-_MOST_STALE:]),
     )
-
-
-def _is_forbidden(command: str, event: Event) -> bool:
-    call = ToolCall(SHELL_TOOL, {"command": command}, event.cwd, ToolCall.of(event).mode)
-    return judge_call(call, event.env).outcome == Outcome.DENY
-
-
-def _refused_lines(event: Event, offset: int) -> list[str]:
-    """A command that was called and has no result was refused, by a rule or by the user."""
-    attempts = pair(read_since(event.session, offset, CallRow, ResultRow)[0])
-    refused = [each for each in attempts if each.first.tool == SHELL_TOOL and not each.result]
-    return [each.subject for each in refused[-_MOST_REFUSED:]]
-
-
-def _mentioned_in_turn(event: Event) -> tuple[str, ...]:
-    """What the agent owned up to since the user last spoke, by the client's transcript."""
-    texts: list[str] = []
-    for item in read_items(Path(event.transcript), _TRANSCRIPT_TAIL) if event.transcript else ():
-        if item.origin.by_subagent:
-            continue
-        if isinstance(item, UserText) and item.speaker == "person" and not item.queued:
-            texts.clear()
-        elif isinstance(item, AgentText) and item.text:
-            texts.append(item.text)
-    return mentioned_in(texts)
 
 
 def _notice(verdict: Verdict, receipt: Receipt, evidence: Evidence) -> Reply | None:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from done_gate._calls import prompt_of
+from done_gate._calls import facts_of_hook, prompt_of
 from done_gate._events import Fact, Prompt, Unseen
 from done_gate._paths import with_slashes
 from done_gate._replay.calls import Calls
 from done_gate._settings import Settings, load_settings
 from hook_core.calls import ended_tasks
-from hook_core.transcript import AgentText, Item, Origin, ToolResult, ToolUse, UserText
+from hook_core.transcript import AgentText, HookRun, Item, Origin, ToolResult, ToolUse, UserText
 
 _KEPT_FACTS = 2000
 """This bounds the memory that a file of any length needs."""
@@ -53,6 +53,8 @@ class Transcript:
                         self._last = None
                 case ToolResult():
                     self._add(self.calls.finish(item), item.origin)
+                case HookRun():
+                    self._add(facts_of_hook(item), item.origin)
                 case AgentText() if not item.origin.by_subagent:
                     self._agent_said(item)
                 case UserText() if item.queued:

@@ -126,7 +126,16 @@ class ToolResult(NamedTuple):
         return in_terminal or on_a_card or self.text.startswith(_USER_SAID_NO)
 
 
-Item = UserText | AgentText | ToolUse | ToolStart | ToolResult
+class HookRun(NamedTuple):
+    """A hook succeeded after a call. The client writes this only for one that printed something."""
+
+    origin: Origin
+    id: str
+    """The call's."""
+    command: str
+
+
+Item = UserText | AgentText | ToolUse | ToolStart | ToolResult | HookRun
 
 
 def items_of(rows: Iterable[Json], skipped: Skipped | None = None) -> Iterator[Item]:
@@ -192,6 +201,8 @@ def _user(row: Json, origin: Origin) -> Iterator[Item]:
 
 def _attachment(row: Json, origin: Origin) -> Iterator[Item]:
     attached = as_object(row.get("attachment"))
+    if (attached.get("type"), attached.get("hookEvent")) == ("hook_success", "PostToolUse"):
+        yield HookRun(origin, text_in(attached, "toolUseID"), text_in(attached, "command"))
     if attached.get("type") != "queued_command":
         return
     is_meta = attached.get("isMeta") or attached.get("commandMode") != "prompt"
