@@ -157,7 +157,7 @@ def test_cdpath_makes_a_bare_folder_name_unknown(machine, covers):
     "line",
     ["tool a", "tool a && npm test | tail -1", "# why\ntool 'a b' \"$HOME\" *.txt",
      "CI=1 timeout 5 tool",
-     "tool 2>&1 >/dev/null", "if tool; then npm test; fi", "cd sub && tool", "tool <<'E'\n(a)\nE",
+     "tool 2>&1 >/dev/null", "cd sub && tool", "tool <<'E'\n(a)\nE",
      "git commit -m \"$(cat <<'E'\nWhy\nE\n)\"", "ls | xargs tool"],
 )  # fmt: skip
 def test_what_claude_code_matches_itself_is_left_to_it(verdict, line):
@@ -170,7 +170,9 @@ def test_what_claude_code_matches_itself_is_left_to_it(verdict, line):
     "line",
     ["(tool)", "tool &", "tool |& tail", "tool {a,b}", "tool a\\ b", "npm 'test'", "npm  test",
      "env CI=1 tool", "ls | xargs -n1 tool", "tool; echo $?", "cd sub && cd .. && tool",
-     "tool <<E\na\nE", 'tool "a\n# b"', "set -e; tool"],
+     "tool <<E\na\nE", 'tool "a\n# b"', "set -e; tool", "if tool; then tool; else tool; fi",
+     "tool '--- a'", "sed -n '/a/,/^}/p' *.txt",
+     "tool <<'E'\n{\"a\"}\nE"],
 )  # fmt: skip
 def test_the_hook_allows_where_claude_code_would_ask_for_syntax_alone(verdict, line):
     assert verdict(line, allow=RULES).hook == "allow"

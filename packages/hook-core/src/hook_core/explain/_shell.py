@@ -18,6 +18,8 @@ _SECRET_VARIABLE = re.compile(r"\$\{?\w{0,40}(?:TOKEN|SECRET|PASS|_KEY|_DSN|DATA
 _FORK_BOMB = re.compile(r"(?:^|[\s;])([\w:]{1,40}) ?\(\) ?\{\s*\1 ?\| ?\1 ?&")
 _CHATTER = ("echo", "printf", "pwd", "sleep")
 """What agents put between the commands that matter."""
+_UNSEEN = (["…"], ["$(…)"])
+"""What the parser stands in for text that it cannot see. The shell that runs it tells of it."""
 _SENDS = (risks.NETWORK, risks.UPLOADS, risks.REMOTE)
 _WORKS_ON_A_PROJECT = (
     CHECKS
@@ -33,8 +35,7 @@ _WORKS_ON_A_PROJECT = (
 
 def line_steps(line: str, scene: Scene) -> list[Step]:
     script, files = parse(line), Files(scene)
-    # The parser stands `…` in for text that it cannot see.
-    commands = [each for each in script.walk() if each.argv != ["…"] and not each.zsh_only]
+    commands = [each for each in script.walk() if each.argv not in _UNSEEN and not each.zsh_only]
     read = commands[:_MOST_COMMANDS]
     told = [inner for command in read for inner in sweepers(command)]
     steps = [step for command in read if command not in told for step in _steps(command, files)]

@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
-from hook_core.permissions.judging._read_only import SYNTAX
-from hook_core.programs import describe
+from hook_core.permissions.judging._read_only import SYNTAX, is_read_only
+from hook_core.programs import Description, describe
 from hook_core.shell import Command, Script, Word
 
 _VARIABLE = re.compile(r"\$(?!(?:HOME|PWD)\b)[\w{?]")
 _PLAIN_WORD = re.compile(
-    r"""(?!=)(?:[^\s'"\\$`{}()]|\\\S|\$(?:HOME|PWD)\b|'[^']*+'"""
+    r"""(?!=|['"]-)(?:[^\s'"\\$`{}()]|\\\S|\$(?:HOME|PWD)\b|'[^']*+'"""
     r"""|"(?:[^"\\$`]|\\.|\$(?:HOME|PWD)\b)*+")++""",
     re.S,
 )
 """Bare text, globs, quotes and the two variables that the client knows."""
 _QUOTED_HEREDOC = re.compile(r""""\$\(cat <<-? ?'\w+'\n""")
 """The start of a commit message as agents write it."""
+_PROSE = re.compile(r"[\w\s.,:;()'/@<>+!?&-]*+", re.A)
+"""Text in which the client finds nothing that looks like a trick."""
 _COMMENT_IN_QUOTES = re.compile(r"\n\s{0,200}#")
 _EXPANDING_HEREDOC = re.compile(r"""(?<!<)<<-?\s*[^<'"\\\s-]""")
 _COMMENT = re.compile(r"#[^\n]*")
@@ -24,7 +26,7 @@ _QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
 _LITERAL = re.compile(r"\\.|^'[^']*+'", re.S)
 """Where a `$` is only a character."""
 _BRACES = re.compile(r"(?<!\$)\{[^{}]{0,200}(?:,|\.\.)[^{}]{0,200}\}")
-_PLAIN_GAP = re.compile(r"(?:\n#[^\n]*+|\s|&&|\|\|?|[;!]|(?:if|then|elif|else|fi)\b)*+")
+_PLAIN_GAP = re.compile(r"(?:\n#[^\n]*+|\s|&&|\|\|?|[;!])*+")
 _ASKED_GAP = re.compile(r"[(){]|\|&")
 _ASKED_DESPITE_A_RULE = frozenset({"tee", "pushd", "popd", "export"})
 
@@ -93,17 +95,31 @@ def _is_plain(command: Command) -> bool:
         return False
     if command.name in _ASKED_DESPITE_A_RULE or _is_risky_after_cd(command):
         return False
-    is_a_commit = describe(command).action == ("commit",)
-    return all(_is_plain_word(word, is_a_commit) for word in _named_words(command))
+    found = describe(command)
+    if _has_a_script_to_vet(command, found):
+        return False
+    texts = [redirect.target.text for redirect in command.own_redirects if redirect.kind == "text"]
+    if (texts and command.before) or not all(map(_PROSE.fullmatch, texts)):
+        return False
+    return all(_is_plain_word(word, found.action == ("commit",)) for word in _named_words(command))
+
+
+def _has_a_script_to_vet(command: Command, found: Description) -> bool:
+    """Claude Code vouches for fewer harmless sed and awk scripts than we understand."""
+    if found.program not in ("sed", "awk") or not found.understood:
+        return False
+    has_a_glob = any(word.pattern for word in command.words)
+    return has_a_glob or not is_read_only(command.words)
 
 
 def _is_risky_after_cd(command: Command) -> bool:
-    """Claude Code takes one `cd`, unless another, git or a write follows it."""
+    """Claude Code takes one `cd`, unless another, git, sed or a write follows it."""
     outputs = (each.target.text for each in command.redirects if each.kind == "write")
     writes = any(path != "/dev/null" for path in outputs)
-    return bool(command.moves) and (writes or command.name in ("cd", "git"))
+    return bool(command.moves) and (writes or command.name in ("cd", "git", "sed"))
 
 
 def _is_plain_word(word: Word, in_a_commit: bool) -> bool:
-    is_a_message = in_a_commit and word.known and _QUOTED_HEREDOC.match(word.source)
-    return bool(is_a_message or _PLAIN_WORD.fullmatch(word.source))
+    if in_a_commit and word.known and _QUOTED_HEREDOC.match(word.source):
+        return bool(_PROSE.fullmatch(word.text))
+    return bool(_PLAIN_WORD.fullmatch(word.source))
