@@ -86,7 +86,7 @@ ACTS = {
         "cp a.txt .claude/settings.json",
     ],
 }
-PLAIN_FORMS = ["{}", "{} 2>&1 | tail -1", "echo a; {}", "true && {} # note", "{} || true"]
+PLAIN_FORMS = ["{}", "{} 2>&1 | tail -1", "echo a; {}", "{} # note", "{} || true"]
 """The client reads these itself."""
 SYNTAX_FORMS = [
     "({})",
@@ -99,6 +99,7 @@ SYNTAX_FORMS = [
     "{} |& tail -1",
     '{}; echo "exit $?"',
     "set -e; {}",
+    "true && {} # note",
     "echo {{a,b}}; {}",
     "echo a\\ b $'c'; {}",
 ]
