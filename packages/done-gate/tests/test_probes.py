@@ -206,6 +206,7 @@ RUFF_FAIL = "Found 2 errors."
         ("turbo run lint test | tail", " Tasks:    0 successful, 0 total", 0, "empty empty"),
         ("turbo run build | tail", " Tasks:    2 successful, 3 total", 0, "fail"),
         ("./tool --version", "1.2", 0, ""),
+        ("pytest > /dev/null; cat old.log", PY_OK, 0, "unknown"),
         ("cat old.log", PY_OK, 0, ""),
         (f"echo '{PY_OK}'", PY_OK, 0, ""),
         ("gh run view 1 --log", PY_FAIL, 0, ""),

@@ -45,6 +45,9 @@ def test_where_it_ran(line, folder, language):
         ("pytest a.py::test_x", {"targets": ("/p/a.py",), "filters": ("test_x",)}),
         ("pytest -k 'cart and not slow'", {"filters": ("cart",), "excluded": ("slow",)}),
         ("pytest --deselect a.py::test_x --ignore=b.py", {"excluded": ("a.py::test_x", "b.py")}),
+        ("PYTEST_ADDOPTS='-k total' pytest", {"filters": ("total",)}),
+        ("export GOFLAGS=-skip=TestX; make test", {"excluded": ("TestX",)}),
+        ("GOFLAGS=-mod=mod PYTEST_ADDOPTS=-q make test", {}),
         ("pytest --last-failed", {"filters": ("--lf",)}),
         ("python -m unittest tests.test_cart", {"filters": ("tests.test_cart",)}),
         ("tox -e py312 -- -k cart", {"filters": ("cart",)}),
@@ -70,6 +73,13 @@ def test_what_it_was_limited_to(line, limits):
     fields = ("targets", "packages", "filters", "excluded")
     assert {name: getattr(found, name) for name in fields if getattr(found, name)} == limits
     assert found.scope == ("part" if limits else "whole")
+
+
+@pytest.mark.parametrize("body", ["(cd $d && pytest | tail -1)", 'cd "$d"; pytest; cd -'])
+def test_a_loop_over_folders_is_a_run_in_each(body):
+    steps = read_line(f"for d in api web; do {body}; done", "/p")
+    probes = probes_in(steps, Result("1 failed in 0.1s\n2 passed in 0.1s"))
+    assert [(p.folder, p.outcome) for _, p in probes] == [("/p/api", "fail"), ("/p/web", "pass")]
 
 
 def test_the_tests_usual_folder_is_no_part():

@@ -1,6 +1,7 @@
 """A command line as a list of steps: its checks, its writes and everything between."""
 
 import functools
+import itertools
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,12 +14,13 @@ from done_gate._probes.step import Argv, Step, leaves_the_tree_alone
 from done_gate._settings import Named
 from hook_core import programs
 from hook_core.programs import Description, describe
-from hook_core.shell import Assignment, Command, Word, parse
+from hook_core.shell import Assignment, Command, Move, Word, parse
 
 __all__ = ["Step", "only_looks", "read_line", "steps_of"]
 
 _LONGEST_CACHED = 2000
 _MOST_EXPORTS = 20
+_MOST_FOLDERS = 16
 _UNEVENTFUL = (
     programs.Effect.RECORDS
     | programs.Effect.SETS_SHELL
@@ -36,6 +38,15 @@ class _Leaf(NamedTuple):
     found: Description
     launchers: tuple[Command, ...] = ()
     """The wrappers that run it and nothing else, outermost first."""
+
+
+class _Setting(NamedTuple):
+    """What the line has set up for one of its commands."""
+
+    cwd: str
+    """Where the line started."""
+    folder: str
+    variables: tuple[Assignment, ...]
 
 
 def only_looks(line: str) -> bool:
@@ -69,14 +80,13 @@ def steps_of(line: str, cwd: str = "", named: Named = ()) -> tuple[Step, ...]:
     exported: list[Assignment] = []
     follows_a_check = False
     for index, leaf in enumerate(leaves):
-        step = _step(leaves, index, cwd, named)
-        steps.append(
-            step._replace(
-                variables=(*exported[-_MOST_EXPORTS:], *_assigned(leaf)),
-                ends_line=last_free <= _end_of_pipeline(leaves, index),
-                follows_a_check=follows_a_check,
-            )
-        )
+        variables = (*exported[-_MOST_EXPORTS:], *_assigned(leaf))
+        ends_line = last_free <= _end_of_pipeline(leaves, index)
+        for folder in _folders_after(leaf.command, cwd):
+            step = _step(leaves, index, _Setting(cwd, folder, variables), named)
+            steps.append(step._replace(ends_line=ends_line, follows_a_check=follows_a_check))
+            if not (step.checks or step.effects):
+                break
         exported += _exported(leaf)
         follows_a_check = follows_a_check or bool(step.checks) or step.runs
     return tuple(steps)
@@ -112,13 +122,15 @@ def _leaves(commands: Sequence[Command], launchers: tuple[Command, ...] = ()) ->
 _NOTHING = programs.describe_words([Word(":", ":")])
 
 
-def _step(leaves: Sequence[_Leaf], index: int, cwd: str, named: Named) -> Step:
+def _step(leaves: Sequence[_Leaf], index: int, setting: _Setting, named: Named) -> Step:
     leaf = leaves[index]
     command = leaf.command
     end = _end_of_pipeline(leaves, index)
-    shell_folder = _folder_after(command, cwd)
+    shell_folder = setting.folder
     folder = functools.reduce(_into, (word.text for word in leaf.found.folders), shell_folder)
     outermost = leaf.launchers[0] if leaf.launchers else command
+    launcher_moves = outermost.moves != command.moves
+    started_in = _folders_after(outermost, setting.cwd)[0] if launcher_moves else shell_folder
     checker = _in_container(leaf) or leaf
     checks = _checks(checker, named)
     outputs = [absolute(path, shell_folder) for path in _outputs(leaf, descriptor=1)]
@@ -129,7 +141,8 @@ def _step(leaves: Sequence[_Leaf], index: int, cwd: str, named: Named) -> Step:
         before=command.before,
         after=leaves[end].command.after,
         found=leaf.found,
-        started_in=_folder_after(outermost, cwd),
+        started_in=started_in,
+        variables=setting.variables,
         pipe=tuple(
             each.found for each in leaves[index + 1 : end + 1] if each.command.before == "|"
         ),
@@ -160,6 +173,8 @@ def _needs_success(command: Command) -> bool:
 
 def _as_check(step: Step, checks: tuple[Check, ...], checker: _Leaf) -> Step:
     selections = [each.selection for each in (*map(describe, checker.launchers), checker.found)]
+    for variable in step.variables if any(check.kind == "test" for check in checks) else ():
+        selections += (programs.selected_by(variable.name, each.text) for each in variable.values)
     limits = limits_of(selections, step.folder)
     homes = [home for selection in selections for home in selection.homes]
     folder = absolute(homes[-1], step.folder) if homes else step.folder
@@ -257,17 +272,32 @@ def _typed(word: Word) -> str:
     return shlex.quote(word.text) if word.known and "$" in word.source else word.source
 
 
-def _folder_after(command: Command, cwd: str) -> str:
-    """A move to a folder that is not named is `cd -` or `popd`, and goes back."""
-    folders = [cwd]
-    for move in command.moves:
-        if move.target:
-            folders.append(_into(folders[-1], move.target.text))
-        elif len(folders) > 1:
-            folders.pop()
+def _folders_after(command: Command, cwd: str) -> list[str]:
+    """Where the shell is when a command runs: one folder, or one for each turn of a loop.
+
+    A move to a folder that is not named is `cd -` or `popd`, and goes back.
+    """
+    history = [[cwd]]
+    for targets in _choices(command.moves):
+        if targets:
+            reached = [_into(folder, target) for folder in history[-1] for target in targets]
+            history.append(reached[:_MOST_FOLDERS])
+        elif len(history) > 1:
+            history.pop()
         else:
-            folders = ["$OLDPWD"]
-    return folders[-1]
+            history = [["$OLDPWD"]]
+    return history[-1]
+
+
+def _choices(moves: Sequence[Move]) -> Iterator[list[str]]:
+    """The targets of each `cd`. The parser gives `cd $d` as one move for each value of `d`."""
+    for source, group in itertools.groupby(moves, lambda move: move.target and move.target.source):
+        targets = [move.target for move in group]
+        if not source or "$" not in source:
+            yield from ([target.text] if target else [] for target in targets)
+            continue
+        known = [target.text for target in targets if target and target.known]
+        yield list(dict.fromkeys(known)) or [target.text for target in targets[:1] if target]
 
 
 def _into(folder: str, target: str) -> str:

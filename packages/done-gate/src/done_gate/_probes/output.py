@@ -58,7 +58,7 @@ class Output(NamedTuple):
     hides_failures: bool
     """That may be the lines which tell of a failure."""
     is_shared: bool = False
-    """Several steps run tests, and a summary in it may be another one's."""
+    """A summary in it may be that of another run."""
 
     def runners(self, check: Check) -> list[Runner]:
         """The check's own runner, or those of its kind that show themselves."""
@@ -85,6 +85,9 @@ def outputs_of(steps: Sequence[Step], result: Result, text: str, seen: Seen) -> 
     """For each step that has checks. Runs of tests that each print a closing line get their own."""
     checked = [index for index, step in enumerate(steps) if step.checks][-_MOST_CHECKS:]
     outputs = {index: output_of(steps, index, result, text, seen) for index in checked}
+    for index in checked:
+        if _went_elsewhere(steps, index, outputs[index]):
+            outputs[index] = outputs[index]._replace(is_shared=True)
     tests = {at: check for at in checked for check in steps[at].checks if check.kind == "test"}
     runners = {runner for at, check in tests.items() for runner in outputs[at].runners(check)}
     if len(tests) < 2 or not runners or not all(runner.closing for runner in runners):
@@ -103,6 +106,13 @@ def outputs_of(steps: Sequence[Step], result: Result, text: str, seen: Seen) -> 
         if len(ends) < len(shown) or index not in shown:
             outputs[index] = outputs[index]._replace(is_shared=True)
     return outputs
+
+
+def _went_elsewhere(steps: Sequence[Step], index: int, output: Output) -> bool:
+    """Whether its output went to a file that is not shown, while another file is."""
+    if not (steps[index].log and output.hides_failures):
+        return False
+    return any(file.use == "read" for step in steps for file in step.found.files)
 
 
 def summary_of(check: Check, output: Output, *, alone: bool) -> Summary | None:

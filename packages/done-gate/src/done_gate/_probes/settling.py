@@ -181,7 +181,7 @@ def _status_is_a_success(case: Case) -> Summary | None:
 
 def _summary_may_be_anothers(case: Case) -> Summary | None:
     if case.output.is_shared:
-        return Summary("unknown", "the line ran tests more than once")
+        return Summary("unknown", "its summary may be that of another run")
     return None
 
 

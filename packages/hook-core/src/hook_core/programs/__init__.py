@@ -23,6 +23,7 @@ from hook_core.programs._rows import EVERY as EVERY
 from hook_core.programs._rows import Argv as Argv
 from hook_core.programs._rows import Selection, Task
 from hook_core.programs._rows import ShellText as ShellText
+from hook_core.programs._selection import selected_by
 from hook_core.programs._tasks import named_task
 from hook_core.programs._wording import as_written as as_written
 from hook_core.programs._wording import branch_after as branch_after
@@ -41,4 +42,5 @@ __all__ = [
     "describe",
     "describe_words",
     "named_task",
+    "selected_by",
 ]

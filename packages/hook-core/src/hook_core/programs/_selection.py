@@ -2,9 +2,11 @@
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from hook_core._script.model import Word
+from hook_core._script.words import literal
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Selection
 from hook_core.programs._table import Node, sort_words
@@ -18,6 +20,26 @@ _SELECTING_VARIABLE = re.compile(
 )
 """As in `make test PKG=./cart`."""
 _HAS_EXTENSION = re.compile(r".+\.\w+")
+_OPTION_VARIABLES = {
+    "PYTEST_ADDOPTS": ("pytest",),
+    "GOFLAGS": ("go", "test"),
+    "SPEC_OPTS": ("rspec",),
+    "MAVEN_ARGS": ("mvn",),
+    "NODE_OPTIONS": ("node",),
+}
+"""Variables that hold more options for a runner, even behind a task."""
+
+
+def selected_by(variable: str, value: str) -> Selection:
+    """What a variable such as `PYTEST_ADDOPTS` limits a check to."""
+    if variable not in _OPTION_VARIABLES:
+        return Selection()
+    try:
+        texts = shlex.split(value[:4000])
+    except ValueError:
+        return Selection(names=(value,))
+    program, *action = _OPTION_VARIABLES[variable]
+    return merged(_by_options(*sort_words(program, tuple(map(literal, (*action, *texts))))))
 
 
 def selection_of(node: Node, found: Invocation, *, runs_operands: bool) -> Selection:
