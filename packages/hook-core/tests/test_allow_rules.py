@@ -77,7 +77,7 @@ def test_covered(verdict, covers, line):
         "awk '{print \";\" > \"x\"}'", "awk '{print | \"sh\"}'", "bash -c 'tool > o'",
         "for ((i=0;i<3;i++)); do i='a[$(x)]'; done; tool", "for ((i=0;i<n;i++)); do tool; done",
         "for ((i=0;i<3;i++)); do read i; done; tool", "bash -c 'cat ../x'",
-        "cd sub && cat < x",
+        "cd sub && cat < x", "sed '1e id' a.txt",
     ],
 )  # fmt: skip
 def test_not_covered(verdict, covers, line):

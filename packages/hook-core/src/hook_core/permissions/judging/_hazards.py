@@ -81,8 +81,8 @@ def _program_hazard(command: Command, found: Description) -> str:
         return "the files that xargs gives it cannot be known"
     if program == "find" and not is_read_only([literal(program), *command.words[1:]]):
         return "find may run a command or change files here"
-    if program == "awk" and not found.understood:
-        return "the awk program may run a command or write a file"
+    if program in ("awk", "sed") and not found.understood:
+        return f"the {program} script may run a command or write a file"
     if program == "jq" and not is_read_only(command.words):
         return "jq may read the environment or other files here"
     if program in ("cp", "mv") and found.options:

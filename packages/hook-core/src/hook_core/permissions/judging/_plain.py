@@ -106,7 +106,7 @@ def _is_plain(command: Command) -> bool:
 
 def _has_a_script_to_vet(command: Command, found: Description) -> bool:
     """Claude Code vouches for fewer harmless sed and awk scripts than we understand."""
-    if found.program not in ("sed", "awk") or not found.understood:
+    if found.program not in ("sed", "awk"):
         return False
     has_a_glob = any(word.pattern for word in command.words)
     return has_a_glob or not is_read_only(command.words)

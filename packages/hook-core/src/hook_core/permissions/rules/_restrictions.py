@@ -47,6 +47,8 @@ class Restriction:
     open_tail: bool = False
     anywhere: bool = False
     """It starts with `*`, so that its text may also turn up in another program's arguments."""
+    action: str = ""
+    """Its first action, if that has a row. A command with another such action cannot fit."""
 
     def match(self, subject: Subject) -> Match:
         if any(self.text.matches(text) for text in subject.texts):
@@ -77,6 +79,11 @@ class Restriction:
         return f"/{given}".endswith(f"/{posixpath.normpath(self.program)}")
 
     def _by_shape(self, rule: Shape, subject: Subject) -> Match:
+        written = subject.written
+        may_hide_its_action = subject.open_ended or any(o.position == 0 for o in written.options)
+        has_another_action = written.action[:1] not in ((), (self.action,))
+        if self.action and has_another_action and not may_hide_its_action:
+            return Match.NO
         habits = programs.habits_of(subject.name)
         own, *restated = subject.shapes
         if not rule.operands and subject.interpreter_shape:
@@ -242,6 +249,7 @@ def _restriction(command: Command, specifier: str) -> Restriction:
         exact="*" not in specifier,
         open_tail=specifier.endswith("*") or ends_on_a_flag,
         anywhere=anywhere,
+        action=found.action[0] if found.action else "",
     )
 
 
