@@ -207,6 +207,8 @@ RUFF_FAIL = "Found 2 errors."
         ("turbo run build | tail", " Tasks:    2 successful, 3 total", 0, "fail"),
         ("./tool --version", "1.2", 0, ""),
         ("pytest > /dev/null; cat old.log", PY_OK, 0, "unknown"),
+        ("python tests/test_a.py", "ModuleNotFoundError: No module named 'cart'", 1, "empty"),
+        ("make test", f"ModuleNotFoundError: No module named 'cart'\n{PY_FAIL}", 2, "fail"),
         ("cat old.log", PY_OK, 0, ""),
         (f"echo '{PY_OK}'", PY_OK, 0, ""),
         ("gh run view 1 --log", PY_FAIL, 0, ""),

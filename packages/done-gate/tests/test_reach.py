@@ -28,6 +28,7 @@ def probe(line):
         ("go -C ../other test ./...", "/other", "go"),
         ("cargo test --manifest-path core/Cargo.toml", "/p/core", "rust"),
         ("mvn -f api/pom.xml test", "/p/api", "jvm"),
+        ('for d in */; do (cd "$d" && pytest); done', "$d", "python"),
         ('cd "$ROOT/.." && pytest', "$ROOT/..", "python"),
     ],
 )
@@ -48,6 +49,9 @@ def test_where_it_ran(line, folder, language):
         ("PYTEST_ADDOPTS='-k total' pytest", {"filters": ("total",)}),
         ("export GOFLAGS=-skip=TestX; make test", {"excluded": ("TestX",)}),
         ("GOFLAGS=-mod=mod PYTEST_ADDOPTS=-q make test", {}),
+        ("npm test -- --test-name-pattern=^s", {"filters": ("--test-name-pattern=^s",)}),
+        ("pnpm test --grep=cart", {"filters": ("--grep=cart",)}),
+        ("mise run test -- -run=TestX", {"filters": ("-run=TestX",)}),
         ("pytest --last-failed", {"filters": ("--lf",)}),
         ("python -m unittest tests.test_cart", {"filters": ("tests.test_cart",)}),
         ("tox -e py312 -- -k cart", {"filters": ("cart",)}),

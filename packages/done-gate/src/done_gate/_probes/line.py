@@ -296,8 +296,8 @@ def _choices(moves: Sequence[Move]) -> Iterator[list[str]]:
         if not source or "$" not in source:
             yield from ([target.text] if target else [] for target in targets)
             continue
-        known = [target.text for target in targets if target and target.known]
-        yield list(dict.fromkeys(known)) or [target.text for target in targets[:1] if target]
+        known = [each.text for each in targets if each and each.known and not each.pattern]
+        yield list(dict.fromkeys(known)) or [source.replace('"', "")]
 
 
 def _into(folder: str, target: str) -> str:

@@ -29,6 +29,11 @@ _NEVER_STARTED = (
     r"^grep: (?:invalid|unrecognized)",
     r"^timeout: failed to run command",
 )
+_SCRIPT_NOT_LOADED = (
+    r"^ModuleNotFoundError: ",
+    r"^Error(?: \[\w+\])?: Cannot find (?:module|package)",
+)
+"""As when a file of tests is started without its runner."""
 _TOO_LITTLE_COVERED = (r"^FAIL Required test coverage", r"[Cc]overage .*threshold")
 _STOPPED_STATUSES = (124, 137, 143)
 """`timeout`'s own, and those of SIGKILL and SIGTERM."""
@@ -125,6 +130,8 @@ def _never_started(case: Case) -> Summary | None:
         if not case.summary and case.status is None:
             return Summary("unknown", error.line)
     line = find_line(_NEVER_STARTED, case.output.text)
+    if not line and not case.output.runners(case.check):
+        line = find_line(_SCRIPT_NOT_LOADED, case.output.text)
     return Summary("empty", line) if line else None
 
 

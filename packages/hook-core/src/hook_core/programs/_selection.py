@@ -19,6 +19,10 @@ _SELECTING_VARIABLE = re.compile(
     r"(?:\w+_)?(?:TESTS?|ARGS|PKGS?|PACKAGES?|RUN|FILTER|FILES?|K|T)=.+"
 )
 """As in `make test PKG=./cart`."""
+_SELECTING_OPTION = re.compile(
+    r"(?i)-(?:run|skip)=.*|--[\w-]*(?:pattern|filter|grep|only|exclude|shard|changed|related).*"
+)
+"""It sounds as if it picks tests: `--test-name-pattern=a`, `--onlyFailures`."""
 _HAS_EXTENSION = re.compile(r".+\.\w+")
 _OPTION_VARIABLES = {
     "PYTEST_ADDOPTS": ("pytest",),
@@ -116,10 +120,14 @@ def _by_task_arguments(node: Node, found: Invocation) -> Iterator[Selection]:
         yield Selection(names=tuple(w.text for w in own if _SELECTING_VARIABLE.fullmatch(w.text)))
     else:
         arguments = found.operands if row.targets else found.operands[1:]
-    if arguments:
-        runner, given = sort_words("vitest" if node.language == "js" else "pytest", arguments)
-        yield from _by_options(runner, given)
-        yield from _by_words(given.operands, patterns=True)
+    runner, given = sort_words("vitest" if node.language == "js" else "pytest", arguments)
+    yield from _by_options(runner, given)
+    yield from _by_words(given.operands, patterns=True)
+    valued = {o.typed for o in (*found.options, *given.options) if o.role != "flag"}
+    for text in (word.text for word in found.arguments):
+        has_a_row = text.startswith("--") and text.partition("=")[0] in valued
+        if _SELECTING_OPTION.fullmatch(text) and not has_a_row:
+            yield Selection(names=(text,))
 
 
 def _by_words(words: Sequence[Word], *, patterns: bool) -> Iterator[Selection]:
