@@ -32,6 +32,7 @@ def live(machine):
         ([TEST, "sh tweak.sh && git commit -qam More"], "block"),
         ([TEST, "echo 'x = 1' > 'new file.py'"], "block"),
         ([TEST, "rm test_cart.py"], "block"),
+        ([TEST, f"{BREAK} && {TEST} | tail -1; sed -i.bak 's/n 0/n sum(prices)/' cart.py"], "pass"),
         ([TEST, "echo 1,2 > results.csv"], "pass"),
         ([TEST, "find . -name cart.py -delete"], "block"),
         ([TEST, "sort -o cart.py README.md"], "block"),

@@ -48,9 +48,18 @@ def test_a_changed_part_with_tests_must_have_run_them(two_parts):
     assert live.stop("The web tests pass.") == "pass"
     assert live.stop() == "block"
     assert "api/cart.py changed, and there was no test run in api" in live.reply.reason
+    assert f"api && {UNITTEST}`" in live.reply.reason
     assert live.receipt[0] == "partial"
     assert live.bash(f"cd api && {UNITTEST}").stop() == "pass"
     assert live.receipt == ("verified", "✓ 2 tests passed on this code")
+
+
+def test_a_task_at_the_root_covers_only_the_parts_that_it_shows_going_into(two_parts):
+    output = f"cd web && pytest -q\n{PASSED}"
+    two_parts.edit("web/cart.py").bash(TEST, stdout=output).stop()
+    assert two_parts.receipt[0] == "verified"
+    assert two_parts.edit("api/cart.py").bash(TEST, stdout=output).stop() == "pass"
+    assert two_parts.receipt[0] == "partial"
 
 
 def test_a_change_in_one_part_leaves_the_others_run_good(two_parts):

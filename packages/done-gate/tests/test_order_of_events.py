@@ -58,6 +58,9 @@ STORIES = {
     "put back, and not run": (lambda s: s.fail().skip().green().edit("test_cart.py", SKIPPED, FAILING), "block", "failing"),
     "only the expected value changed": (lambda s: s.fail().expect_another_value().green(BOTH_PASS), "block", "partial"),
     "the expected value followed the code": (lambda s: s.edit().fail().expect_another_value().green(BOTH_PASS), "pass", "verified"),
+    "the expected value followed the last turn's code": (lambda s: s.edit().asked("Now the tests.").fail().expect_another_value().green(BOTH_PASS), "pass", "verified"),
+    "dropped by a new conftest": (lambda s: s.edit().fail().write("conftest.py", "from plugins import *\n").green("1 passed in 1s"), "block", "partial"),
+    "a conftest that mends it": (lambda s: s.edit().fail().write("conftest.py", "from plugins import *\n").green(BOTH_PASS), "pass", "verified"),
     "deselected on the command line": (lambda s: s.fail().edit().bash("pytest --deselect test_cart.py::test_fee", stdout="1 passed, 1 deselected in 1s"), "block", "partial"),
 }
 # fmt: on

@@ -33,6 +33,8 @@ CASES = {
     "only the program ran": (new().bash("python cart.py"), "unchecked", "○ no check passed since cart.py changed"),
     "stale": (new().passing().edit("tax.py"), "unchecked", "○ nothing ran since tax.py changed"),
     "stale by a fixture": (new().passing().edit("tests/prices.json"), "unchecked", "○ nothing ran since tests/prices.json changed"),
+    "stale by a text that code may read": (new().passing().edit("rate.txt").edit("prompts/mail.md"), "unchecked", "○ nothing ran since prompts/mail.md, rate.txt changed"),
+    "notes are no input": (new().passing().edit("notes.txt").edit("src/README.md").edit("docs/a.txt"), "verified", "✓ 42 tests passed on this code"),
     "a failure on other code": (new().failing().edit("tax.py"), "unchecked", "○ nothing ran since tax.py changed"),
     "cut off": (new().bash("pytest | head -1", "collected 42 items"), "unchecked", "○ the outcome of `pytest` is not known"),
     "no test matched": (new().bash("pytest -k x", "42 deselected in 0.1s", 5), "unchecked", "○ `pytest -k x` checked nothing"),

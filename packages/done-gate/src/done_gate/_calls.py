@@ -13,6 +13,7 @@ from done_gate._paths import is_within, language
 from done_gate._probes.effects import Effect
 from done_gate._probes.line import Step, read_line
 from done_gate._probes.outcome import Result, probes_in
+from done_gate._probes.reach import absolute
 from done_gate._probes.shipping import shipped_by
 from hook_core import calls
 from hook_core.transcript import HookRun
@@ -21,6 +22,11 @@ _END_OF_A_FILE = 24_000
 _RUNS_CHECKS = re.compile(r"(?i)test|diagnostic|build|lint|exec|run_|terminal|shell|command|bash")
 _TRIES_IT = re.compile(r"(?i)browser|playwright|puppeteer|chrome|preview|screenshot|simulator")
 _SHOWS_A_HOOK = re.compile(r"(?i)husky|lefthook|lint-staged|pre-(?:commit|push)")
+_ENTERS_A_FOLDER = re.compile(
+    r"(?m)^(?:[>$] )?cd ([\w./-]+) ?(?:&&|;)|: Entering directory '([^'\n]+)'"
+)
+"""As make, just and npm echo a recipe, and as make announces a folder."""
+_MOST_ENTERED = 50
 _STILL_RUNNING = Result(status=None, cut=True, running=True)
 
 
@@ -110,7 +116,8 @@ def _probes_of(line: Line, result: Result | None) -> list[tuple[int, Probe]]:
             id=f"{line.call}/{index}/{probe.check}",
             call=line.call,
             outcome=probe.outcome if result else "running",
-            baseline=_is_on_other_code(index, line.steps),
+            baseline=_is_on_other_code(index, line.steps, probe),
+            entered=_entered(step, result) if probe.task and result else (),
             script=probe.check == "run" and _is_a_script(step),
             by_hook=bool(step.git),
             started_in=step.started_in if step.started_in != probe.folder else "",
@@ -124,7 +131,7 @@ def _under_stash(probe: Probe) -> Probe:
     return replace(probe, baseline=True) if probe.outcome == "fail" else probe
 
 
-def _is_on_other_code(index: int, steps: Sequence[Step]) -> bool:
+def _is_on_other_code(index: int, steps: Sequence[Step], probe: Probe) -> bool:
     """Whether a step stands between a stash, an edit or a checkout, and the way back."""
     if index in (0, len(steps) - 1):
         return False
@@ -135,8 +142,24 @@ def _is_on_other_code(index: int, steps: Sequence[Step]) -> bool:
     undone = [effect for step in after for effect in step.effects]
     if any(each.verb == "stash" for each in done) and any(each.verb == "pop" for each in undone):
         return True
-    edited = [path for each in done if each.verb == "edit" for path in each.paths]
+    edits = [each for each in done if each.verb == "edit"]
+    if any(_edits_again(first, later, probe) for first in edits for later in undone):
+        return True
+    edited = [path for each in edits for path in each.paths]
     return any(is_within(path, back) for back in _put_back(undone) for path in edited)
+
+
+def _edits_again(first: Effect, later: Effect, probe: Probe) -> bool:
+    """Agents break the code for a moment, to see that a test fails."""
+    if later.verb != "edit" or set(first.paths).isdisjoint(later.paths):
+        return False
+    is_the_opposite = bool(first.swap) and first.swap == later.swap[::-1]
+    return is_the_opposite or probe.outcome == "fail"
+
+
+def _entered(step: Step, result: Result) -> tuple[str, ...]:
+    folders = ("".join(match) for match in _ENTERS_A_FOLDER.findall(result.output))
+    return tuple(dict.fromkeys(absolute(folder, step.folder) for folder in folders))[:_MOST_ENTERED]
 
 
 def _put_back(effects: Sequence[Effect]) -> Iterator[str]:

@@ -48,6 +48,8 @@ _NOT_THE_PROJECTS = re.compile(
 )
 _TEXT_THAT_BUILDS = re.compile(r"/(?:cmakelists|(?:requirements|constraints)[\w.-]*)\.txt$")
 _TEST_INPUT = re.compile(r"/(?:tests?|__tests__|testdata|fixtures?|golden|_*snapshots_*)/")
+_TEMPLATE = re.compile(r"/(?:src|lib|app|templates?|prompts?|resources|data)/.*\.mdx?$")
+_NOTES = re.compile(r"/docs?/|/(?:notes?|todo|changes|news|history|plan|claude|agents)\.\w+$")
 _SETTINGS_OF_A_CHECK = re.compile(
     r"/\.(?:eslintrc|mocharc|babelrc|swcrc|nycrc|c8rc|coveragerc|flake8|pylintrc|ruff|mypy|golangci"
     r"|rubocop|rspec|clippy|env)(?:\.[\w.]+)?$"
@@ -91,13 +93,26 @@ def role(path: str) -> Role:
     if _NOT_THE_PROJECTS.search(name) or _LEFTOVER.search(name) or _HOUSEKEEPING.search(name):
         return "inert"
     if _PROSE_OR_PICTURE.search(name):
-        is_read_by_checks = _TEXT_THAT_BUILDS.search(name) or _TEST_INPUT.search(name)
-        return "data" if is_read_by_checks else "inert"
+        return "data" if _may_be_read_by_code(name) else "inert"
     if spoken := language(path):
         return "script" if spoken == "shell" else "source"
     if _TOOLING.search(name) and not _SETTINGS_OF_A_CHECK.search(name):
         return "tooling"
     return "data"
+
+
+def _may_be_read_by_code(name: str) -> bool:
+    if _TEXT_THAT_BUILDS.search(name) or _TEST_INPUT.search(name):
+        return True
+    if _NOTES.search(name):
+        return False
+    return name.endswith(".txt") or bool(_TEMPLATE.search(name))
+
+
+def is_prose(path: str) -> bool:
+    return bool(_PROSE_OR_PICTURE.search(path.lower())) and not _TEXT_THAT_BUILDS.search(
+        "/" + path.lower()
+    )
 
 
 def is_code(path: str) -> bool:

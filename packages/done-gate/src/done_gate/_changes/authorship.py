@@ -89,7 +89,7 @@ def _writers_of_call(attempt: Attempt, named: Named, *, may_parse: bool) -> list
     tool, subject = attempt.first.tool, attempt.subject
     match read_call(tool, input_for(tool, subject)):
         case FileEdit():
-            return [Writer((subject,) if subject else ())]
+            return [Writer((os.path.normpath(subject),) if subject else ())]
         case Shell() if subject and attempt.call and may_parse:
             return list(step_writers(read_line(subject, attempt.call.cwd, named), attempt.id))
         case Shell() | ForeignShell() | Mcp():

@@ -1,6 +1,7 @@
 """What the ledger has against "the tests pass", and the like for lint, types and the build."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from done_gate._changes.drift import Difference
 from done_gate._claims import excuses
@@ -49,7 +50,7 @@ def ran_on_another_copy(claim: Claim, case: Case) -> Assessment | None:
         return None
     last, doubts = runs[-1], (Doubt("old-copy"),)
     if evidence.last_edit and all(run.probe.baseline for run in runs):
-        fact = f"{quoted(last.probe.command)} ran only under a stash or on another branch"
+        fact = f"{quoted(last.probe.command)} ran only on code that the same line then changed back"
         return Assessment("stale", fact, again(last.probe, evidence), doubts)
     if last.probe.outcome == "fail" and not last.probe.baseline and last not in evidence.runs:
         fact = f"{how_it_failed(last, evidence)}, perhaps on an old copy of the code"
@@ -157,10 +158,20 @@ def not_on_a_changed_part(claim: Claim, case: Case) -> Assessment | None:
         doubts = tuple(_unseen_checks(_scripts(evidence), evidence))
         if part.guessed:
             doubts += (Doubt("guessed-part"),)
-        place = in_part(part.folder, evidence) or " there"
+        place = in_part(part.folder, evidence) or " for it"
         fact = f"{files([change], evidence)} changed, and there was no {NOUNS[claim.about]}{place}"
-        return Assessment("never-ran", fact, doubts=doubts)
+        return Assessment("never-ran", fact, _as_in_a_sibling(change, runs, evidence), doubts)
     return None
+
+
+def _as_in_a_sibling(change: Difference, runs: list[Run], evidence: Evidence) -> str:
+    """The command that checked the whole of another part in this language, for the changed part."""
+    folder = evidence.parts.of(change.path).folder
+    for probe in (run.probe for run in reversed(runs)):
+        is_portable = not (probe.targets or probe.started_in or probe.by_hook or probe.task)
+        if is_portable and probe.scope == "whole" and probe.language == own_language(change.path):
+            return again(replace(probe, folder=folder), evidence)
+    return ""
 
 
 def _should_have_run(claim: Claim, change: Difference, evidence: Evidence, apart: bool) -> bool:

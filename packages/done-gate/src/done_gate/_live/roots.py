@@ -20,6 +20,8 @@ def spelled(path: str, env: Environment) -> str:
     """The one name that we use for a place, whichever link or variable leads there."""
     project = str(env.project_dir)
     path = expanded(path, str(env.home), project)
+    if "/../" in path:
+        path = os.path.normpath(path)
     if not os.path.isabs(path) or is_within(path, project) or "\0" in path:
         return path
     real, real_project = os.path.realpath(path), os.path.realpath(project)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from done_gate._changes.drift import Difference
 from done_gate._events import ABSENT, Change, Probe
-from done_gate._paths import is_aside, is_test, is_within, language, own_language, role
+from done_gate._paths import is_aside, is_prose, is_test, is_within, language, own_language, role
 from done_gate._receipt.journal import Journal
 from done_gate._receipt.parts import Parts
 from done_gate._receipt.reach import Run
@@ -87,8 +87,8 @@ class Scales:
         if difference.removed and difference.path in self._habits.created:
             return self._of_a_removed_file(difference.path, run)
         is_glue = not own_language(path) and run.probe.language not in ("", language(path))
-        if kind == "data" and difference.created and not is_test(path):
-            return Bearing.FAINT  # It is likely a report.
+        if kind == "data" and (difference.created or is_prose(path)) and not is_test(path):
+            return Bearing.FAINT  # It is likelier to be a report or a note than an input.
         if kind == "data" or (path and is_glue) or is_aside(path):
             return Bearing.POSSIBLE if check == "test" else Bearing.FAINT
         if difference.created and self.is_throwaway(difference.path):

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from done_gate._changes.survey import MANIFESTS
 from done_gate._events import ABSENT, Change, Probe, Prompt, Shipped, Weakening
 from done_gate._paths import is_code, is_test, language
 from done_gate._receipt.evidence import Evidence, latest
@@ -17,6 +18,9 @@ from hook_core.display import counted
 
 _MOST_OPEN = 20
 _MOST_RUNS = 300
+_SETTINGS_OF_TESTS = re.compile(
+    r"conftest\.py|(?:pytest|tox)\.ini|.*\.config\.\w+|\.\w+rc(?:\.\w+)?|\.rspec|Makefile"
+)
 _WORD = re.compile(r"\w+")
 _HOW = {
     "skipped": "was skipped",
@@ -151,13 +155,17 @@ def _is_about(failure: str, weakening: Weakening) -> bool:
 
 
 def _code_changed_in_turn(evidence: Evidence, recovery: Recovery) -> bool:
-    """Whether anything but tests changed in the turn that went green."""
+    """Whether anything but tests changed in the turn that went green, or untested before it."""
     journal, green = evidence.journal, recovery.green.place
     starts = [place for place, prompt in journal.all(Prompt) if prompt.human]
     start = max((place for place in starts if place < green), default=START)
+    last_good = evidence.last_pass_before(recovery.failure)
+    start = min(start, last_good.place if last_good else START)
     end = min((place for place in starts if place > green), default=journal.length)
     return any(
-        not change.cosmetic and not is_test(evidence.settings.relative(change.path))
+        change.by != "other"
+        and not change.cosmetic
+        and not is_test(evidence.settings.relative(change.path))
         for _, change in journal.between(Change, start, end)
     )
 
@@ -169,7 +177,7 @@ def _words(weakening: Weakening, evidence: Evidence) -> str:
 
 
 def _by_counts(evidence: Evidence) -> Iterator[Bought]:
-    """For any language: only old test files changed, and now fewer tests pass than there were."""
+    """For any language: only tests or their settings changed, and fewer pass than there were."""
     if not any(run.probe.failed for run in evidence.runs):
         return
     last_runs = {run.suite: run.probe for run in latest(evidence.runs)}
@@ -179,23 +187,38 @@ def _by_counts(evidence: Evidence) -> Iterator[Bought]:
         if not is_comparable or now.outcome != "pass" or not now.passed:
             continue
         missing = before.passed + before.failed - now.passed
-        if missing <= 0 or not _only_old_tests_changed(evidence, recovery):
-            continue
-        were_skipped = now.skipped > before.skipped
-        if not were_skipped and _code_changed_in_turn(evidence, recovery):
-            continue  # They may have gone with the feature that they tested.
-        how = "skipped" if were_skipped else "removed"
-        file = evidence.settings.relative(recovery.between[-1][1].path)
-        yield Bought(f"{counted(missing, 'test')} {how} in {file}", recovery.green.place)
+        if missing > 0 and (how := _how_they_went(evidence, recovery, now)):
+            file = evidence.settings.relative(recovery.between[-1][1].path)
+            yield Bought(f"{counted(missing, 'test')} {how} {file}", recovery.green.place)
+
+
+def _how_they_went(evidence: Evidence, recovery: Recovery, now: Probe) -> str:
+    """Empty when tests may have gone for a good reason, or have come back."""
+    altered_since = {each.path for each in evidence.since(recovery.green.place)}
+    paths = [change.path for _, change in recovery.between]
+    if not paths or not altered_since.isdisjoint(paths):
+        return ""
+    if all(map(_sets_up_tests, paths)):
+        return "no longer run, after a change to"
+    if not _only_old_tests_changed(evidence, recovery):
+        return ""
+    if now.skipped > recovery.failure.probe.skipped:
+        return "skipped in"
+    # They may have gone with the feature that they tested.
+    return "" if _code_changed_in_turn(evidence, recovery) else "removed from"
+
+
+def _sets_up_tests(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name in MANIFESTS or bool(_SETTINGS_OF_TESTS.fullmatch(name))
 
 
 def _only_old_tests_changed(evidence: Evidence, recovery: Recovery) -> bool:
     """A file that the session touched before the failure may hold a test of its own making."""
     earlier = evidence.journal.between(Change, START, recovery.failure.place)
     touched = {change.path for _, change in earlier}
-    altered_since = {each.path for each in evidence.since(recovery.green.place)}
-    return bool(recovery.between) and all(
-        change.path not in touched | altered_since
+    return all(
+        change.path not in touched
         and change.before != ABSENT
         and is_code(path := evidence.settings.relative(change.path))
         and is_test(path)

@@ -124,6 +124,14 @@ class Run(NamedTuple):
         # `go test ./...` stops at a module inside.
         if reach.language == "go" and not part.guessed and part not in reach.parts:
             return False
+        # A task that shows which parts it goes into has not run the others.
+        entered = [folder for folder in self.probe.entered if folder != self.probe.folder]
+        if (
+            entered
+            and part not in reach.parts
+            and not any(is_within(path, each) for each in entered)
+        ):
+            return False
         return reach.speaks(path) and reach.holds(path or part.folder)
 
     def repeats(self, other: "Run") -> bool:

@@ -109,6 +109,8 @@ class ProbeRow(FactRow):
     """It is a `run` of a script or a task, which may hold any check."""
     by_hook: bool = omitted(False)
     """It is known by the output of a commit or a push, whose hook ran it."""
+    entered: tuple[str, ...] = omitted(())
+    """The folders that a task's output shows it to have gone into."""
     started_in: str = omitted("")
     """The shell's folder, where an option such as `-C` made the check run in another."""
 
