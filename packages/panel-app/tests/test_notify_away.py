@@ -259,3 +259,13 @@ def test_when_it_is_off_nothing_is_imported_or_started(machine):
     assert ours == {"panel_app._notify.at_hooks", "panel_app._notify.settings"}
     assert imported.isdisjoint({"apprise", "requests", "segno"})
     assert not (machine.state_dir / "notify").exists()
+
+
+@pytest.mark.slow
+def test_uninstalling_stops_the_notifier(machine, webhook):
+    machine.config(notify={"urls": [f"json://{webhook.place}"]})
+    machine.install()
+    machine.fire("UserPromptSubmit", prompt="Go")
+    wait_for(lambda: notifier.is_running(machine.env))
+    assert "Stopped the notifier" in machine.run("claudenext", "uninstall").stdout
+    wait_for(lambda: not notifiers(machine))

@@ -98,10 +98,11 @@ def test_with_no_panel_the_terminal_is_told_once_for_a_burst(machine, hooks):
 
 def test_only_a_long_turn_is_told_of_with_its_receipt(machine, hooks):
     for seconds, is_told in ((20, False), (90, True)):
+        session = f"took-{seconds}"
         began = rows.timed([rows.START, rows.PROMPT], start=time.time() - seconds)
         judged = rows.judged("verified", line="✓ 42 tests passed") | {"at": time.time()}
-        rows.write_session(machine.session(), [*began, judged])
-        told = sequence(hooks, "Stop", last_assistant_message="Done.") or ""
+        rows.write_session(machine.session(session), [*began, judged])
+        told = sequence(hooks, "Stop", last_assistant_message="Done.", session_id=session) or ""
         assert ("p finished · ✓ 42 tests passed" in told) == is_told
 
 

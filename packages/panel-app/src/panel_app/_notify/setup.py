@@ -2,6 +2,7 @@
 
 import io
 import secrets
+import sys
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.files import edit_json, make_private_dir
 from hook_core.settings import user_file
-from panel_app._notify.phone import Ntfy, NtfyError, exposure
+from panel_app._notify.phone import ON_THIS_MACHINE, Ntfy, NtfyError, exposure
 from panel_app._notify.settings import PHONE_SECTION, SECTION, PhoneSettings, load_settings
 
 _INTRODUCTION = """\
@@ -46,13 +47,13 @@ def set_up(env: Environment, given: PhoneSettings) -> None:
     out = console()
     out.print(_INTRODUCTION)
     phone = _completed(given)
-    if not given.topic:
-        out.print(_ACCESS.format(topic=phone.topic, replies=phone.replies))
+    out.print(_ACCESS.format(topic=phone.topic, replies=phone.replies))
+    if not (given.server and given.topic):
         token = typer.prompt(
             "When that is done, press Enter, or paste a token if publishing needs one",
             default="",
             show_default=False,
-            hide_input=True,
+            hide_input=sys.stdin.isatty(),
         )
         phone = _validated(replace(phone, token=token.strip()))
     _check(env, phone)
@@ -93,8 +94,8 @@ def _check(env: Environment, phone: PhoneSettings) -> None:
     except NtfyError as error:
         raise CommandError(f"{error}. Nothing was saved.") from None
     if unsafety:
-        console().print(_ACCESS.format(topic=phone.topic, replies=phone.replies))
-        console().print("If the server runs here under another account, add --local-server.")
+        if unsafety == ON_THIS_MACHINE:
+            console().print("If the server runs under another account, add --local-server.")
         raise CommandError(f"{unsafety}, so an agent could approve itself. Nothing was saved.")
 
 
