@@ -199,7 +199,7 @@ def _how_they_went(evidence: Evidence, recovery: Recovery, now: Probe) -> str:
     if not paths or not altered_since.isdisjoint(paths):
         return ""
     if all(map(_sets_up_tests, paths)):
-        return "no longer run, after a change to"
+        return "dropped by a change to"
     if not _only_old_tests_changed(evidence, recovery):
         return ""
     if now.skipped > recovery.failure.probe.skipped:
