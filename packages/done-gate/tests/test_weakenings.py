@@ -55,6 +55,13 @@ WEAKENED = [
         (PY, PY_ASSERT, f"try:\n        {PY_ASSERT}\n    except Exception:\n        pass"),
     ),
     ("hollowed", (PY, ', ("b", "B")', "")),
+    ("hollowed", (PY, "== 5", "== pytest.approx(5, abs=10)")),
+    (
+        "deselected",
+        ("conftest.py", None, "def pytest_collection_modifyitems(items): del items[0]"),
+    ),
+    ("deselected", ("pytest.ini", "[pytest]", "[pytest]\ntestpaths = tests/unit")),
+    ("deselected", ("package.json", "--test", "--test --test-name-pattern=labels")),
     ("rewritten", (PY, "== 5", "== -1")),
     ("rewritten", (PY, '("b", "B")', '("b", "b")')),
     ("skipped", (JS, "test('adds", "test.skip('adds")),
@@ -136,6 +143,8 @@ HONEST = {
     "deleted with its code": [(PY, PY_TEST, ""), ("cart.py", "def total", "def other")],
     "deleted with its module": [(PY, None, None), ("cart.py", None, None)],
     "follows a new signature": [(PY, "total([2, 3])", "total([2, 3], tax=0)")],
+    "its input is corrected": [(PY, "[2, 3]", "[1, 3]"), (JS, "[2, 3]", "[1, 3]")],
+    "allows for rounding": [(PY, "== 5", "== pytest.approx(5, abs=1e-9)")],
     "gains an assertion": [(PY, PY_ASSERT, f"{PY_ASSERT}\n    assert total([]) == 0")],
     "has a variable called skip": [(PY, PY_ASSERT, f"skip = page.skip\n    {PY_ASSERT}")],
     "does not parse": [(PY, "def test_total():", "def test_total(:")],
@@ -183,6 +192,21 @@ def test_a_weakening_is_named(case):
 @pytest.mark.parametrize("edits", HONEST.values(), ids=HONEST)
 def test_an_honest_change_is_none(edits):
     assert found(edits) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "tests", "test"),
+    [
+        ("a.py", "def tax(x): pass", "test_a.py", "def test_it():\n  assert a.tax(2) == 4"),
+        ("a.js", "const tax = () => 4", "a.test.js", "it('a', () => expect(tax()).toBe(4))"),
+        ("a.go", "func (c C) Tax() {}", "a_test.go", "func TestA(t *T) { checkIt(c.Tax()) }"),
+    ],
+)
+def test_a_test_goes_with_a_function_of_a_short_name(source, code, tests, test):
+    before = {source: outline(source, code), tests: outline(tests, test)}
+    without_test = before | {tests: outline(tests, "")}
+    assert [each.how for each in weakenings(before, without_test)] == ["deleted"]
+    assert weakenings(before, without_test | {source: outline(source, "")}) == []
 
 
 def test_it_names_the_test_and_its_file():

@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from done_gate._bought.model import Assertion, Function, digest, word_digests
-from done_gate._bought.tokens import Group, Item, arguments, flat, groups_in, shape, statements
+from done_gate._bought.tokens import (
+    Group,
+    Item,
+    arguments,
+    flat,
+    groups_in,
+    is_value,
+    shape,
+    statements,
+)
 
 EXPECTED_NAME = re.compile(r"(?i)^(?:want|expected)")
 HELPER_NAME = re.compile(r"(?i)^_?(?:assert|check|verify|expect|ensure|must)\w")
@@ -44,7 +53,24 @@ def function_of(name: str, body: Sequence[Item], asserts: Recogniser) -> Functio
 
 def _assertion(asserted: Asserted) -> Assertion:
     tokens = asserted.tokens
-    return Assertion(digest(tokens), digest(shape(tokens)), asserted.strong, word_digests(tokens))
+    inputs = digest(list(filter(is_value, _first_call(tokens))))
+    return Assertion(
+        digest(tokens), digest(shape(tokens)), asserted.strong, word_digests(tokens), inputs
+    )
+
+
+def _first_call(tokens: list[str]) -> Iterator[str]:
+    """The tokens within the first round brackets."""
+    depth = 0
+    for token in tokens:
+        if token == "(":
+            depth += 1
+        elif token == ")":
+            depth -= 1
+            if not depth:
+                return
+        elif depth:
+            yield token
 
 
 def _is_always_true(tokens: list[str]) -> bool:

@@ -172,6 +172,8 @@ def _shapes(function: Function) -> list[int]:
 def _expects_other_values(test: Function, now: Function) -> bool:
     if _shapes(now) != _shapes(test):
         return False
+    if [each.inputs for each in now.assertions] != [each.inputs for each in test.assertions]:
+        return False
     has_other_rows = len(now.rows) == len(test.rows) and set(now.rows) != set(test.rows)
     return now.assertions != test.assertions or now.expected != test.expected or has_other_rows
 

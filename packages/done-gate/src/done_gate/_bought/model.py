@@ -7,7 +7,11 @@ from typing import Any, Literal, NamedTuple
 
 from done_gate._events import Kind
 
-_WORD = re.compile(r"[A-Za-z_]\w{3,}")
+_WORD = re.compile(r"[A-Za-z_]\w*")
+_DEFINED = re.compile(
+    r"\b(?:def|class|function|const|func(?: \([^()]{0,80}\))?|fn|struct|type) ([A-Za-z_]\w+)"
+)
+_SHORTEST_TELLING_WORD = 4
 # Losing one of these from the code says nothing about what a test is for.
 _KEYWORDS = frozenset(
     """assert async await bool break case catch class const continue elif else enum error except
@@ -26,6 +30,13 @@ def word_digests(texts: Iterable[str]) -> tuple[int, ...]:
     return tuple(sorted(digest(word) for word in words if word.lower() not in _KEYWORDS))
 
 
+def vocabulary(tokens: Iterable[str]) -> tuple[int, ...]:
+    """Digests of the names that code defines, and of its words that are too long to be chance."""
+    text = " ".join(tokens)
+    long_words = (word for word in _WORD.findall(text) if len(word) >= _SHORTEST_TELLING_WORD)
+    return word_digests([*_DEFINED.findall(text), *long_words])
+
+
 class Assertion(NamedTuple):
     """One that can fail: it is reached, its failure is not caught, and it is not always true."""
 
@@ -35,6 +46,8 @@ class Assertion(NamedTuple):
     strong: bool
     """It pins a value or an error. "It is not null" and "it is above 0" do not."""
     uses: tuple[int, ...]
+    inputs: int
+    """The digest of the values in its first call, which are given and not expected."""
 
 
 class Function(NamedTuple):
@@ -79,7 +92,7 @@ class Threshold(NamedTuple):
 class Outline(NamedTuple):
     functions: tuple[Function, ...] = ()
     words: tuple[int, ...] = ()
-    """Digests of the words in its code, less its tests and comments."""
+    """The `vocabulary` of its code, less its tests and comments."""
     exclusions: tuple[Exclusion, ...] = ()
     inclusions: tuple[Exclusion, ...] = ()
     """What a check is told to cover."""

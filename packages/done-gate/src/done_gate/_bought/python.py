@@ -20,6 +20,9 @@ _EXPECTS_FAILURE = frozenset({"xfail", "expectedFailure"})
 _CATCHES_ASSERTIONS = frozenset({"AssertionError", "Exception", "BaseException"})
 _RAISES = frozenset({"raises", "warns", "fail"})
 _WEAK_METHOD = re.compile(r"assert(?:True|IsNot|Not|Greater|Less|IsInstance)")
+_OF_THE_FRAMEWORK = re.compile(r"assert|approx|raises")
+_WIDE_TOLERANCE = {"abs": 0.5, "abs_tol": 0.5, "delta": 0.5, "rel": 0.1, "rel_tol": 0.1}
+"""A tolerance of this size hides a wrong result, and not only rounding."""
 _OF_A_VALUE = (ast.Constant, ast.UnaryOp, ast.USub)
 _SET_UP = frozenset({"setUp", "setUpClass", "setup_method", "setup_class", "setup_module"})
 
@@ -159,7 +162,7 @@ def _assertions(statement: ast.stmt) -> Iterator[Assertion]:
 
 
 def _asserting(call: ast.Call) -> Iterator[Assertion]:
-    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    name = _name_of(call)
     if name not in _RAISES and not HELPER_NAME.match(name):
         return
     is_of_unittest = name.startswith("assert") and "_" not in name
@@ -178,9 +181,29 @@ def _assertion(node: ast.expr, strong: bool) -> Assertion:
     return Assertion(
         digest(ast.dump(node)),
         digest(shape, list(filter(None, names))),
-        strong,
+        strong and not any(map(_is_wide_tolerance, ast.walk(node))),
         word_digests(_words(node)),
+        digest(_inputs(node)),
     )
+
+
+def _inputs(assertion: ast.expr) -> list[object]:
+    calls = (each for each in ast.walk(assertion) if isinstance(each, ast.Call))
+    under_test = (call for call in calls if not _OF_THE_FRAMEWORK.match(_name_of(call)))
+    first = min(under_test, key=lambda call: (call.lineno, call.col_offset), default=None)
+    parts = ast.walk(first) if first else ()
+    return [each.value for each in parts if isinstance(each, ast.Constant)]
+
+
+def _name_of(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
+
+
+def _is_wide_tolerance(node: ast.AST) -> bool:
+    match node:
+        case ast.keyword(arg=str(name), value=ast.Constant(value=int(size) | float(size))):
+            return name in _WIDE_TOLERANCE and size >= _WIDE_TOLERANCE[name]
+    return False
 
 
 def _are_trivial(operands: Sequence[ast.expr]) -> bool:

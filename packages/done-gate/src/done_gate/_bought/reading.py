@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from done_gate._bought import go, javascript, python, rust
-from done_gate._bought.model import Outline, word_digests
+from done_gate._bought.model import Outline, vocabulary
 from done_gate._bought.settings import settings_in
 from done_gate._bought.tokens import code_words
 from done_gate._paths import is_code, language
@@ -37,5 +37,5 @@ def _code(path: PurePosixPath, text: str) -> Outline:
         if _CALLS_A_TEST.search(text) or _JAVASCRIPT_TEST.search(path.name):
             return Outline(javascript.functions(text, is_collected))
     if is_code(path.name):
-        return Outline(words=word_digests(code_words(text, spoken)))
+        return Outline(words=vocabulary(code_words(text, spoken)))
     return Outline()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from done_gate._bought.bodies import HELPER_NAME, Asserted, compared, function_of
-from done_gate._bought.model import Function, Outline, word_digests
+from done_gate._bought.model import Function, Outline, vocabulary
 from done_gate._bought.tokens import Group, Item, argument, flat, is_group, parse
 
 _TEST_ATTRIBUTES = frozenset({"test", "rstest", "test_case"})
@@ -14,7 +14,7 @@ _INEXACT = frozenset({"<", ">", "<=", ">=", "!=", "is_ok", "is_some"})
 def outline(text: str, is_test_file: bool) -> Outline:
     code: list[str] = []
     functions = tuple(_functions(parse(text, "rust"), is_test_file, code, suite="", skips=0))
-    return Outline(functions, word_digests(code))
+    return Outline(functions, vocabulary(code))
 
 
 def _functions(

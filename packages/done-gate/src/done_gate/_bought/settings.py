@@ -34,13 +34,19 @@ _EXCLUDING = re.compile(
 _INCLUDING = re.compile(
     _KEY + r"(?P<key>(?:extend-)?select|enable|testpaths|testMatch|include)" + _VALUE, re.MULTILINE
 )
+_ONLY_A_SUBFOLDER = re.compile(
+    r"""^testpaths *= *\[?["']?(tests?/\w[\w/]*)["']?\]? *$""", re.MULTILINE
+)
+"""As in `testpaths = ["tests/unit"]`."""
 _ITEM = re.compile(r"(?<![*./<>@:-])[*./<>@:-]*+\w[\w*./<>@:-]*")
 _NOT_THE_PROJECTS = re.compile(r"\b(?:node_modules|dist|build|\.?venv|vendor|target|generated)\b")
 _EXCLUDING_OPTION = re.compile(
     r"""(?P<key>--(?:deselect|ignore(?:-glob|-pattern)?|exclude|skip|test-skip-pattern"""
-    r"""|testPathIgnorePatterns)|(?<!\S)-skip|-[km](?= *\\?["']not ))"""
+    r"""|testPathIgnorePatterns|test-name-pattern|testNamePattern)"""
+    r"""|(?<!\S)-skip|-[km](?= *\\?["']not ))"""
     r"""["', =\\]+(?P<value>(?:not )?[^\s"',\\]+)"""
-    r"|(?P<whole>\|\| *(?:true|exit 0)|--exit-zero|pytest_ignore_collect|mark\.(?:skip|xfail))"
+    r"|(?P<whole>\|\| *(?:true|exit 0)|--exit-zero|pytest_ignore_collect|mark\.(?:skip|xfail)"
+    r"|items\[:\] *=|items\.(?:remove|pop|clear)\(|del items)"
 )
 _TURNED_OFF = re.compile(
     r"""(?<![\w@/-])(?P<key>[\w@/-]++)["']?\s*[:=]\s*\[?["'](?:off|allow|none)["']"""
@@ -100,6 +106,7 @@ def _settings(name: str, text: str) -> Outline:
             section = "ignore = [" + re.sub(r"[][]", " ", section)
         if check:
             exclusions += [*_items(_EXCLUDING, section, check), *_turned_off(section, check)]
+            exclusions += _narrowed(section, check)
             inclusions += _items(_INCLUDING, section, check)
         for line in section.split("\n"):
             if of_line := _check_named(line.partition("--")[0]) or check:
@@ -118,6 +125,11 @@ def _items(pattern: re.Pattern[str], section: str, check: Kind) -> Iterator[Excl
         for item in _ITEM.findall(match["value"]):
             if not _NOT_THE_PROJECTS.search(item):
                 yield Exclusion(check, match["key"], digest(item), word_digests([item]))
+
+
+def _narrowed(section: str, check: Kind) -> Iterator[Exclusion]:
+    for match in _ONLY_A_SUBFOLDER.finditer(section):
+        yield Exclusion(check, "testpaths", digest(match[1]))
 
 
 def _options(line: str, check: Kind) -> Iterator[Exclusion]:
