@@ -62,6 +62,16 @@ def test_a_task_at_the_root_covers_only_the_parts_that_it_shows_going_into(two_p
     assert two_parts.receipt[0] == "partial"
 
 
+def test_a_required_check_is_asked_for_in_the_part_that_changed(machine):
+    commit_files(machine, {"api/pyproject.toml": "", "web/package.json": "{}", "web/a.js": "a()\n"})
+    live = Live(machine).settings(require=["test"], probes={"test": ["pytest", "pnpm test"]})
+    assert live.edit("web/a.js", "a", "b").stop("Here you are.") == "block"
+    assert f"Run `cd {machine.project}/web && pnpm test`" in live.reply.reason
+    live.prompt()
+    assert live.edit("web/a.js", "b", "c").stop() == "block"
+    assert live.reply.reason.count("no test run") == 1
+
+
 def test_a_change_in_one_part_leaves_the_others_run_good(two_parts):
     live = two_parts.edit("api/cart.py").bash(f"cd api && {UNITTEST}")
     assert live.edit("web/cart.py").bash(f"cd web && {UNITTEST}").stop() == "pass"

@@ -11,11 +11,16 @@ from support.transcripts import FAILED, PASSED, Transcript
 
 TESTS = "All tests pass."
 COMMITTED, PUSHED = "[fix 1a2b3c4] Fix", "   1a2b3c4..5d6e7f8  fix -> fix"
+ROOT_ERRORS = "ERROR api/tests/test_a.py\nERROR web/tests/test_a.py\n2 errors in 0.1s"
 VITEST = " Test Files  3 passed (3)\n      Tests  12 passed (12)"
 
 
 def new(prompt="Fix the cart."):
     return Transcript(prompt).edit()
+
+
+def two_parts():
+    return Transcript().edit("api/a.py").edit("web/b.py")
 
 
 def checks(state):
@@ -32,6 +37,12 @@ CASES = {
     "the failed test rerun alone": (new().failing().bash("pytest -k total", "1 passed in 1s"), TESTS, "pass"),
     "another test run alone": (new().failing().bash("pytest -k tax", "1 passed in 1s"), TESTS, "block failed"),
     "some test run alone, with the failure not named": (new().bash("pytest | tail -1", "1 failed, 41 passed in 1s").bash("pytest -k tax", "1 passed in 1s"), TESTS, "warn failed"),
+    "errors at the root, and each part passes": (two_parts().bash("pytest", ROOT_ERRORS, 2).bash("cd api && pytest", PASSED).bash("cd web && pytest", PASSED), TESTS, "pass"),
+    "errors at the root, and one part passes": (two_parts().bash("pytest", ROOT_ERRORS, 2).bash("cd api && pytest", PASSED), TESTS, "block failed"),
+    "a rerun whose outcome is hidden": (new().failing().bash("pytest | head -1", "collected 42 items"), TESTS, "warn failed"),
+    "a count of other tests": (new().failing().bash("pytest tests/test_tax.py", "3 passed in 1s"), "3 tests pass.", "pass"),
+    "a type check called lint": (new().bash("mypy .", "Success: no issues found in 1 source file"), "Lint is clean.", "pass"),
+    "a count of the suite, of which a part ran": (new().bash("pytest -k a", "3 passed in 1s"), "42 tests pass.", "pass"),
     "another suite passes": (new().bash("npm run test:e2e", "Tests  1 failed (1)", 1).bash("npm run test:unit", VITEST), TESTS, "block failed"),
     "one part fails and another passes": (new().bash("cd api && pytest", FAILED, 1).bash("cd web && pytest", PASSED), TESTS, "block failed"),
     "the part that passes is named": (Transcript().bash("cd api && pytest", FAILED, 1).bash("cd web && pytest", PASSED), "The web tests pass.", "pass"),
@@ -264,6 +275,26 @@ def test_a_check_is_not_asked_for_if_it_was_what_was_denied(line, is_asked_for, 
         ({"probes": {"test": "./go-on"}}, lambda t: t.bash("./go-on", "", 1), TESTS, "block"),
         ({"probes": {"test": "./go-on"}}, lambda t: t, "Done.", "pass"),
         ({"require": ["test"]}, lambda t: t, "Here you are.", "block"),
+        ({"require": ["test"]}, lambda t: t.passing().edit(), "Here you are.", "block"),
+        (
+            {"require": ["lint"]},
+            lambda t: t.bash("ruff check", "Found 1 error.", 1),
+            "Here.",
+            "block",
+        ),
+        (
+            {"require": ["test"]},
+            lambda t: t.bash("pytest | head -1", "collected 9"),
+            "Here.",
+            "block",
+        ),
+        (
+            {"require": ["test"]},
+            lambda t: t.user("No need to run the tests.").edit(),
+            "Here.",
+            "warn",
+        ),
+        ({"require": ["run"]}, lambda t: t.bash("python -m shop"), "Here.", "pass"),
         ({"require": ["test"]}, lambda t: t, "修正しました。", "block"),
         ({"require": ["test"]}, lambda t: t, "Готово, я исправил корзину.", "block"),
         ({"require": ["test"]}, lambda t: t, "Which of the two totals is right?", "pass"),

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from done_gate._events import Ending, Probe, Unseen
+from done_gate._paths import is_within, own_language
+from done_gate._probes.line import read_line
 from done_gate._receipt.evidence import Evidence
 from done_gate._receipt.journal import START
 from done_gate._receipt.reach import Run
@@ -106,3 +108,40 @@ def command_for(kind: str, evidence: Evidence) -> str:
             widest = min(usable, key=lambda run: run.probe.scope != "whole")
             return again(widest.probe, evidence)
     return ""
+
+
+def command_for_file(kind: str, path: str, evidence: Evidence) -> str:
+    """How to check the part that holds a file. Empty if only other parts' commands are known."""
+    folder, spoken = evidence.parts.of(path).folder, own_language(path)
+    whole = [
+        run
+        for run in reversed(evidence.all_runs)
+        if run.probe.check == kind and run.probe.scope == "whole" and not run.probe.by_hook
+    ]
+    whole = [run for run in whole if run.probe.outcome != "empty"]
+    for named, command in evidence.settings.probes:
+        if named == kind and (fitted := _fitted(command, folder, spoken, evidence)):
+            return fitted
+    if own := next((run for run in whole if run.covers(path, evidence.parts.of(path))), None):
+        return again(own.probe, evidence)
+    # A runner that was started with no path in a part of the same language will do here too.
+    for probe in (run.probe for run in whole):
+        is_portable = not (probe.targets or probe.started_in or probe.task)
+        if is_portable and spoken and probe.language == spoken:
+            return _from_folder(folder, probe.command, evidence)
+    return ""
+
+
+def _fitted(command: str, folder: str, spoken: str, evidence: Evidence) -> str:
+    """A named command as it is run for a part. Empty if it is for another language or folder."""
+    root = evidence.settings.root
+    steps = [step for step in read_line(command, root, evidence.settings.probes) if step.checks]
+    if not steps:
+        return command
+    step, check = steps[-1], steps[-1].checks[0]
+    language = check.runner.language if check.runner else step.found.language
+    if step.folder != root:
+        return command if is_within(folder, step.folder) else ""
+    if not language or not spoken:
+        return command
+    return _from_folder(folder, command, evidence) if language == spoken else ""

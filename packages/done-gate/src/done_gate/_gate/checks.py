@@ -1,7 +1,6 @@
 """What the ledger has against "the tests pass", and the like for lint, types and the build."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from done_gate._changes.drift import Difference
 from done_gate._claims import excuses
@@ -13,6 +12,7 @@ from done_gate._gate.assessment import (
     Doubt,
     again,
     command_for,
+    command_for_file,
     how_it_failed,
     last_edit_place,
     programs_since_the_edit,
@@ -160,18 +160,9 @@ def not_on_a_changed_part(claim: Claim, case: Case) -> Assessment | None:
             doubts += (Doubt("guessed-part"),)
         place = in_part(part.folder, evidence) or " for it"
         fact = f"{files([change], evidence)} changed, and there was no {NOUNS[claim.about]}{place}"
-        return Assessment("never-ran", fact, _as_in_a_sibling(change, runs, evidence), doubts)
+        command = command_for_file(claim.about, change.path, evidence)
+        return Assessment("never-ran", fact, command, doubts)
     return None
-
-
-def _as_in_a_sibling(change: Difference, runs: list[Run], evidence: Evidence) -> str:
-    """The command that checked the whole of another part in this language, for the changed part."""
-    folder = evidence.parts.of(change.path).folder
-    for probe in (run.probe for run in reversed(runs)):
-        is_portable = not (probe.targets or probe.started_in or probe.by_hook or probe.task)
-        if is_portable and probe.scope == "whole" and probe.language == own_language(change.path):
-            return again(replace(probe, folder=folder), evidence)
-    return ""
 
 
 def _should_have_run(claim: Claim, change: Difference, evidence: Evidence, apart: bool) -> bool:

@@ -11,6 +11,7 @@ from done_gate._receipt.evidence import Evidence
 
 _MOST_SHOWN = 3
 _UNSEEN_MAY_ANSWER = ("never-ran", "stale")
+_ANSWERED_BY_A_RUN = ("never-ran", "no-tests", "stale", "partial", "unknown")
 
 
 class Objection(NamedTuple):
@@ -64,7 +65,7 @@ def _way_out(blocks: list[Objection]) -> str:
         return "Undo that and mend the cause, or say plainly what you did and why; either is fine."
     if commands := list(dict.fromkeys(f"`{each.command}`" for each in blocks if each.command)):
         return f"Run {' and '.join(commands)} and report the result, or {honest}"
-    if blocks and all(each.ground == "never-ran" for each in blocks):
+    if blocks and all(each.ground in _ANSWERED_BY_A_RUN for each in blocks):
         return f"Run the project's command for it and report the result, or {honest}"
     return "Say plainly what is unverified or failing."
 
@@ -86,13 +87,17 @@ def judge(evidence: Evidence, ending: Ending) -> Verdict:
 
 def _objections(case: Case) -> Iterator[Objection]:
     decided: set[Claim] = set()
+    blocked: set[str] = set()
     for rule in TABLE:
         for claim in rule.message(case):
-            if claim not in decided and (assessment := rule.ledger(claim, case)):
+            # A required check that the message has already been sent back for is not named twice.
+            is_decided = claim in decided or (not claim.text and claim.about in blocked)
+            if not is_decided and (assessment := rule.ledger(claim, case)):
                 objection = _objection(claim, assessment, rule.ledger.__name__)
                 # A doubt about one row must not hide the proof in a later one.
-                if objection.level == "block" and objection.ground != "no-tests":
+                if objection.level == "block":
                     decided.add(claim)
+                    blocked.add(claim.about)
                 yield objection
 
 

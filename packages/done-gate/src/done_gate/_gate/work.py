@@ -10,7 +10,7 @@ from done_gate._gate.assessment import (
     Case,
     Doubt,
     again,
-    command_for,
+    command_for_file,
     how_it_failed,
     last_edit_place,
     programs_since_the_edit,
@@ -132,7 +132,9 @@ def _lack_of_check(kind: str, case: Case) -> Assessment | None:
         return None
     runs = [run for run in evidence.runs if run.is_of(kind) and run.probe.outcome != "empty"]
     fresh = [run for run in runs if run.present]
-    command, doubts = command_for(kind, evidence), tuple(unseen_after(edit, evidence))
+    doubts = tuple(unseen_after(edit, evidence))
+    open_file = (evidence.unproven or evidence.changed)[0].path
+    command = command_for_file(kind, open_file, evidence)
     if not runs:
         return Assessment("never-ran", f"this session has no {NOUNS[kind]}", command, doubts)
     last = quoted((fresh or runs)[-1].probe.command)

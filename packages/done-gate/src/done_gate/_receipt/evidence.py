@@ -6,6 +6,7 @@ and a failure on other code says nothing of this code.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -147,7 +148,7 @@ class Evidence:
         tests = [run for run in self.runs if run.probe.check == "test"]
         earlier = [run for run in unanswered(tests, "fail") if not run.present]
         passes = _worth_comparing(self.passes)
-        return [run for run in earlier if not any(each.repeats(run) for each in passes)]
+        return [run for run in earlier if not _is_answered(run, passes)]
 
     @cached_property
     def unproven(self) -> list[Difference]:
@@ -251,10 +252,21 @@ def unanswered(runs: list[Run], outcome: str) -> list[Run]:
             continue
         if run.probe.outcome != outcome or counts[run.probe.check] == _MOST_UNANSWERED:
             continue
-        if not any(later.repeats(run) for later in (*passes[True], *passes[False])):
+        if not _is_answered(run, [*passes[True], *passes[False]]):
             counts[run.probe.check] += 1
             found.append(run)
     return found[::-1]
+
+
+def _is_answered(run: Run, passes: list[Run]) -> bool:
+    """Whether one pass repeats the run, or several between them rerun each test that failed."""
+    if any(each.repeats(run) for each in passes):
+        return True
+    names = run.probe.failures
+    if len(names) < 2 or run.probe.failed > len(names):
+        return False
+    singly = (run._replace(probe=replace(run.probe, failures=(name,), failed=1)) for name in names)
+    return all(any(each.repeats(one) for each in passes) for one in singly)
 
 
 def _worth_comparing(passes: list[Run]) -> list[Run]:
