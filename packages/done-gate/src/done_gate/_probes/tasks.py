@@ -4,7 +4,7 @@ import re
 
 from done_gate._events import Kind
 from done_gate._probes.checks import Check
-from done_gate._probes.line import steps_of
+from done_gate._probes.line import read_line
 from done_gate._probes.step import Step
 
 # npm, pnpm, yarn, bun and mise print a script before they run it, some below `> name@1.0 task`.
@@ -20,7 +20,9 @@ _LONGEST_SCRIPT = 1000
 def _announced(text: str) -> list[Step]:
     """The commands of the scripts that the output shows."""
     scripts = _SCRIPT.findall(_HEADING.sub("", text))[:_MOST_SCRIPTS]
-    return [step for script in scripts for step in steps_of(script[:_LONGEST_SCRIPT]) if step.argv]
+    return [
+        step for script in scripts for step in read_line(script[:_LONGEST_SCRIPT], "") if step.argv
+    ]
 
 
 def with_scripts(check: Check, text: str, *, whole: bool) -> Check:
@@ -59,7 +61,7 @@ def _tells_of_tests(text: str) -> bool:
         if not _TELLS_OF_TESTS.search(line):
             continue
         # `ruff check src tests` is only a command.
-        steps = steps_of(line.lstrip(">$ ")[:_LONGEST_SCRIPT])
+        steps = read_line(line.lstrip(">$ ")[:_LONGEST_SCRIPT], "")
         checks = [check for step in steps for check in step.checks]
         if not checks or checks[0].kind == "test":
             return True

@@ -10,7 +10,11 @@ from hook_core.shell._reading import Block, Reading, Unreadable
 
 # Runs of text in which nothing is special: whole words, and then by where the run stands.
 _BARE_WORD = re.compile(r"[^ \t\n'\"\\$`;&|<>()*?\[~=]++(?=[ \t\n;&|)]|\Z)")
-_PLAIN_ARGUMENT = re.compile(r"[ \t]++([\w./:@%+,-]++)(?=[ \t\n;|)]|&(?!>)|\Z)")
+_PLAIN_ARGUMENT = re.compile(
+    r"""[ \t]++( [\w./:@%+,-][\w./:@%+,=-]*+ | '[^']*+' | "[^"\\$`]*+" )
+        (?= [ \t\n;|)] | &(?!>) | \Z )""",
+    re.X,
+)
 _UNQUOTED = re.compile(r"[^ \t\n'\"\\$`;&|<>()]+")
 _IN_QUOTES = re.compile(r'[^"\\$`]+')
 _IN_HEREDOC = re.compile(r"[^\\$`]+")
@@ -72,7 +76,7 @@ class Lexer:
         start, live_before = self.at, self._live_expansions
         self.reading.step()
         if match := self.take(_BARE_WORD):
-            return _bare_word(match[0])
+            return _plain_word(match[0])
         pieces: list[Piece] = []
         while self._unquoted(pieces):
             self.reading.step()
@@ -89,7 +93,7 @@ class Lexer:
         words = []
         while match := self.take(_PLAIN_ARGUMENT):
             self.reading.step()
-            words.append(_bare_word(match[1]))
+            words.append(_plain_word(match[1]))
         return words
 
     def heredoc(self) -> Word:
@@ -350,8 +354,11 @@ class Lexer:
             self._scan(self.another(text), block, False)
 
 
-def _bare_word(text: str) -> Word:
-    return Word(text, text, _pieces=(Piece(text, quoted=False),))
+def _plain_word(source: str) -> Word:
+    """A word in which nothing is special, bare or in one pair of quotes."""
+    quoted = source.startswith(("'", '"'))
+    text = source[1:-1] if quoted else source
+    return Word(text, source, _pieces=(Piece(text, quoted),))
 
 
 def _add_bare(pieces: list[Piece], text: str) -> None:

@@ -54,6 +54,8 @@ class Variables:
 
     def including(self, block: Block) -> "Variables":
         """These variables, with what the block and its substitutions do to them."""
+        if "$" not in block.text and "((" not in block.text:
+            return self  # Nothing in it can use one.
         found = Variables({name: list(words) for name, words in self.values.items()}, self.complete)
         blocks = [block]
         unknown_programs: list[Word] = []
