@@ -318,6 +318,7 @@ def test_a_claim_is_found_at_the_end_of_a_huge_message():
         ("There are 3 type errors left.", {"types", "build"}),
         ("Uploading a large file still fails.", set()),
         ("If the tests fail, revert it.", set()),
+        ("test_d を追加し、想定どおり Red になることを確認しました。", {"test"}),
         ("Dos pruebas siguen fallando.", {"test"}),
     ],
 )

@@ -13,6 +13,8 @@ Form = Literal["paragraph", "heading", "item", "row"]
 
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,60}\*\*:?")
 _INLINE_MARKUP = re.compile(r"[*\\<]|~~|\]\(|``|&\w+;|(?<!\w)_")
+_FENCED = re.compile(r"^```[^`\n]*\n.*?^```", re.MULTILINE | re.DOTALL)
+_LINE_MARKER = re.compile(r"^\s*(?:[-*+]\s|\d+[.)]\s|#+\s|\|)?\s*")
 _CODE_SPAN = re.compile(r"`[^`]+`")
 _WRAPPED_LINE = re.compile(r"(?<=[a-z,])\n(?=[a-z])")
 COLONS = (":", "\N{FULLWIDTH COLON}")
@@ -51,6 +53,13 @@ def passages_of(message: str) -> list[Passage]:
     """Without code blocks, block quotes, the heads of tables and unticked tasks."""
     outline = _Outline()
     return [passage for token in _parser().parse(message) for passage in outline.take(token)]
+
+
+def rough_lines(message: str) -> list[str]:
+    """Much the same lines as those of its passages, without the cost of parsing."""
+    prose = _WRAPPED_LINE.sub(" ", _FENCED.sub("", message))
+    lines = (_LINE_MARKER.sub("", line, count=1).rstrip("| ") for line in prose.split("\n"))
+    return [line for line in lines if line.strip("-|: ")]
 
 
 class _Outline:

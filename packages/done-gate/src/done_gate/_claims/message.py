@@ -7,7 +7,7 @@ from done_gate._claims.admissions import ADMISSIONS, LEFT_OUT, admissions_of
 from done_gate._claims.claims import DONE, PASSES, SHIPPED, claims_of
 from done_gate._claims.language import ENGLISH, language_of, language_within
 from done_gate._claims.lexicon import lexicon_of
-from done_gate._claims.markdown import COLONS, Passage, passages_of, plain
+from done_gate._claims.markdown import COLONS, Passage, passages_of, plain, rough_lines
 from done_gate._claims.pieces import sentences_of
 from done_gate._claims.sentence import Sentence
 from done_gate._events import Claim
@@ -16,6 +16,8 @@ _LONGEST_MESSAGE = 40_000
 _MOST_CLAIMS = 20
 _OPENING_LINES = 3
 _CLOSING_LINES = 2
+_ROUGH_END = 6
+"""More than either, since some rough lines are in no passage."""
 
 _ANYWHERE = PASSES | SHIPPED
 _AT_AN_END = _ANYWHERE | DONE
@@ -42,6 +44,8 @@ class Reading:
 
     @functools.cached_property
     def claims(self) -> tuple[Claim, ...]:
+        if not self._may_claim():
+            return ()
         distinct: dict[Claim, Claim] = {}
         for number in range(len(self._passages)):
             for claim in self._claims_at(number):
@@ -79,15 +83,23 @@ class Reading:
 
     def _may_mean(self, source: str, meanings: frozenset[str]) -> bool:
         """A quick test that spares most English lines a reading."""
-        if self._language not in (ENGLISH, None):
-            return True
-        return lexicon_of(ENGLISH).may_mean(source, meanings)
+        return self._language not in (ENGLISH, None) or _has_cues(source, meanings)
 
     def _means(self, source: str, meanings: frozenset[str]) -> bool:
         """Whether its last sentence does."""
         if not self._may_mean(source, meanings):
             return False
         return any(any(self._sentence(text).find(meanings)) for text in _texts_of(source)[-1:])
+
+    def _may_claim(self) -> bool:
+        """Markdown's structure only takes claims away, so most long messages need no parsing."""
+        lines = rough_lines(self._message)
+        ends = {*lines[:_ROUGH_END], *lines[-_ROUGH_END:]}
+        for line in lines:
+            meanings = _AT_AN_END if line in ends else _ANYWHERE
+            if any(any(claims_of(each, meanings)) for each in self._sentences(line, meanings)):
+                return True
+        return False
 
     def _claims_at(self, number: int) -> Iterator[Claim]:
         passage = self._passages[number]
@@ -139,6 +151,11 @@ def _texts_of(source: str) -> list[str]:
 @functools.lru_cache(maxsize=256)
 def _sentence_of(language: str, text: str) -> Sentence:
     return Sentence(text, lexicon_of(language_within(text, language)))
+
+
+@functools.lru_cache(maxsize=256)
+def _has_cues(source: str, meanings: frozenset[str]) -> bool:
+    return lexicon_of(ENGLISH).may_mean(source, meanings)
 
 
 def _is_own(claim: Claim, sentence: Sentence, passage: Passage) -> bool:

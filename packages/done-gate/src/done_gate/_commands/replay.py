@@ -98,6 +98,9 @@ def replay_paths(
     has_read_any = len(unread) < len(files)
     if has_read_any:
         notes.print(_summary(found))
+        if selection.project and not found.sessions:
+            hint = f"No session matches --project {selection.project}. It takes a path or a name."
+            notes.print(Text(safe(hint)))
     for each in sorted(found.listed, key=_gravity, reverse=True):
         console().print(Text("\n") + each.text)
     if named and (not has_read_any or any(path in found.unread for path in named)):
