@@ -56,7 +56,7 @@ def _rules(machine, factor, fresh):
     )
 
     def call():
-        line = f"git log -n {next(_NEW)} && cat src/a.py"
+        line = f"(git log -n {next(_NEW)} && cat src/a.py)"  # The subshell gets an answer.
         return _hook(machine, "PreToolUse", tool_name="Bash", tool_input={"command": line})
 
     if not fresh:
