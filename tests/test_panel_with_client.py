@@ -148,8 +148,8 @@ def test_a_session_grant_a_question_and_a_plan(machine, side_by_side):
         )
     claude.wait_for("That is all.")
     assert len(rows(machine, "ask")) == 5
-    assert "Which? → Teal" in claude.text()
-    assert "And then? → mauve" in claude.text()
+    claude.wait_for("Which? → Teal")
+    claude.wait_for("And then? → mauve")
     assert (machine.project / "src/b.txt").exists()
     assert not machine.local_file.exists()
 

@@ -104,9 +104,10 @@ class Agent:
         self.counts["cards answered"] += 1
         self.rows["decision", given["command"]] += 1
         denial = {"behavior": "deny", "message": given["command"]}
-        if output["hookSpecificOutput"]["decision"] != (
-            denial if action == "DENY" else {"behavior": "allow"}
-        ):
+        decision = dict(output["hookSpecificOutput"]["decision"])
+        grants_a_rule = bool(decision.pop("updatedPermissions", None))
+        expected = denial if action == "DENY" else {"behavior": "allow"}
+        if decision != expected or grants_a_rule != (action == "ALWAYS_ALLOW"):
             self.faults.append(("answers", f"{given['command']} got {output}"))
         if action == "ALWAYS_ALLOW":
             self.saved.append(f"job-{tag}")

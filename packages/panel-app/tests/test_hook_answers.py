@@ -52,7 +52,9 @@ def test_always_allow_saves_exactly_the_rule_on_the_card(machine, panel, hooks):
         (("cargo fmt && ", "plain"), ("cargo test --lib", "marked")),
     )
     panel.click(Action.ALWAYS_ALLOW)
-    assert hooks.decision(hook) == {"behavior": "allow"}
+    [grant] = hooks.decision(hook)["updatedPermissions"]
+    assert grant["rules"] == [{"toolName": "Bash", "ruleContent": "cargo test:*"}]
+    assert grant["destination"] == "localSettings"
     assert saved(machine) == {"allow": ["Bash(cargo fmt:*)", "Bash(cargo test:*)"]}
 
 

@@ -34,6 +34,10 @@ def carry_out(event: Event, request: Request, answer: Answer) -> Result:
     except FileError as error:
         notice = f"ClaudeNext answered this once but could not save the rule. {error}"
         return Result(replace(reply, notice=notice))
+    if allows:
+        # Claude Code rereads the file only after a second or so, and would ask again meanwhile.
+        # Told of rules that the file already holds, it takes them up and writes nothing.
+        reply = replace(reply, updated_permissions=[_grant(rules, "localSettings")])
     return Result(reply, rules)
 
 
@@ -52,14 +56,14 @@ def _allow(event: Event, request: Request, answer: Answer) -> Reply | None:
         case calls.Plan():  # Claude Code accepts a plan only with its input.
             return Reply("allow", updated_input=event.tool_input)
     if answer.for_session and request.allow_rules:
-        return Reply("allow", updated_permissions=[_session_grant(request.allow_rules)])
+        return Reply("allow", updated_permissions=[_grant(request.allow_rules, "session")])
     return Reply("allow", by_person=True)
 
 
-def _session_grant(rules: Sequence[str]) -> Mapping[str, Any]:
-    """Asks Claude Code to keep these allow rules until the session ends."""
+def _grant(rules: Sequence[str], destination: str) -> Mapping[str, Any]:
+    """Asks Claude Code to hold these allow rules, for the session or as its local settings."""
     granted = []
     for rule in filter(None, map(parse_rule, rules)):
         content = {"ruleContent": rule.specifier} if rule.specifier else {}
         granted.append({"toolName": rule.tool, **content})
-    return {"type": "addRules", "rules": granted, "behavior": "allow", "destination": "session"}
+    return {"type": "addRules", "rules": granted, "behavior": "allow", "destination": destination}
