@@ -18,7 +18,9 @@ def bypassing(verdict):
      "echo x >> ~/.bashrc", "sed -i s/a/b/ .claude/settings.local.json", "mv a ~/.claude.json",
      "touch .git/modules/a/hooks/b", "sort -o .git/config a && touch .envrc",
      "touch ~/.claudenext/config.json .vscode", "git -C . tag v2 && rm -f .git/index.lock",
-     "sh -c 'git tag v2'; cp .git/HEAD a", "mkdir .husky; $TOOL x"],
+     "sh -c 'git tag v2'; cp .git/HEAD a", "mkdir .husky; $TOOL x",
+     "cp a/settings.json .claude/", "cp a/* .claude/", "cp -r a/. .claude/",
+     'echo x > "$(git rev-parse --git-dir)/hooks/a"'],
 )  # fmt: skip
 def test_where_an_ask_would_be_dropped_it_takes_a_person(bypassing, line):
     found = bypassing(line, ask=ASK, deny=["Bash(curl:*)"])
@@ -39,7 +41,8 @@ def test_an_ask_that_holds_stays_an_ask(bypassing, line):
 @pytest.mark.parametrize(
     "line",
     ["rm .git/index.lock", "mkdir -p .claude/scripts", "mkdir -p .claude .git/hooks",
-     "echo x > .vscode/settings.json", "echo x >> .git/info/exclude", "cp .git/config a"],
+     "echo x > .vscode/settings.json", "echo x >> .git/info/exclude", "cp .git/config a",
+     "cp README.md .claude/"],
 )  # fmt: skip
 def test_other_protected_paths_get_no_opinion(bypassing, line):
     found = bypassing(line, ask=ASK)

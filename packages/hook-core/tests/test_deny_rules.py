@@ -19,7 +19,9 @@ DENIED = {
         "C=rm; echo $($C x)", "rtk rm x", "tmux new -d -s a 'rm x'", "tmux new-window rm x",
         "tmux new -d ls \\; split-window 'rm x'", "tmux send-keys -t a 'rm x' Enter",
         "xcrun --sdk macosx rm x", "script -q /dev/null rm x", "script -qc 'rm x' log",
-        "trap '-x; rm x' EXIT", "screen -dmS a rm x", "git fetch --upload-pack 'rm x' .",
+        "trap '-x; rm x' EXIT", "screen -dmS a rm x",
+        "pnpm dotenv -e a -- rm x", "yarn dotenvx run -- rm x", "ssh-agent sh -c 'rm x'",
+        "git fetch --upload-pack 'rm x' .",
     ],
     "prisma migrate reset:*": ["pnpm prisma migrate reset", "yarn run prisma migrate reset -f"],
     "wipe:*": ["pnpm wipe a", "pnpm -C app wipe", "yarn wipe", "yarn workspace a wipe", "bun wipe"],
@@ -99,7 +101,12 @@ NOT_DENIED = {
     "timeout:*": ["ls"],
     "git push * :*": ["git push origin feature"],
     "git push origin main:*": ["git push origin main:other", "git push origin --tags"],
-    "git commit --no-verify:*": ["HUSKY=1 git commit", "HUSKY=0 npm ci && git commit"],
+    "git commit --no-verify:*": [
+        "HUSKY=1 git commit",
+        "HUSKY=0 npm ci && git commit",
+        "git commit -uno",
+        "git -c core.hooksPath=.githooks commit",
+    ],
     "git push --force-with-lease:*": ["git push --force"],
 }
 
@@ -155,6 +162,8 @@ def test_a_wildcard_rule_doubts_only_a_command_that_starts_as_it_does(verdict, r
     [
         ("main", "git push origin HEAD", "deny"),
         ("main", "git push", "deny"),
+        ("main", 'git push origin "$(git branch --show-current)"', "deny"),
+        ("fix", 'git push origin "$(git branch --show-current)"', None),
         ("main", "git -C . push origin @", "deny"),
         ("main", "git checkout -b fix && git push origin HEAD", None),
         ("main", "cd .. && git push origin HEAD", None),

@@ -142,3 +142,27 @@ def test_under_a_bare_rule_claude_code_cannot_be_left_to_ask(verdict, line):
 def test_claude_codes_working_files_are_not_protected(verdict, path, mode):
     found = verdict(path, "Write", mode=mode)
     assert (found.outcome, found.hook) == ("allow", None)
+
+
+@pytest.mark.parametrize("tool", ["Read", "Write", "WebFetch"])
+@pytest.mark.parametrize("subject", ["", "a\0b", "a" * 5000])
+def test_a_call_that_names_nothing_usable_is_not_allowed(verdict, tool, subject):
+    rules = ["Read(**)", "Edit(**)", "WebFetch(domain:*)"]
+    assert verdict(subject, tool, allow=rules).outcome == "ask"
+
+
+def test_a_line_with_too_many_paths_is_asked_about_where_path_rules_exist(verdict):
+    line = "cat " + " ".join(f"f{number}" for number in range(3100))
+    assert verdict(line, deny=DENY).hook == "ask"
+
+
+def test_what_the_session_saved_is_read_without_a_rule(verdict):
+    assert verdict("~/.claude/projects/p/a.txt", "Read").outcome == "allow"
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome"),
+    [("sed -i s/a/b/ a", "allow"), ("sed -i '1d' a", "ask"), ("sed -i s/a/b/ ../a", "ask")],
+)
+def test_accept_edits_takes_a_plain_replacement_in_the_project(verdict, line, outcome):
+    assert verdict(line, mode="acceptEdits").outcome == outcome

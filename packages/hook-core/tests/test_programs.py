@@ -73,7 +73,7 @@ def test_words_are_sorted(line, program, action, options, operands):
     [
         ("sort -r -o cart.py x", "read x, write cart.py"),
         ("uniq a b", "read a, write b"),
-        ("cp -t src a b", "read a, read b, write src, write src/a, write src/b"),
+        ("cp -t src a b", "read a, read b, create src, write src/a, write src/b"),
         ("mv a b", "move a, write b, write b/a"),
         ("gsed -i '' s/a/b/ .env", "edit .env"),
         ("sed -n 'w log' a", "read a, write log"),

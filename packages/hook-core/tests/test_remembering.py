@@ -28,6 +28,9 @@ def suggested(machine, subject, tool="Bash", kind="allow"):
         ("gh pr view 12", ["gh pr view:*"]),
         ("npx prisma migrate dev", ["npx prisma migrate dev:*"]),
         ("supabase db diff", ["supabase db diff:*"]),
+        ("python3 tools/db.py status -v", ["python3 tools/db.py status:*"]),
+        ("npm run prisma -- generate", ["npm run prisma -- generate"]),
+        ("cargo run -- list", ["cargo run -- list:*"]),
         ("git stash", ["git stash"]),
         ("chmod +x a", ["chmod +x a"]),
         ("git push origin main", ["git push origin main"]),
@@ -71,7 +74,9 @@ def test_none_where_no_honest_rule_exists(machine, line):
     "line",
     ["rm -r dist", "git clean -fdx", "git push -f", "git reflog expire --all", "gh pr merge 12",
      "npx prisma migrate reset", "az storage account delete -n a", "tool cache clear",
-     "make && git reset --hard", "npm run db:drop", "kubectl drain a", "rclone sync a b:"],
+     "make && git reset --hard", "npm run db:drop", "kubectl drain a", "rclone sync a b:",
+     "python3 tools/db.py drop --all", "just db reset", "php artisan migrate:rollback",
+     "docker rm -f db", "truncate -s0 a"],
 )  # fmt: skip
 def test_none_for_a_destructive_call(machine, line):
     assert suggested(machine, line) == []

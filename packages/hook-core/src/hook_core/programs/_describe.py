@@ -138,10 +138,20 @@ class Description(Invocation):
     def named_action(self) -> list[str]:
         """The first operands, where they are subcommands that no row lists."""
         row = self._node.row
+        if self.runs_own_code:
+            names_the_code = bool(self.script or self.tasks)
+            return _subcommands(self.texts[1:] if names_the_code else self.texts)
         lacks_the_action = row.actions and not (self.tasks or self.wraps or self.understood)
         if not (row.by_name or lacks_the_action):
             return []
-        return list(itertools.takewhile(SUBCOMMAND.fullmatch, self.texts[:6]))
+        return _subcommands(self.texts)
+
+    @property
+    def runs_own_code(self) -> bool:
+        """Whether its operands go to a script or a task of the project's, which is no check."""
+        tasks = self._node.row.tasks
+        is_one_task = Effect.RUNS_TASK in self.effects and not (tasks and tasks.many)
+        return is_one_task or self.script is not None
 
     @property
     def hints(self) -> tuple[Hint, ...]:
@@ -151,12 +161,16 @@ class Description(Invocation):
         found += [hint for task in self.tasks for hint in task_hints(task.name)]
         if self.tasks and any(word.text == "-u" for word in own):  # It rewrites Jest's snapshots.
             found.append(Hint("-u", Effect.WRITES))
-        names = [self.script.text] if self.script else self.named_action
+        names = [self.script.text, *self.named_action] if self.script else self.named_action
         found += [Hint(name, suggested_by(name)) for name in names]
         return tuple(hint for hint in found if hint.effects)
 
 
 Variables = tuple[tuple[str, str], ...]
+
+
+def _subcommands(texts: Sequence[str]) -> list[str]:
+    return list(itertools.takewhile(SUBCOMMAND.fullmatch, texts[:6]))
 
 
 def variables_of(command: Command) -> Variables:

@@ -9,6 +9,7 @@ from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row
 
 HERE = literal(".")
+_NO_NAME = ("", ".", "..")
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 
 
@@ -54,8 +55,20 @@ def transferred(found: Invocation, use: Use) -> Iterator[File]:
     destination = folders[-1] if folders else sources.pop()
     is_folder = bool(folders) or len(sources) > 1 or destination.text.endswith(("/", "."))
     yield from (File(word, use) for word in sources)
-    yield File(destination, "write", source=None if is_folder else sources[0])
-    for source in sources:
-        name = source.text.rstrip("/").rpartition("/")[2]
-        if source.known and name not in ("", ".", ".."):
-            yield File(joined(destination, name), "write", source=source if is_folder else None)
+    named = [source for source in sources if source.known and _name_of(source) not in _NO_NAME]
+    # A folder itself stays as it is, when each thing that goes into it has a name of its own.
+    gets_only_named_files = is_folder and named == sources and not any(map(_is_vague, sources))
+    own_use: Use = "create" if gets_only_named_files else "write"
+    yield File(destination, own_use, source=None if is_folder else sources[0])
+    for source in named:
+        inside = joined(destination, _name_of(source))
+        yield File(inside, "write", source=source if is_folder else None)
+
+
+def _is_vague(source: Word) -> bool:
+    """A glob, or `a/`, which on macOS stands for what the folder holds."""
+    return source.pattern is not None or source.text.endswith("/")
+
+
+def _name_of(path: Word) -> str:
+    return path.text.rstrip("/").rpartition("/")[2]

@@ -12,14 +12,13 @@ _BY_WORD = {
         (
             Effect.DESTROYS,
             "delete del remove rm rmi rb trash drop destroy purge prune flush truncate reset "
-            "clear wipe erase nuke terminate unpublish expire",
+            "clear wipe erase nuke terminate unpublish expire rollback downgrade",
         ),
         (Effect.DELETES, "clean uninstall discard abandon"),
         (Effect.STOPS_PROCESSES, "kill stop down"),
         (
             Effect.CHANGES_REMOTE,
-            "deploy publish release push merge apply cancel close taint transfer revert rollback "
-            "downgrade migrate",
+            "deploy publish release push merge apply cancel close taint transfer revert migrate",
         ),
         (
             Effect.RUNS_CODE,

@@ -50,8 +50,10 @@ def naming_words(command: Command) -> int | None:
         inner = naming_words(command.inner[0]) if passes_words_on(command) else None
         return inner and len(command.words) - len(command.inner[0].words) + inner
     if names := found.named_action:
-        reading = next((n for n, name in enumerate(names) if says_it_reads(name)), None)
-        return None if reading is None else _words_up_to_operand(command, found, reading)
+        reading = next(filter(says_it_reads, names), None)
+        if reading is None:
+            return None
+        return _words_up_to_operand(command, found, found.texts.index(reading))
     if found.script or _names_a_task(found):
         return _words_up_to_operand(command, found, 0)
     is_a_check = union(_possible(found._node)) & (CHECKS | Effect.FORMATS) and not found.tasks

@@ -8,7 +8,7 @@ from hook_core.permissions.judging._ruling import NO_OPINION, Context, Ruling, b
 from hook_core.permissions.judging._surroundings import LineSurroundings
 from hook_core.permissions.rules import Match, Policy, Subject, chain, text_pattern
 from hook_core.programs import describe
-from hook_core.shell import Command, Script
+from hook_core.shell import Command, Script, parse
 
 
 def unreadable(reason: str, policy: Policy) -> Ruling:
@@ -36,7 +36,7 @@ class Restrictions:
         ]
 
     def _behind(self, command: Command) -> Iterator[Ruling]:
-        for rulings in self.of_each(command.inner or _possible_command(command)):
+        for rulings in self.of_each(command.inner or _possible_commands(command)):
             yield from (ruling.as_ours() for ruling in rulings)
 
     def _own(self, subjects: Sequence[Subject], at: int) -> Iterator[Ruling]:
@@ -69,9 +69,12 @@ class Restrictions:
                 yield from rules.for_program(name)
 
 
-def _possible_command(command: Command) -> list[Command]:
+def _possible_commands(command: Command) -> Sequence[Command]:
     """`bash deploy.sh` runs what `./deploy.sh` does, and `pnpm TOOL` may run `TOOL`."""
     words = describe(command).may_run
     if not words or not words[0].known or words[0].pattern:
         return []
-    return [replace(command, words=words, text=" ".join(word.source for word in words))]
+    return [
+        replace(command, words=words, text=each.text, inner=each.inner)
+        for each in parse(" ".join(word.source for word in words)).commands[-1:]
+    ]

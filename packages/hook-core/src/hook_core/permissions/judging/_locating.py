@@ -12,6 +12,7 @@ LONGEST_PATH = 4096
 _MOST_MATCHES = 500
 _MOST_FOLDERS = 16
 _KNOWN_START = re.compile(r"\$(?:\{(HOME|PWD)\}|(HOME|PWD)\b)")
+_GIT_FOLDER = re.compile(r"\$\(git rev-parse --(?:[\w-]*git[\w-]*-dir|(?P<hooks>git-path hooks))\)")
 
 
 class Locator:
@@ -64,9 +65,11 @@ class Locator:
         return found, complete
 
     def _start(self, word: Word, folder: str) -> tuple[str, int]:
-        """What a leading `~`, `$HOME` or `$PWD` stands for, and how long it is."""
+        """What a leading `~`, `$HOME`, `$PWD` or git folder stands for, and how long it is."""
         if not word.known and (match := _KNOWN_START.match(word.text)):
             return self._scene.home if "HOME" in match[0] else folder, match.end()
+        if not word.known and (match := _GIT_FOLDER.match(word.text)):
+            return f"{folder}/.git{'/hooks' if match['hooks'] else ''}", match.end()
         return (self._scene.home, 1) if word.home else ("", 0)
 
     def _matches(self, pattern: str, folder: str) -> tuple[list[Target], bool]:

@@ -18,7 +18,8 @@ def is_destructive(command: Command) -> bool:
     for found in map(describe, Script((command,)).walk()):
         if found.effects & programs.DESTRUCTIVE:
             return True
-        if any(hint.effects & Effect.DESTROYS for hint in found.hints):
+        names = [found.program, *(hint.word for hint in found.hints)]
+        if Effect.DESTROYS in programs.suggested_by(" ".join(names)):
             return True
     return False
 

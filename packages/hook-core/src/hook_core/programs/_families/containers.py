@@ -29,7 +29,8 @@ _BOX_ACTIONS = (
         forms=[When(Effect.SYSTEM, "runs a container with access to this machine",
                     argument=_OPENS_THE_MACHINE, example="--privileged app")]),
     Row("up start build pull", Effect.RUNS_TASK, _RUNS),
-    Row("rm rmi stop kill restart", Effect.STOPS_PROCESSES, _STOPS),
+    Row("stop kill restart", Effect.STOPS_PROCESSES, _STOPS),
+    Row("rm rmi", Effect.STOPS_PROCESSES | Effect.DELETES, _STOPS),
     Row("down", Effect.STOPS_PROCESSES, _STOPS, flags="-v|--volumes", forms=[
         When(Effect.DESTROYS, "removes containers and deletes their volumes", option="-v"),
     ]),

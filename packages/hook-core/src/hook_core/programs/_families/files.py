@@ -141,7 +141,8 @@ ROWS = (
     Row("rm|grm", Effect.DELETES, use="delete", flags="-r|-R|--recursive -f|--force",
         abbreviates=True, unordered=True, example="-rf a"),
     Row("rmdir unlink trash|trash-put", Effect.DELETES, use="delete", unordered=True, example="a"),
-    Row("shred rimraf", Effect.DELETES | Effect.DESTROYS, use="delete", valued="-n -s",
+    Row("rimraf", Effect.DELETES | Effect.DESTROYS, use="delete", language="js", example="a"),
+    Row("shred", Effect.DELETES | Effect.DESTROYS, use="delete", valued="-n -s",
         example="a"),
 
     Row("tar|gtar|bsdtar", Effect.WRITES, _PACKS, files=_tar_files, prepare=_dashed,

@@ -21,6 +21,8 @@ _TURNS_HOOKS_OFF = re.compile(
     r"|(?:SKIP|LEFTHOOK_EXCLUDE)=.+|GIT_CONFIG_\w+=.*(?i:core\.hookspath).*"
 )
 """The variables with which husky, lefthook, pre-commit and their like stand aside."""
+_NO_FOLDER_OF_HOOKS = re.compile(r"(?i)core\.hookspath=(?!.*(?:hook|husky))")
+"""`core.hooksPath=/dev/null`, but not `core.hooksPath=.githooks`."""
 _CONFIG_SCOPES = ("--global", "--system", "--local", "--show-origin")
 
 
@@ -80,7 +82,7 @@ def _is_forced(found: Invocation) -> bool:
 
 def _hooks_off(found: Invocation, variables: Mapping[str, str]) -> Iterator[str]:
     settings = found.values_of_role("code")
-    elsewhere = any(word.text.lower().startswith("core.hookspath=") for word in settings)
+    elsewhere = any(_NO_FOLDER_OF_HOOKS.match(word.text) for word in settings)
     assigned = (f"{name}={value[:200]}" for name, value in variables.items())
     if elsewhere or any(map(_TURNS_HOOKS_OFF.fullmatch, assigned)):
         yield "--no-verify"
@@ -96,7 +98,9 @@ def _push_flags(found: Invocation, variables: Mapping[str, str]) -> Iterator[str
 
 def _pushed_branches(found: Invocation, branch: Callable[[], str]) -> Iterator[list[str]]:
     """The remote, with each branch there that the push changes."""
-    remote, *refspecs = found.texts[:20] or ["origin"]
+    remote = found.texts[0] if found.operands else "origin"
+    # What `$BRANCH` or `$(git branch --show-current)` stands for is all but always the current one.
+    refspecs = [word.text if word.known else "HEAD" for word in found.operands[1:20]]
     if found.has("--all", "--mirror"):
         yield [remote, EVERY]
     elif not refspecs and not found.has("--tags"):
@@ -178,7 +182,7 @@ _COMMITTING = (
     Row("add|stage", Effect.RECORDS, "stages changes", verb="stages",
         flags="-A|--all -f|--force -u|--update"),
     Row("commit", Effect.COMMITS, "makes a commit", implies=_hooks_off,
-        flags="-n|--no-verify -a|--all --amend --dry-run --no-edit --allow-empty",
+        flags="-n|--no-verify -a|--all --amend --dry-run --no-edit --allow-empty", attached="-u -S",
         valued="-m|--message -F|--file -C|--reuse-message -c --author --date --fixup --squash",
         forms=[
             When(Effect.NONE, _READS, option="--dry-run"),
@@ -239,7 +243,8 @@ _BRANCHING = (
             When(_CHANGES_TREE, "moves the branch and its files", option="--merge --keep"),
         ]),
     Row("clean", Effect.DISCARDS, "deletes untracked files", flags="-f|--force -n|--dry-run",
-        valued="-e|--exclude", forms=[When(Effect.NONE, _READS, option="--dry-run")]),
+        valued="-e|--exclude", use="delete", example="-f a",
+        forms=[When(Effect.NONE, _READS, option="--dry-run", touches_files=False)]),
     Row("merge", _MERGES, _BRINGS, flags=f"{_HOOKS} --abort", valued="-m -F -s -X",
         implies=_hooks_off, forms=[_ABORTS]),
     Row("cherry-pick am", _MERGES, _BRINGS, valued="-m -X", forms=[_ABORTS]),

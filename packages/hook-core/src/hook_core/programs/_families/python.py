@@ -140,7 +140,8 @@ _CHECKS = (
         Row("test", Effect.TESTS, targets=True, patterns=True, filters="-k --tag", inert=NO_RUN,
             excludes="--exclude-tag", valued="-k --tag --exclude-tag -p --parallel --verbosity "
             "--settings"),
-        migrates("migrate makemigrations"),
+        migrates("migrate makemigrations",
+                 When(Effect.DESTROYS, "undoes every migration", operand="zero", example="a zero")),
         deletes_a_database("flush reset_db"),
     ]),
     Row("tox nox", valued="-e|--env -s|--session -c -p", inert=f"{NO_RUN} -l --list",

@@ -152,6 +152,7 @@ ROWS = (
                  example="-i inplace 1 a"),
             When(Effect.UNKNOWN, test=_awk_may_do_more, example="'{system($1)}' a"),
         ]),
+    Row("dos2unix unix2dos", Effect.OVERWRITES, use="edit", example="a"),
     Row("vi vim nvim nano emacs", Effect.RUNS_CODE | Effect.UNKNOWN, use="read", valued="-c -u",
         example="a"),
 )

@@ -139,8 +139,8 @@ ROWS = (
     Row("sandbox-exec", wraps=RUNS, valued="-f -n -p -D", example="-f a.sb tool"),
     Row("script", Effect.RUNS_CODE, wraps=AFTER_ONE, script="-c|--command",
         valued="-T -I -O -B -m -E", example="-q /dev/null tool"),
-    Row("nohup setsid busybox toybox unbuffer chronic fakeroot valgrind cross-env entr torsocks "
-        "firejail prlimit catchsegv eatmydata dbus-run-session winpty",
+    Row("nohup setsid busybox toybox unbuffer chronic fakeroot valgrind entr torsocks "
+        "firejail prlimit catchsegv eatmydata dbus-run-session winpty ssh-agent",
         wraps=RUNS, example="tool"),
     Row("rtk", wraps=RUNS, example="-v tool",
         actions=[Row("proxy test err summary", wraps=RUNS, example="tool")]),
@@ -169,7 +169,8 @@ ROWS = (
         flags="-ls|-list -wipe", inert="-ls -wipe -r -X", example="-dmS a tool"),
 
     # In a project's environment, or with its secrets.
-    Row("dotenv", wraps=RUNS, valued="-e -v -f|--file", example="-e .env.test -- tool",
+    Row("cross-env", wraps=RUNS, language="js", example="A=1 tool"),
+    Row("dotenv", wraps=RUNS, valued="-e -v -f|--file", language="js", example="-e a.env -- tool",
         actions=[Row("run", wraps=RUNS, example="tool")]),
     _launcher("dotenvx", "run", "-e|--env -f|--env-file"),
     _launcher("infisical", "run", "--env --path --projectId"),
