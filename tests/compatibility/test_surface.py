@@ -66,6 +66,8 @@ def test_python(snapshot):
     lines = []
     for package in map(importlib.import_module, PACKAGES):
         inner = [found.name for found in pkgutil.iter_modules(package.__path__)]
+        if package.__name__ == "hook_core":
+            inner += [f"records.{writer}" for writer in ("core", "gate", "monitor", "panel")]
         for name in (name for name in inner if not name.startswith("_")):
             module = importlib.import_module(f"{package.__name__}.{name}")
             for export in module.__all__:

@@ -108,7 +108,8 @@ def test_writes_nothing(line):
     "line",
     ["find . -delete", "sort -o a b", "sort $FLAGS a", "sed '1e id' f", "sed s/a/b/e f", "frob",
      "awk '{print > \"a\"}'", "gh pr checkout 1", "git frob", "git stash", "git diff --output=a",
-     "./ls", "curl -O u", "pytest", "make", "gh frob", "sed -f a b", "git merge a", "$X", "tee a"],
+     "./ls", "curl -O u", "pytest", "make", "gh frob", "sed -f a b", "git merge a", "$X", "tee a",
+     "ssh-agent -k"],
 )  # fmt: skip
 def test_may_write(line):
     assert not described(line).writes_nothing

@@ -205,6 +205,12 @@ SHAPES = (
         "hooks",
         ("https://hooks.slack.com/services/T0000/B0000/@@",),
     ),
+    SecretShape(
+        rf"\bsecret {_ARGUMENTS}--from-literal[ =][\w.-]{{1,64}}=",
+        _VALUE,
+        "from-literal",
+        ("kubectl create secret generic a --from-literal=db=@@",),
+    ),
     SecretShape(  # Apprise's URLs for the commonest services, where even a topic is a secret.
         r"\b(?:ntfys?|tgram|slack|discord|pover|pbul|gotifys?|mmosts?|mailtos?)://",
         r"""(?!\[masked\])[^\s"'\\]{8,}""",

@@ -250,6 +250,9 @@ def _usual_effects(row: Row, found: Invocation, wraps: bool) -> Effect:
     """What the row itself says. It says nothing of an action that it does not list."""
     if wraps:
         return row.effects & ~Effect.UNKNOWN
+    is_inert = found.has(*row.inert.split())
+    if isinstance(row.wraps, Wraps) and not (row.effects or is_inert):
+        return Effect.UNKNOWN  # Its row says only how it runs a command, and it runs none.
     takes_operands = row.use or row.tasks or row.interprets or row.targets or row.by_name
     says_what_it_does_alone = row.does and not found.operands
     if row.actions and not (takes_operands or row.effects or says_what_it_does_alone):
