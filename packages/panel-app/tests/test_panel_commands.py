@@ -13,7 +13,7 @@ from panel_app._handlers import PACKAGE
 
 
 def test_install_gives_the_hook_a_day_and_says_how_to_start(machine):
-    assert "Start the panel with `panel-app`" in machine.run("claudenext", "install").stdout
+    assert "Start the panel with `claudenext panel`" in machine.run("claudenext", "install").stdout
     [group] = json.loads(machine.settings_file.read_text())["hooks"]["PermissionRequest"]
     assert group["hooks"][0]["timeout"] == 86400
     machine.run("panel-app", "uninstall")
@@ -47,7 +47,7 @@ def test_a_display_that_qt_cannot_open_points_to_the_terminal_face(machine, port
     done = machine.run("panel-app")
     assert done.returncode == 2
     assert '"absent"' in done.stderr
-    assert done.stderr.endswith("run `panel-app --terminal`.\n")
+    assert done.stderr.endswith("run the panel with `--terminal`.\n")
 
 
 def test_a_panel_that_fails_in_the_background_is_reported(machine, port):

@@ -69,9 +69,7 @@ def autostart(switch: Annotated[OnOrOff, typer.Argument(metavar="on|off")]) -> N
     env = Environment.current()
     if switch == OnOrOff.ON:
         written = write_entry(env, sys.executable)
-        console().print(
-            f"Wrote {written}\nThe panel will start at login. For now, run `panel-app`."
-        )
+        console().print(f"Wrote {written}\nThe panel will start at your next login.")
     elif removed := remove_entry(env):
         console().print(f"Removed {removed}\nThe panel will no longer start at login.")
     else:

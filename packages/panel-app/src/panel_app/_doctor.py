@@ -23,7 +23,7 @@ def diagnose(env: Environment) -> Iterator[Finding]:
 
 
 def _of_running(panel: Presence, wanted_port: int) -> Finding:
-    restart = "Quit the panel and run `panel-app` again."
+    restart = "Quit the panel and run `claudenext panel` again."
     if not _is_healthy(panel.port):
         detail = f"process {panel.pid} does not answer on port {panel.port}"
         return Finding("panel", "problem", detail, restart)
@@ -38,9 +38,9 @@ def _of_absent(env: Environment, port: int) -> Finding:
         file = short_path(env.state_dir / "config.json", env.home)
         detail = f"another program has port {port}, so the panel cannot start"
         return Finding("panel", "problem", detail, f'Set "port" to a free one in {file}.')
-    fix = "Run `panel-app`."
+    fix = "Run `claudenext panel`."
     if not entry_path(env).exists():
-        fix = "Run `panel-app`, and `panel-app autostart on` to keep it."
+        fix = "Run `claudenext panel`, and `claudenext autostart on` to keep it."
     return Finding("panel", "note", "not running, so Claude Code asks in its terminal alone", fix)
 
 

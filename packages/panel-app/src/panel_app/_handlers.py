@@ -135,8 +135,7 @@ PACKAGE = Package(
         Handler("StopFailure", start_notifier),
         Handler("StopFailure", tell_terminal, after_turn_row=True),
     ),
-    after_install="Start the panel with `panel-app`, or at every login with "
-    "`panel-app autostart on`.",
+    after_install="Start the panel with `claudenext panel`, or in the foreground with `panel-app`.",
     diagnose=_diagnose,
     commands=(
         Subcommand("panel", "panel_app._command:start_detached", "watch"),

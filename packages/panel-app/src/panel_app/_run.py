@@ -64,7 +64,7 @@ def _load_face(face: str) -> Callable[[Panel, str, bool], None]:
     try:
         from panel_app._faces.desktop.app import run_desktop
     except ImportError as error:
-        fix = "Install that, or run `panel-app --terminal`."
+        fix = "Install that, or run the panel with `--terminal`."
         raise CannotStart(f"the desktop panel cannot load ({error}). {fix}") from error
     return run_desktop
 

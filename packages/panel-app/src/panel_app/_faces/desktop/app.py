@@ -225,7 +225,7 @@ def _instead_of_aborting(kind: QtMsgType, _context: object, message: str) -> Non
     if kind != QtMsgType.QtFatalMsg:
         print(message, file=sys.stderr)
         return
-    fix = "Check DISPLAY and any library named above, or run `panel-app --terminal`."
+    fix = "Check DISPLAY and any library named above, or run the panel with `--terminal`."
     print(f"Error: the desktop panel cannot open the display. {fix}", file=sys.stderr, flush=True)
     os._exit(FAILED)
 
