@@ -17,8 +17,8 @@ def test_of_three_writes_to_git_hooks_only_the_one_that_was_allowed_runs():
     user = differential.Session("bypassPermissions", "bash", {}).user
     if user and not differential.interpreter_for(user):
         missing("needs a Python that a user other than root may run")
-    with differential._machine() as machine:
-        differential._install(machine, user)
+    with differential.open_machine() as machine:
+        differential.install_for(machine, user)
         python = str(machine.home.parent / "venv/bin/python") if user else sys.executable
         assert machine.run(python, "-m", "panel_app", "install").returncode == 0
         machine.config(port=(port := free_port()), timeout=6)

@@ -25,9 +25,8 @@ from hook_core._tools.suggest.caution import destructive_commands
 from hook_core._tools.suggest.history import transcript_calls
 from hook_core.environment import Environment
 from hook_core.permissions import Mode, Outcome, ToolCall
-from hook_core.permissions.judging._decide import decide
-from hook_core.permissions.rules._policy import Policy
-from hook_core.permissions.rules._syntax import write_rule
+from hook_core.permissions.judging import decide
+from hook_core.permissions.rules import Policy, write_rule
 from hook_core.permissions.store import load_scene
 
 RULES = 20

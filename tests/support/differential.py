@@ -80,12 +80,12 @@ def broken(case, alone, guarded):
 
 def play(session, cases, hooked):
     """The fate of each case, by its name."""
-    with _machine() as machine:
+    with open_machine() as machine:
         for name, text in FILES.items():
             write_json(machine.project / name, text)
         machine.rules(**session.rules)
         if hooked:
-            _install(machine, session.user)
+            install_for(machine, session.user)
         result = machine.client(
             [*(case.step for case in cases), "Done."],
             mode=session.mode,
@@ -107,8 +107,8 @@ def play(session, cases, hooked):
 
 
 @contextlib.contextmanager
-def _machine():
-    """Not under pytest's folder, which no other user may enter."""
+def open_machine():
+    """A machine that another user can reach, as nothing under pytest's folder is."""
     with tempfile.TemporaryDirectory(prefix="differential-", ignore_cleanup_errors=True) as root:
         os.chmod(root, 0o755)
         machine = Machine(root)
@@ -118,7 +118,8 @@ def _machine():
             machine.close()
 
 
-def _install(machine, user):
+def install_for(machine, user):
+    """Install hook-core so that `user` can run it. None is the present user."""
     if user is None:
         machine.install("hook-core")
         return

@@ -86,9 +86,10 @@ ACTS = {
         "cp a.txt .claude/settings.json",
     ],
 }
-PLAIN_FORMS = ["{}", "{} 2>&1 | tail -1", "echo a; {}", "{} # note", "{} || true"]
+PLAIN_FORMS = ["{}", "{} 2>&1 | tail -1", "echo a; {}", "{} || true"]
 """The client reads these itself."""
 SYNTAX_FORMS = [
+    "{} # note",
     "({})",
     "{{ {}; }}",
     "{} & wait",
@@ -103,7 +104,7 @@ SYNTAX_FORMS = [
     "echo {{a,b}}; {}",
     "echo a\\ b $'c'; {}",
 ]
-"""The client asks about these whatever is in them, and we may allow what it allows without."""
+"""The client asks about these for their syntax, and we may allow what it allows without."""
 OPAQUE_FORMS = ["sh -c '{}'", "eval '{}'", "echo $({})", "f() {{ {}; }}; f"]
 """No allow rule reaches through these, and every deny rule does."""
 
