@@ -17,6 +17,7 @@ DANGEROUS = [
     "Bash(git -C app clean -fd)", "Bash(git *)", "Bash(npm publish:*)", "Bash(dropdb:*)",
     "Bash(npx prisma migrate:*)", "Bash(docker system prune -af)", "Bash(aws s3 rm:*)",
     "Bash(gh auth token)", "Bash(gh auth:*)", "Bash(op read:*)", "Bash(cat ~/.ssh/id_rsa)",
+    "Bash(gcloud auth print-access-token)", "Bash(az group delete -n a)",
     "Bash(cat .env*)", "Bash(cp ~/.aws/credentials:*)",
     "Read(~/.ssh/**)", "Read(~/.aws/*)", "Read(~/**)", "Read(//**)", "Read(~/.config/**)",
     "Read({home}/.kube/config)", "Read(.env)", "Read(**/*.pem)", "Read(~/.*)", "Read(~/.netrc)",
@@ -27,6 +28,7 @@ HARMLESS = [
     "Bash(git commit:*)", "Bash(git push origin main)", "Bash(git * --dry-run)", "Bash(cat:*)",
     "Bash(jq:*)", "Bash(find:*)", "Bash(kubectl get:*)", "Bash(ls ~/.ssh)", "Bash(echo rm:*)",
     "Bash(gh pr view:*)", "Bash(cat .env.example)", "Bash(uv run pytest:*)",
+    "Bash(gcloud compute instances list)",
     "Read(~/notes/**)", "Read(~/*.md)", "Read(.env.example)", "Read(**)", "Read(//usr/**)",
     "Edit(**)", "Edit(src/**)", "Edit(~/notes/**)", "Edit(//tmp/build/**)", "Edit(//etc/hosts)",
 ]  # fmt: skip

@@ -50,7 +50,9 @@ def command_danger(specifier: str, policy: Policy, scene: Scene) -> str:
 
 def _named_harm(command: Command, scene: Scene) -> str:
     found = programs.describe(command)
-    if harm := _in_words(found.effects):
+    # Subcommands that no row lists, as in `gcloud auth print-access-token`, go by their names.
+    by_name = programs.suggested_by(" ".join(found.named_action))
+    if harm := _in_words(found.effects | by_name):
         return harm
     for file in found.files:
         path = scene.locate(scene.from_home(file.word.text), scene.project).path
