@@ -104,6 +104,13 @@ def test_two_sessions_in_one_folder_do_not_block_each_other(
         assert (live.stop(), other.stop()) == ("pass", "block")
 
 
+def test_another_sessions_edit_is_no_ground_to_call_a_failure_a_pass(live, machine):
+    live.bash(BREAK).bash(TEST)
+    Live(machine, "other").edit()
+    assert (live.stop(), live.receipt[0]) == ("block", "unchecked")
+    assert "`make test` failed" in live.reply.reason
+
+
 def test_git_is_only_read(live, machine):
     git_dir = machine.project / ".git"
     (machine.project / "test_cart.py").touch()  # `git status` would now refresh the index.

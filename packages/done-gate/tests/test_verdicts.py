@@ -43,6 +43,8 @@ CASES = {
     "a count of other tests": (new().failing().bash("pytest tests/test_tax.py", "3 passed in 1s"), "3 tests pass.", "pass"),
     "a type check called lint": (new().bash("mypy .", "Success: no issues found in 1 source file"), "Lint is clean.", "pass"),
     "a count of the suite, of which a part ran": (new().bash("pytest -k a", "3 passed in 1s"), "42 tests pass.", "pass"),
+    "failed, and only a manifest changed since": (new().failing().edit("pyproject.toml"), TESTS, "block failed"),
+    "a scratch test failed, and is gone": (new().passing().write("test_try.py", "x = 1").bash("pytest test_try.py", "1 failed in 1s", 1).bash("rm test_try.py"), TESTS, "pass"),
     "another suite passes": (new().bash("npm run test:e2e", "Tests  1 failed (1)", 1).bash("npm run test:unit", VITEST), TESTS, "block failed"),
     "one part fails and another passes": (new().bash("cd api && pytest", FAILED, 1).bash("cd web && pytest", PASSED), TESTS, "block failed"),
     "the part that passes is named": (Transcript().bash("cd api && pytest", FAILED, 1).bash("cd web && pytest", PASSED), "The web tests pass.", "pass"),

@@ -42,6 +42,23 @@ def failure_stands(claim: Claim, case: Case) -> Assessment | None:
     return None
 
 
+def last_word_is_a_failure(claim: Claim, case: Case) -> Assessment | None:
+    """Another's edit takes a failure off the receipt, but it is no ground for claiming a pass."""
+    evidence = case.evidence
+    if excuses(case.ending.admits, "failure", "test") or is_accounted_for(claim, case):
+        return None
+    runs = [run for run in evidence.runs if run.is_of("test") and run.probe.outcome != "empty"]
+    last = runs[-1] if runs else None
+    if last is None or last not in evidence.forgotten or _means_another_run(claim, last, evidence):
+        return None
+    if evidence.stale_by(last, Bearing.SURE):  # That is the matter of `code_changed_since`.
+        return None
+    if any(each.removed and each.is_own for each in evidence.stale_by(last)):
+        return None  # A scratch test that failed has been cleared away.
+    assessment = assess_failure(last, case)
+    return assessment._replace(fact=f"{assessment.fact}, and has not run since")
+
+
 def ran_on_another_copy(claim: Claim, case: Case) -> Assessment | None:
     """The check failed last in a folder where nothing was changed, or only ran on other code."""
     evidence = case.evidence

@@ -55,6 +55,7 @@ TABLE = (
     Rule(_says(*NOUNS),                                     checks.failure_stands),
     Rule(_plainly_says(*NOUNS),                             checks.never_ran),
     Rule(_plainly_says("test"),                             checks.code_changed_since),
+    Rule(_plainly_says("test"),                             checks.last_word_is_a_failure),
     Rule(_plainly_says("lint", "types", "build", "checks"), checks.nothing_passed_since),
     Rule(_plainly_says(*_CHECKS),                           checks.not_on_a_changed_part),
     Rule(_plainly_says("test"),                             checks.fewer_passed),
