@@ -1,6 +1,5 @@
 """How the code at an earlier moment differs from the code now."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ class Drift:
         self.touched: set[str] = set()
         """The files with a cosmetic change, which a linter may see and a test cannot."""
         self.steps = 0
-        self._balances: dict[str, Counter[str]] = {}
+        self._balances: dict[str, dict[str, int]] = {}
 
     def step_back(self, place: int, change: Change) -> None:
         self.steps += 1
@@ -51,12 +50,10 @@ class Drift:
 
     def _rebalance(self, change: Change) -> bool:
         """Returns whether anything is left over."""
-        if (balance := self._balances.get(change.path)) is None:
-            balance = self._balances[change.path] = Counter()
+        balance = self._balances.setdefault(change.path, {})
         for content, amount in ((change.after, 1), (change.before, -1)):
-            balance[content] += amount
-            if not balance[content]:
-                del balance[content]
+            if total := balance.pop(content, 0) + amount:
+                balance[content] = total
         return bool(balance)
 
     def _difference(self, place: int, change: Change) -> Difference:
@@ -65,6 +62,8 @@ class Drift:
         if later is None:
             removed = change.after == ABSENT
             return Difference(change.path, change.by, place, created, removed)
+        if (later.by, later.created) == (change.by, created):
+            return later
         by = min(later.by, change.by, key=_SUREST_FIRST.index)
         return Difference(later.path, by, later.place, created, later.removed)
 

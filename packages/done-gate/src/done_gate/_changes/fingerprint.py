@@ -83,6 +83,8 @@ class Tree:
         self.has_git = os.path.exists(f"{root}/.git")
         self._variables, self._deadline = variables, deadline
         self._meaning_budget, self._hashing_budget = _MEANING_BUDGET, _HASHING_BUDGET
+        self._texts: dict[tuple[str, str], str] = {}
+        """What this look has read from commits, by commit and path."""
 
     def git(self, *arguments: str, given: bytes = b"") -> bytes:
         seconds = max(0.5, self._deadline - time.monotonic())
@@ -122,10 +124,13 @@ class Tree:
             self._change(path, f"?{old.head}", f"?{time.time()}", {}) for path in unread
         ]
 
-    def texts_at(self, head: str, paths: Iterable[str]) -> dict[str, str]:
+    def texts_at(self, head: str, paths: list[str]) -> dict[str, str]:
         """What these files hold in a commit. Those that are large or not in it are left out."""
-        blobs = self._look_up(head, paths)
-        return self._read({path: blob for path, blob in blobs.items() if blob.size <= LARGEST_READ})
+        known = {path: self._texts[head, path] for path in paths if (head, path) in self._texts}
+        blobs = self._look_up(head, (path for path in paths if path not in known))
+        return known | self._read(
+            {path: blob for path, blob in blobs.items() if blob.size <= LARGEST_READ}
+        )
 
     def _change(self, path: str, before: str, after: str, meanings: dict[str, str]) -> Change:
         old, new = meanings.get(before, before), meanings.get(after, after)
@@ -189,6 +194,7 @@ class Tree:
         committed = self._look_up(at.head, (path for path in paths if path not in at.files))
         unread = {path: blob for path, blob in committed.items() if blob.name not in meanings}
         texts = self._read({p: blob for p, blob in unread.items() if self._can_afford(blob.size)})
+        self._texts.update(((at.head, path), text) for path, text in texts.items())
         for path, blob in unread.items():
             meanings[blob.name] = digest(path, texts[path]) if path in texts else blob.name
         found = {path: at.files.get(path, _NO_FILE).blob for path in paths}

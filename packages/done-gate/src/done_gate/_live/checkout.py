@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from done_gate._changes.fingerprint import Tree
 from done_gate._events import Checkout, Claim, Shipped
 from done_gate._live.tracker import Tracker
 from done_gate._receipt.evidence import Evidence
@@ -29,6 +30,8 @@ def checkout_of(
     own = {each.path for each in evidence.changed if each.by == "edit"}
     uncommitted = [path for name in now.files if (path := f"{root}/{name}") in own]
     shas = [claim.sha for claim in claims if claim.sha]
+    about = {*evidence.settings.require, *(claim.about for claim in claims)}
+    is_only_about_commits = about.isdisjoint(("push", "ci", "merge"))
     with contextlib.suppress(GitError):
         found = (
             tree.git("cat-file", "--batch-check", given="\n".join(shas).encode()) if shas else b""
@@ -38,10 +41,14 @@ def checkout_of(
             branch=repository.branch(),
             moved=tracker.state.heads.get(root, now.head) != now.head,
             uncommitted=tuple(uncommitted[:_MOST_NAMED]),
-            unpushed=not now.head or bool(tree.git("rev-list", "-1", "HEAD", "--not", "--remotes")),
+            unpushed=not is_only_about_commits and _is_unpushed(tree, now.head),
             missing=tuple(sha for sha in shas if f"{sha} missing".encode() in found),
         )
     return None
+
+
+def _is_unpushed(tree: Tree, head: str) -> bool:
+    return not head or bool(tree.git("rev-list", "-1", "HEAD", "--not", "--remotes"))
 
 
 def commits_of(evidence: Evidence) -> Iterator[StoredCommit]:

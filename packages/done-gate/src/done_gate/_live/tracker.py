@@ -44,6 +44,7 @@ class Tracker:
     def __init__(self, env: Environment, session: Session, settings: Settings) -> None:
         self._env, self._session, self._settings = env, session, settings
         self._deadline = time.monotonic() + _SECONDS
+        self._trees: dict[str, Tree] = {}
         self.state = load_state(session)
         self.origins = Origins(session)
         self.latest: dict[str, Fingerprint] = {}
@@ -66,7 +67,9 @@ class Tracker:
         return steps_in(command, cwd, self._env, self._settings)
 
     def tree(self, root: str) -> Tree:
-        return Tree(root, self._env.variables, self._deadline)
+        if root not in self._trees:
+            self._trees[root] = Tree(root, self._env.variables, self._deadline)
+        return self._trees[root]
 
     def record(self, facts: Iterable[Fact], agent: str = "") -> None:
         """Add facts to the ledger, each after the row of the part that it is in."""
