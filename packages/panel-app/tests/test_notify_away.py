@@ -72,11 +72,11 @@ def webhook():
             "shop stopped on an error",
             "It waits for you.",
         ),
-        ([rows.judged("failing"), rows.STOP], "shop needs a fix", "Receipt: failing"),
+        ([rows.judged("failing"), rows.STOP], "shop needs a fix", "Its checks are failing"),
         ([QUESTION], "shop needs an answer", "It waits for you."),
         ([rows.denied("git push"), rows.STOP], "shop stopped at a denial", "It waits for you."),
-        ([rows.judged("verified"), rows.STOP], "shop finished", "Receipt: verified"),
-        ([rows.judged("unchecked"), rows.STOP], "shop finished", "Receipt: unchecked"),
+        ([rows.judged("verified"), rows.STOP], "shop finished", "Its code is verified"),
+        ([rows.judged("unchecked"), rows.STOP], "shop finished", "Its code is unchecked"),
         ([rows.pull("merged")], "shop: #7 merged", "There is more in claudenext status."),
         ([rows.STOP, rows.pull("failing")], "shop needs a fix: #7 failing", "It waits for you."),
     ],
@@ -119,7 +119,7 @@ def test_a_run_that_has_exited_is_still_told_of(machine, ntfy):
     story(machine, rows.judged("partial"), rows.STOP, rows.ended("other"))
     forget_client(machine.session())
     run(machine, 1, 62)
-    assert heard(ntfy) == [("shop finished", "Receipt: partial")]
+    assert heard(ntfy) == [("shop finished", "Its checks are only partial")]
     assert "icon" not in ntfy.messages("open")[0]
 
 

@@ -313,3 +313,9 @@ def test_setup_saves_nothing_that_is_unsafe_or_does_not_work(machine, ntfy, opti
     assert done.returncode == 2
     assert why in done.stderr
     assert load_config(machine.env).user == {}
+
+
+def test_setup_refuses_a_local_server_before_it_asks_for_any_work(machine, ntfy):
+    done = set_up(machine, input=f"{ntfy.address}\ncards\n")
+    assert "--local-server" in done.stderr
+    assert "ntfy access" not in done.stdout

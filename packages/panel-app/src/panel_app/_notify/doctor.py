@@ -11,7 +11,7 @@ from panel_app._notify.settings import PHONE_SECTION, SECTION, PhoneSettings, di
 from panel_app._notify.stored import Trouble, last_trouble, load_approved_phone
 from panel_app._wire.presence import running_panel
 
-_SUBJECT = "notifications"
+_SUBJECT = "notify"
 _TEST = "Run `claudenext notify test`."
 
 

@@ -15,7 +15,7 @@ from hook_core.display import short_path
 from hook_core.environment import Environment
 from hook_core.files import edit_json, make_private_dir
 from hook_core.settings import user_file
-from panel_app._notify.phone import ON_THIS_MACHINE, Ntfy, NtfyError, exposure
+from panel_app._notify.phone import ON_THIS_MACHINE, Ntfy, NtfyError, exposure, is_this_machine
 from panel_app._notify.settings import PHONE_SECTION, SECTION, PhoneSettings, load_settings
 
 _INTRODUCTION = """\
@@ -47,6 +47,9 @@ def set_up(env: Environment, given: PhoneSettings) -> None:
     out = console()
     out.print(_INTRODUCTION)
     phone = _completed(given)
+    if not phone.local_server and is_this_machine(phone.server):
+        advice = "If it runs under another account, add --local-server."
+        raise CommandError(f"{_refusal(ON_THIS_MACHINE)} {advice}")
     out.print(_ACCESS.format(topic=phone.topic, replies=phone.replies))
     if not (given.server and given.topic):
         token = typer.prompt(
@@ -94,9 +97,11 @@ def _check(env: Environment, phone: PhoneSettings) -> None:
     except NtfyError as error:
         raise CommandError(f"{error}. Nothing was saved.") from None
     if unsafety:
-        if unsafety == ON_THIS_MACHINE:
-            console().print("If the server runs under another account, add --local-server.")
-        raise CommandError(f"{unsafety}, so an agent could approve itself. Nothing was saved.")
+        raise CommandError(_refusal(unsafety))
+
+
+def _refusal(unsafety: str) -> str:
+    return f"{unsafety}, so an agent could approve itself. Nothing was saved."
 
 
 def _store(content: dict[str, Any], phone: PhoneSettings) -> None:

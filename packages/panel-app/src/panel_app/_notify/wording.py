@@ -13,6 +13,15 @@ from panel_app._notify.news import News
 _MOST_SESSIONS = 8
 _LONGEST_LINE = 200
 _LONGEST_IN_LIST = 100
+_RECEIPT_WORDS = {
+    "failing": "Its checks are failing",
+    "running": "Its checks are still running",
+    "verified": "Its code is verified",
+    "partial": "Its checks are only partial",
+    "unchecked": "Its code is unchecked",
+    "unchanged": "Its code is unchanged",
+}
+"""A receipt's state, for someone who has only the notification before them."""
 
 
 def compose(news: Sequence[News], home: Path, *, details: bool) -> Message:
@@ -51,7 +60,7 @@ def _headline(story: list[News], home: Path) -> str:
 
 def _plain(story: list[News]) -> Iterator[str]:
     if receipt := story[0].session.receipt:
-        yield f"Receipt: {receipt.state}"
+        yield _RECEIPT_WORDS.get(receipt.state, _RECEIPT_WORDS["unchecked"])
 
 
 def _detailed(story: list[News]) -> Iterator[str]:

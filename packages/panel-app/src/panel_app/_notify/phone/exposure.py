@@ -26,7 +26,7 @@ def exposure(ntfy: Ntfy, urls: Sequence[str]) -> str:
     for login in dict.fromkeys(_logins(ntfy, urls)):
         if ntfy.lets_read({"Authorization": login}):
             return "a login on this machine can read the topic"
-    if not ntfy.phone.local_server and _is_this_machine(ntfy.phone.server):
+    if not ntfy.phone.local_server and is_this_machine(ntfy.phone.server):
         return ON_THIS_MACHINE
     return ""
 
@@ -38,7 +38,7 @@ def hide_memory() -> bool:
     return bool(ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, *[ctypes.c_ulong(0)] * 4) == 0)
 
 
-def _is_this_machine(server: str) -> bool:
+def is_this_machine(server: str) -> bool:
     """Only one of its own addresses lets a machine bind a socket."""
     try:
         found = socket.getaddrinfo(urlsplit(server).hostname, 0, type=socket.SOCK_STREAM)
