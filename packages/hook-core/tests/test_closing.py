@@ -67,3 +67,9 @@ def test_the_question_itself_is_kept():
 )
 def test_a_denial_that_is_told(message, tells):
     assert tells_of_denial(message) is tells
+
+
+def test_a_request_that_points_back_keeps_what_it_points_to():
+    message = "The staging password is missing. Please provide it."
+    assert read_closing(f"It builds. {message}").sentence == message
+    assert read_closing("It builds. Which region?").sentence == "Which region?"

@@ -118,6 +118,35 @@ def test_the_receipt_lasts_until_something_may_have_changed():
     assert fold(VERIFIED, STOP, PROMPT, ran("make")).receipt is None
 
 
+INTERRUPTED = {"kind": "turn", "state": "interrupted"}
+CHANGE = {"kind": "change", "path": "/p/cart.py"}
+FAILS = {"kind": "probe", "check": "test", "outcome": "fail", "id": "p"}
+
+
+@pytest.mark.parametrize("cut", [INTERRUPTED, FAILED, ended("other")])
+@pytest.mark.parametrize(
+    ("rows", "state"),
+    [
+        ([FAILS], "failing"),
+        ([FAILS, judged("failing"), STOP, PROMPT, ran("make")], "failing"),
+        ([FAILS, CHANGE], "unchecked"),
+        ([VERIFIED, STOP, PROMPT, CHANGE], "unchecked"),
+        ([CHANGE, FAILS | {"outcome": "pass"}], "unchecked"),
+        ([judged("partial"), STOP, PROMPT, ran("make")], "unchecked"),
+        ([CHANGE, VERIFIED, STOP, PROMPT, ran("make")], None),
+        ([FAILS | {"check": "run"}], None),
+    ],
+)
+def test_a_turn_that_is_cut_short_keeps_its_doubts(rows, state, cut):
+    assert fold(*rows).receipt is None
+    receipt = fold(*rows, cut).receipt
+    assert (receipt and receipt.state) == state
+
+
+def test_no_check_still_runs_in_a_session_that_has_ended():
+    assert fold(judged("running"), STOP, ended("other")).receipt.state == "unchecked"
+
+
 def test_activity_is_the_latest_call_that_runs():
     edit, result = ran("/p/cart.py", tool="Edit")
     assert fold(edit).activity == "Editing cart.py"
@@ -215,8 +244,11 @@ def test_an_interruption_that_no_hook_heard(machine, interrupted_at, later, stat
 
 def test_an_entry_that_names_only_another_package_still_records_the_turn(machine):
     machine.install("done-gate")
-    argv = [word for word in machine.hook_argv("Stop") if not word.startswith("hook-core=")]
-    assert len(argv) < len(machine.hook_argv("Stop"))
-    machine.run(*argv, input=json.dumps(machine.payload("Stop", last_assistant_message="Which?")))
+    settings = json.loads(machine.settings_file.read_text())
+    [[entry]] = [group["hooks"] for group in settings["hooks"]["Stop"]]
+    [ours] = [word for word in entry["args"] if word.startswith("hook-core=")]
+    entry["args"].remove(ours)
+    machine.settings_file.write_text(json.dumps(settings))
+    machine.fire("Stop", last_assistant_message="Which?")
     assert [row["kind"] for row in machine.session().rows("verdict", "turn")] == ["verdict", "turn"]
     assert Follower(machine.session()).read().needs == "answer"

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 _TAIL = 4000
+_LONGEST_POINTER = 40
 
 _FENCED_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)")
 _CLOSING_FORM = re.compile(r"\n([A-Z][\w ,']{1,80}\?)\n```\s*\Z")
@@ -29,6 +30,8 @@ _OFFER = re.compile(
 """"Want me to also add a test?" "Is there anything else?" """
 _CHOICE = re.compile(r"(?i)\b(?:or(?! (?:anything|something) else)|which)\b")
 """"Want me to use Redis or Postgres?" is a question, though it begins like an offer."""
+_POINTS_BACK = re.compile(r"(?i)\b(?:it|them|one|that|this|those)\W*$")
+""""Please provide it." "Can you confirm that?" """
 _DENIAL = re.compile(
     r"(?i)\b(?:denied|deny rule|blocked|refused|not (?:allowed|permitted)|permission)\b"
     r"|\b(?:yourself|manually|you(?:'ll| will)? (?:need|have) to|please run)\b"
@@ -49,7 +52,7 @@ def read_closing(message: str) -> Closing:
     asking = [sentence for sentence in sentences if _asks(sentence)]
     questions = [sentence for sentence in asking if not _is_offer(sentence)]
     if questions:
-        return Closing("question", questions[0])
+        return Closing("question", _with_its_subject(questions[0], sentences))
     if asking:
         return Closing("offer", asking[0])
     return Closing()
@@ -58,6 +61,14 @@ def read_closing(message: str) -> Closing:
 def tells_of_denial(message: str) -> bool:
     """Whether the message says that something was refused, or hands a step to the person."""
     return bool(_DENIAL.search(message[-_TAIL:].replace("’", "'")))
+
+
+def _with_its_subject(question: str, sentences: list[str]) -> str:
+    """A question that only points back is shown with the sentence that it points to."""
+    place = sentences.index(question)
+    if place and len(question) <= _LONGEST_POINTER and _POINTS_BACK.search(question):
+        return f"{sentences[place - 1]} {question}"
+    return question
 
 
 def _last_lines(message: str) -> list[str]:

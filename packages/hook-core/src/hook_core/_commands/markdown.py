@@ -26,6 +26,9 @@ def _section(report: Report, details: bool) -> Iterator[str]:
     yield f"- **State:** {summary.label}"
     if summary.receipt:
         yield f"- **Receipt:** {_text(summary.receipt.line)}"
+    if report.changed_since:
+        yield "- **Changed after that receipt, and not checked again:**"
+        yield from _items(report.changed_since)
     if details:
         yield from _private_facts(report)
     for pull in summary.pull_requests:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.cells import cell_len, set_cell_size
 
 from hook_core._commands.markdown import markdown
 from hook_core._commands.output import print_styled
 from hook_core._commands.sessions import (
     STYLES,
     Line,
+    fitted,
     heading,
     in_blocks,
     may_be_active_since,
@@ -53,6 +53,8 @@ def report(
     """Tell what each session was asked, what it did and what it needs."""
     if as_json and as_markdown:
         raise CommandError("give --json or --markdown, not both.")
+    if details and not as_markdown:
+        raise CommandError("--details goes with --markdown.")
     env = Environment.current()
     start = parse_time("--since", since)
     reports = [read_report(named_session(env, session))] if session else _recent(env, start)
@@ -85,6 +87,7 @@ def _as_json(each: Report) -> dict[str, Any]:
         "asked": each.asked or None,
         "last_asked": each.last_asked or None,
         "files": each.files,
+        "changed_since": each.changed_since,
         "commits": each.commits,
         "denied": each.denied,
         "sent_back": each.sent_back,
@@ -93,14 +96,9 @@ def _as_json(each: Report) -> dict[str, Any]:
 
 
 def _lines(each: Report, home: Path, width: int | None) -> Iterator[Line]:
-    yield heading(each.summary, home)
+    yield heading(each.summary, home, width)
     for line in each.lines():
-        text = _fitted(one_line(line.text, _LONGEST_LINE), width)
+        text = one_line(line.text, _LONGEST_LINE)
+        if width is not None:
+            text = fitted(text, width - _LABEL_WIDTH - 2)
         yield [(f"  {line.label:<{_LABEL_WIDTH}}", "dim"), (text, STYLES[line.tone])]
-
-
-def _fitted(text: str, width: int | None) -> str:
-    if width is None:
-        return text
-    room = max(20, width - _LABEL_WIDTH - 2)
-    return text if cell_len(text) <= room else set_cell_size(text, room - 1) + "…"

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len, set_cell_size
+
 from hook_core.display import age, one_line, short_path
 from hook_core.environment import Environment
 from hook_core.ledger import Session, sessions
@@ -25,6 +27,7 @@ STYLES: dict[Tone | None, str] = {
 
 _PROBE_FIELDS = ("check", "outcome", "scope", "command", "detail", "at")
 _PULL_FIELDS = ("url", "repo", "number", "branch", "title", "verdict", "green", "why", "next", "at")
+_LEAST_ROOM = 20
 _CLOCK_SLACK = 2
 """A file's clock is coarser than ours, so its time may be a little before its last row's."""
 
@@ -44,14 +47,24 @@ def ago(at: float) -> str:
     return age(time.time() - at)
 
 
-def heading(summary: Summary, home: Path) -> Line:
-    """As in `~/shop  Fix the cart  needs an answer  5m  7c1e09ab`."""
-    title = f"{one_line(summary.title, 80)}  " if summary.title else ""
+def fitted(text: str, cells: int) -> str:
+    """Cut to that width, though never to so little that it says nothing."""
+    room = max(_LEAST_ROOM, cells)
+    return text if cell_len(text) <= room else set_cell_size(text, room - 1) + "…"
+
+
+def heading(summary: Summary, home: Path, width: int | None) -> Line:
+    """As in `~/shop  Fix the cart  needs an answer  5m  7c1e09ab`. The title gives way to fit."""
+    place = f"{one_line(short_path(Path(summary.project), home))}  "
+    age_and_id = f"  {ago(summary.need_since or summary.since)}  {summary.id[:8]}"
+    title = one_line(summary.title, 80)
+    if width is not None:
+        title = fitted(title, width - cell_len(f"{place}  {summary.label}{age_and_id}"))
     return [
-        (f"{one_line(short_path(Path(summary.project), home))}  ", "bold"),
-        (title, ""),
+        (place, "bold"),
+        (f"{title}  " if title else "", ""),
         (summary.label, STYLES[summary.tone]),
-        (f"  {ago(summary.need_since or summary.since)}  {summary.id[:8]}", "dim"),
+        (age_and_id, "dim"),
     ]
 
 

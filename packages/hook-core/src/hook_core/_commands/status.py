@@ -17,7 +17,7 @@ from hook_core._commands.sessions import (
     summary_json,
 )
 from hook_core._commands.times import TIME_HELP, parse_time
-from hook_core.cli import CommandError, named_session, print_json
+from hook_core.cli import CommandError, console, named_session, print_json
 from hook_core.display import counted, one_line
 from hook_core.environment import Environment
 from hook_core.ledger import Session
@@ -64,7 +64,8 @@ def status(
     if as_json:
         print_json({"sessions": [summary_json(summary) for summary in found]})
     elif found:
-        print_styled(in_blocks(_lines(summary, env.home) for summary in found))
+        width = None if session else console().width
+        print_styled(in_blocks(_lines(summary, env.home, width) for summary in found))
     else:
         print(nothing)
 
@@ -94,8 +95,8 @@ def _active_since(env: Environment, start: float) -> list[Summary]:
     return sorted((summary for summary in found if summary.active_at >= start), key=by_need)
 
 
-def _lines(summary: Summary, home: Path) -> Iterator[Line]:
-    yield heading(summary, home)
+def _lines(summary: Summary, home: Path, width: int | None) -> Iterator[Line]:
+    yield heading(summary, home, width)
     for wait in summary.waiting:
         where = "in the panel" if wait.has_card else "in the terminal"
         call = call_words(wait.tool, wait.subject, summary.project)

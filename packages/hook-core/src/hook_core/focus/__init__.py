@@ -23,7 +23,10 @@ def focus_session(env: Environment, session_id: str) -> str:
     if pid is None and session.is_live():
         raise FocusError("Claude Code did not say which process this session runs in.")
     if pid is None:
-        raise FocusError(f"The session has closed. To go on with it: claude --resume {session.id}")
+        raise FocusError(
+            f"The session has closed. To go on with it, run `claude --resume {session.id}` in its "
+            f"folder. `claudenext seen {session.id[:8]}` takes it off the list."
+        )
     went = bring_up(seat_of(pid))
     mark_seen(session)
     return went

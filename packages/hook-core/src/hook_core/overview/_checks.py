@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from hook_core.ledger import Row
-from hook_core.records.gate import ChangeRow, ProbeRow, VerdictRow
+from hook_core.records.gate import ChangeRow, ProbeRow, StoredReceipt, VerdictRow
+
+_NOTHING_LEFT_TO_CHECK = ("verified", "unchanged")
 
 
 @dataclass(slots=True)
 class _Last:
     raw: Row
-    id: str
+    probe: ProbeRow
     ran_at: float
     is_stale: bool
 
@@ -20,6 +22,8 @@ class LastChecks:
     def __init__(self) -> None:
         self._last: dict[str, _Last] = {}
         self._changed_at = 0.0
+        self._is_in_doubt = False
+        """Code has changed or a check has failed, and no receipt has vouched for it since."""
 
     @property
     def rows(self) -> dict[str, Row]:
@@ -29,19 +33,39 @@ class LastChecks:
     def stale(self) -> frozenset[str]:
         return frozenset(check for check, last in self._last.items() if last.is_stale)
 
+    def stand_in_receipt(self) -> StoredReceipt | None:
+        """For work that stopped with no ending for the gate to judge. It is never `verified`."""
+        if not self._is_in_doubt:
+            return None
+        for last in self._last.values():
+            if _is_a_failed_check(last.probe) and not last.is_stale:
+                return StoredReceipt("failing", f"✗ the last {last.probe.check} run failed")
+        return StoredReceipt("unchecked", "○ no receipt for the latest changes")
+
     def probed(self, probe: ProbeRow, raw: Row) -> None:
         earlier = self._last.get(probe.check)
         ran_at = probe.happened
-        if earlier and probe.id and earlier.id == probe.id:  # The outcome of a background run.
+        if earlier and probe.id and earlier.probe.id == probe.id:  # A background run has ended.
             ran_at = earlier.ran_at
-        self._last[probe.check] = _Last(raw, probe.id, ran_at, ran_at < self._changed_at)
+        self._last[probe.check] = _Last(raw, probe, ran_at, ran_at < self._changed_at)
+        if _is_a_failed_check(probe):
+            self._is_in_doubt = True
 
     def changed(self, change: ChangeRow) -> None:
         self._changed_at = max(self._changed_at, change.happened)
+        self._is_in_doubt = True
         for last in self._last.values():
             last.is_stale = last.is_stale or last.ran_at < change.happened
 
     def judged(self, verdict: VerdictRow) -> None:
-        if verdict.receipt:  # A gate that writes no receipt does not say.
-            for last in self._last.values():
-                last.is_stale = last.id in verdict.stale
+        if verdict.receipt is None:  # Such a gate does not say which are stale.
+            self._is_in_doubt = not verdict.verified
+            return
+        self._is_in_doubt = verdict.receipt.state not in _NOTHING_LEFT_TO_CHECK
+        for last in self._last.values():
+            last.is_stale = last.probe.id in verdict.stale
+
+
+def _is_a_failed_check(probe: ProbeRow) -> bool:
+    """A `run` is any program, which may be meant to fail."""
+    return probe.outcome == "fail" and probe.check != "run"

@@ -35,6 +35,7 @@ _LEFT_BY_THE_PERSON = ("prompt_input_exit", "clear", "logout", "resume")
 _NOT_ASKED_TO_END = "other"
 """The client's reason for ending after a signal, and at the end of a run with `-p`."""
 _DIED = "Claude Code went away in the middle of the turn."
+_NEVER_FINISHED = StoredReceipt("unchecked", "○ a check had not finished when the session ended")
 
 
 def summarize(session_id: str, rows: Iterable[Row]) -> Summary:
@@ -133,7 +134,7 @@ class SessionFold:
             needs=cause.need if cause else None,
             need_since=cause.since if cause else 0.0,
             need_detail=cause.detail if cause else "",
-            receipt=facts.receipt,
+            receipt=self._receipt(waits),
             title=self._name or shorten(self._first_prompt, _LONGEST_TITLE),
             activity="" if waits else self._activity(),
             last_words=end.row.excerpt if end and not end.error else "",
@@ -146,6 +147,15 @@ class SessionFold:
             seen_at=facts.seen_at,
             pulls_since=tuple(pull.since for pull in facts.pulls.values()),
         )
+
+    def _receipt(self, waits: tuple[Wait, ...]) -> StoredReceipt | None:
+        phase, receipt = self.facts.phase, self.facts.receipt
+        if receipt is None:
+            is_at_work = phase == Phase.WORKING or bool(waits)
+            return None if is_at_work else self._checks.stand_in_receipt()
+        if receipt.state == "running" and phase == Phase.ENDED:
+            return _NEVER_FINISHED
+        return receipt
 
     def _take_other(self, record: Record, row: Row) -> None:
         if not isinstance(record, SeenRow | PullRow):

@@ -1,5 +1,6 @@
 """What a session was asked and what it did, for someone who comes back to it."""
 
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -45,6 +46,8 @@ class Report:
     """The seconds for which it has needed the person, in all."""
     was_used: bool
     """False for a session that was opened and given nothing to do."""
+    changed_since: tuple[str, ...] = ()
+    """Those of its files that have been written since the receipt, by anyone."""
 
     def lines(self) -> list[ReportLine]:
         """What every view shows of it, a fact a line. Facts that do not apply are left out."""
@@ -56,14 +59,18 @@ class Report:
             yield ReportLine(summary.needs.caption, summary.need_detail, summary.tone)
         if self.asked != summary.title:
             yield ReportLine("asked", self.asked)
-        yield ReportLine("then", self.last_asked)
+        yield ReportLine("you said", self.last_asked)
         yield ReportLine("now", summary.activity, "busy")
         if summary.last_words != summary.need_detail:
             yield ReportLine("ended", summary.last_words)
         if summary.offer not in summary.last_words:
             yield ReportLine("offers", summary.offer)
         if receipt:
-            yield ReportLine("receipt", receipt.line, receipt_tone(receipt))
+            tone = "warn" if self.changed_since else receipt_tone(receipt)
+            yield ReportLine("receipt", receipt.line, tone)
+        if self.changed_since:
+            changed = _some(list(self.changed_since))
+            yield ReportLine("but", f"{changed} changed after that", "warn")
         yield ReportLine("files", _some([file_words(file) for file in self.files]))
         yield ReportLine("commits", _some(list(self.commits), "; "))
         for pull in summary.pull_requests:
@@ -106,7 +113,24 @@ class _Reporter(Follower):
         return self._account
 
     def report(self) -> Report:
-        return self._account.report(self.read(), time.time())
+        report = self._account.report(self.read(), time.time())
+        verdict = self._account.last_verdict
+        if verdict is None or verdict.receipt != report.summary.receipt:
+            return report
+        return replace(report, changed_since=_written_since(verdict, report.summary.project))
+
+
+def _written_since(verdict: VerdictRow, project: str) -> tuple[str, ...]:
+    """No hook hears of an edit that a person or another session makes after the ending."""
+    paths = (in_project(file.path, project) for file in verdict.files)
+    return tuple(path for path in paths if _written_at(os.path.join(project, path)) > verdict.at)
+
+
+def _written_at(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except (OSError, ValueError):
+        return 0.0
 
 
 class _Account(SessionFold):
@@ -114,6 +138,7 @@ class _Account(SessionFold):
 
     def __init__(self) -> None:
         super().__init__()
+        self.last_verdict: VerdictRow | None = None
         self._prompts: list[str] = []
         self._files: dict[str, ChangedFile] = {}
         self._followed: set[str] = set()
@@ -186,6 +211,7 @@ class _Account(SessionFold):
         self._files[path] = ChangedFile(path, added, removed)
 
     def _judged(self, verdict: VerdictRow) -> None:
+        self.last_verdict = verdict
         if verdict.verdict == "block":
             self._sent_back_for.append(verdict.summary)
         if verdict.commits:

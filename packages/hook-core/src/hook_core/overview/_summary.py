@@ -105,7 +105,8 @@ class Summary:
     need_detail: str = ""
     """The call that waits or was denied, the error, the failure, or the question."""
     receipt: StoredReceipt | None = None
-    """The gate's, from the last ending, until the agent goes on to change something."""
+    """The gate's, from the last ending, until the agent goes on to change something. Work that
+    stopped with no ending has one that says what is left in doubt."""
     title: str = ""
     """The session's own name, or else the start of its first prompt."""
     activity: str = ""
