@@ -194,3 +194,9 @@ def test_a_rule_that_has_no_syntax_to_trip_on_needs_no_allow_from_us(verdict, to
 )
 def test_a_rule_that_claude_code_ignores_allows_nothing(verdict, tool, subject, rule):
     assert verdict(subject, tool, allow=[rule]).outcome == "ask"
+
+
+@pytest.mark.parametrize("line", ["cat a.txt # why", "echo a\\ b", "echo $'a'"])
+def test_read_only_syntax_that_claude_code_asks_about_is_forecast_so(verdict, line):
+    found = verdict(line, allow=RULES[:1])
+    assert (found.outcome, found.hook) == ("ask", None)

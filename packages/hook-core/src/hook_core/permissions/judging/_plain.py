@@ -21,13 +21,15 @@ _PROSE = re.compile(r"[\w\s.,:;()'/@<>+!?&-]*+", re.A)
 """Text in which the client finds nothing that looks like a trick."""
 _COMMENT_IN_QUOTES = re.compile(r"\n\s{0,200}#")
 _EXPANDING_HEREDOC = re.compile(r"""(?<!<)<<-?\s*[^<'"\\\s-]""")
-_COMMENT = re.compile(r"#[^\n]*")
+_COMMENT_LINE = re.compile(r"\n[ \t]*+#[^\n]*")
 _QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
 _LITERAL = re.compile(r"\\.|^'[^']*+'", re.S)
 """Where a `$` is only a character."""
+_ODD_QUOTING = re.compile(r"""[^'"]*?(?:\\ |\$')""")
+"""`a\\ b` and `$'a'`."""
 _BRACES = re.compile(r"(?<!\$)\{[^{}]{0,200}(?:,|\.\.)[^{}]{0,200}\}")
 _PLAIN_GAP = re.compile(r"(?:\n#[^\n]*+|\s|&&|\|\|?|[;!])*+")
-_ASKED_GAP = re.compile(r"[(){]|\|&")
+_ASKED_GAP = re.compile(r"[(){#]|\|&")
 _ASKED_DESPITE_A_RULE = frozenset({"tee", "pushd", "popd", "export"})
 
 
@@ -44,7 +46,9 @@ class Syntax(IntEnum):
 def syntax_of(text: str, script: Script) -> Syntax:
     commands = [command for command in script.commands if not command.zsh_only]
     gaps = list(_gaps(text, script, commands))
-    if any(map(_is_asked, commands)) or any(_ASKED_GAP.search(_COMMENT.sub("", g)) for g in gaps):
+    if any(map(_is_asked, commands)) or any(
+        _ASKED_GAP.search(_COMMENT_LINE.sub("", g)) for g in gaps
+    ):
         return Syntax.ASKED
     if all(map(_is_plain, commands)) and all(map(_PLAIN_GAP.fullmatch, gaps)):
         return Syntax.PLAIN
@@ -83,6 +87,8 @@ def _is_asked_word(word: Word) -> bool:
     if _QUOTED_HEREDOC.match(word.source):
         return False
     if _COMMENT_IN_QUOTES.search(word.source) or _BRACES.search(_QUOTED.sub("", word.source)):
+        return True
+    if _ODD_QUOTING.match(word.source):
         return True
     return bool(_VARIABLE.search(_LITERAL.sub("", word.source)))
 
