@@ -4,6 +4,7 @@ and sorts the tests into tiers by what they need."""
 import collections
 import itertools
 import os
+import sys
 import tempfile
 
 import pytest
@@ -38,6 +39,9 @@ def pytest_configure(config):
             os.environ.setdefault(name, path)
     for name in [name for name in os.environ if name.startswith(_INHERITED)]:
         del os.environ[name]
+    # Without cached bytecode, every process that a test starts compiles its libraries again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     os.environ.update({name: scratch.name + folder for name, folder in _FOLDERS.items()})
 
 

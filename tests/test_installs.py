@@ -121,9 +121,9 @@ def strangers(tmp_path_factory):
     """Empty wheels with our names and a higher version, which win any look-up by name."""
     folder = tmp_path_factory.mktemp("strangers")
     for name in PACKAGES:
-        stem = f"{name.replace('-', '_')}-0.1.999"
+        stem = f"{name.replace('-', '_')}-0.99.0"
         files = {
-            "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 0.1.999\n",
+            "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 0.99.0\n",
             "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
             "RECORD": "",
         }
@@ -189,7 +189,7 @@ def test_everything_from_wheels(user, repository):
     [root] = dist.glob("claudenext-*.whl")
     others = [wheel for wheel in dist.glob("*.whl") if wheel != root]
     user.uv("pip", "install", "--target", by_name := user.home / "by name", root)
-    assert (by_name / "hook_core-0.1.999.dist-info").exists(), "the strangers are not in play"
+    assert (by_name / "hook_core-0.99.0.dist-info").exists(), "the strangers are not in play"
     user.uv("tool", "install", root, *(part for wheel in others for part in ("--with", wheel)))
     user.command("claudenext", "install")
     user.check_a_session(PACKAGES)

@@ -17,7 +17,7 @@ PAYLOADS = sorted((Path(__file__).parent / "data/payloads").glob("*.json"))
 @pytest.fixture
 def hook(machine):
     machine.install("hook-core")
-    machine.rules(allow=["Bash", "Write", "WebFetch"], deny=["Bash(rm:*)"])
+    machine.rules(allow=["Bash(make:*)", "Write", "WebFetch"], deny=["Bash(rm:*)"])
 
     def hook(data, event="PreToolUse"):
         argv = capped(machine.hook_argv(event))
