@@ -240,7 +240,10 @@ def test_a_killed_panel_sends_every_hook_back_to_the_terminal(display, start, ho
     waiting = [hooks.start(session_id=f"s{n}") for n in range(3)]
     wait_for(lambda: wire.status()["pending"] == 3, 60)
     wire.process.kill()
-    assert [hooks.output(hook) for hook in waiting] == [None] * 3
+    for hook in waiting:
+        printed = hooks.output(hook) or {}
+        # A hook that already finds the panel gone has the terminal notify in its place.
+        assert printed.keys() <= {"terminalSequence"}
 
 
 def test_with_no_tray_it_is_a_window_until_one_appears(start):

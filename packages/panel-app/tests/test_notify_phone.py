@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from hook_core.config import load_config
+from hook_core.config import load_config, set_config
 from panel_app._model.entry import Action
 from panel_app._notify import notifier
 from panel_app._notify.away import Notifier
@@ -28,8 +28,9 @@ DENIED = {"decision": "deny", "remember": False, "by_phone": True}
 
 
 def configure(machine, ntfy, urls=(), after=0, **phone):
+    """Saves in one step. A panel that reads a half-written file switches the phone off."""
     section = {"afterSeconds": after, "urls": list(urls), "phone": ntfy.phone_settings(**phone)}
-    machine.config(notify=section)
+    set_config(machine.env, "notify", section)
 
 
 @pytest.fixture
