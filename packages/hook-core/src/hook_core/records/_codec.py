@@ -17,7 +17,8 @@ _Convert = Callable[[Any], Any]
 
 _MISFIT: Any = object()
 _OMITTED = "omitted"
-_PLAIN = (str, int, bool)
+_PLAIN: dict[Any, tuple[type, ...]] = {str: (str,), int: (int,), bool: (bool,), float: (float, int)}
+"""The annotations whose values need no converting, and the types that fit each."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -80,7 +81,7 @@ def decoder(*wanted: type[_Record]) -> Callable[[Row], _Record | None]:
             return None
         # A frozen class's own `__init__` would take most of the time spent on a long ledger.
         record: _Record = object.__new__(schema.cls)
-        vars(record).update(schema.values_in(raw))
+        object.__setattr__(record, "__dict__", schema.values_in(raw))
         return record
 
     return decode_row
@@ -115,17 +116,20 @@ class _Schema:
     """How to find the values of a dataclass's fields in a JSON object."""
 
     def __init__(self, cls: type) -> None:
-        annotations = {field.name: field.type for field in dataclasses.fields(cls)}
+        annotations = {field.name: _without_none(field.type) for field in dataclasses.fields(cls)}
         self.cls = cls
-        self._plain = {name: kind for name, kind in annotations.items() if kind in _PLAIN}
+        self._plain = {name: _PLAIN[kind] for name, kind in annotations.items() if kind in _PLAIN}
         self._others = [
             (name, _converter(kind)) for name, kind in annotations.items() if kind not in _PLAIN
         ]
 
     def values_in(self, raw: Mapping[str, Any]) -> dict[str, Any]:
         """Those that are there, and fit."""
-        plain_type = self._plain.get
-        values = {name: given for name, given in raw.items() if type(given) is plain_type(name)}
+        plain = self._plain
+        values = {}
+        for name, given in raw.items():
+            if name in plain and type(given) in plain[name]:
+                values[name] = given
         for name, convert in self._others:
             if name in raw and (value := convert(raw[name])) is not _MISFIT:
                 values[name] = value
@@ -138,16 +142,20 @@ class _Schema:
 _schema = functools.cache(_Schema)
 
 
+def _without_none(annotation: Any) -> Any:
+    """`int` for `int | None`. None is never stored, so only the other type is looked for."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    is_optional = origin in (types.UnionType, typing.Union) and arguments[1:] == (types.NoneType,)
+    return arguments[0] if is_optional else annotation
+
+
 def _converter(annotation: Any) -> _Convert:
+    annotation = _without_none(annotation)
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if annotation in _PLAIN:
-        return lambda value: value if type(value) is annotation else _MISFIT
-    if annotation is float:
-        return lambda value: value if type(value) in (int, float) else _MISFIT
+        return lambda value: value if type(value) in _PLAIN[annotation] else _MISFIT
     if origin is Literal:
         return lambda value: value if value in arguments else _MISFIT
-    if origin in (types.UnionType, typing.Union) and arguments[1:] == (types.NoneType,):
-        return _converter(arguments[0])
     if origin is tuple:
         return functools.partial(_items, _converter(arguments[0]))
     if origin is Mapping:
