@@ -59,8 +59,9 @@ class Description(Invocation):
     @property
     def writes_nothing(self) -> bool:
         """Whether it is sure to leave the content of every file in the working tree as it is."""
-        hinted = any(hint.effects & MAY_CHANGE_FILES for hint in self.hints)
-        return not (self.effects & MAY_CHANGE_FILES or hinted)
+        if self.effects & MAY_CHANGE_FILES:
+            return False
+        return not any(hint.effects & MAY_CHANGE_FILES for hint in self.hints)
 
     @property
     def language(self) -> str:

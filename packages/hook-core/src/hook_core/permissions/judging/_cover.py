@@ -129,12 +129,15 @@ def _by_words(command: Command, words: Sequence[Word], context: Context) -> Ruli
 
 
 def _by_allow_rule(command: Command, words: Sequence[Word], context: Context) -> Ruling | None:
+    rules = context.policy.allow.for_program(command.name)
+    if not rules:
+        return None
     typed, unquoted = zip(
         spellings(set_variables(command), words), spellings(command.assignments, words), strict=True
     )
     more = " \0" if "xargs" in command.via else ""  # So a rule has to end in a wildcard.
     found = None
-    for rule, specifier in context.policy.allow.for_program(command.name):
+    for rule, specifier in rules:
         pattern = text_pattern(specifier)
         if any(pattern.matches(text + more) for text in typed):
             return by_rule(rule)

@@ -116,7 +116,8 @@ def _judge_line(call: ToolCall, shell: Shell, context: Context) -> _Findings:
             parts.append(_Judged(shell.command or call.tool, None, ruling))
         elif command.words or ruling != READ_ONLY:  # A loop's head is not worth a line.
             parts.append(_Judged(command.text, command.span, ruling))
-    syntax = Syntax.PLAIN if bare else syntax_of(shell.command, script)
+    syntax_matters = not bare and all(each.part.settled for each in parts)
+    syntax = syntax_of(shell.command, script) if syntax_matters else Syntax.PLAIN
     return _Findings(parts, syntax, line.drops_ask)
 
 

@@ -51,6 +51,8 @@ class Restriction:
     """Its first action, if that has a row. A command with another such action cannot fit."""
 
     def match(self, subject: Subject) -> Match:
+        if self.action and not self.anywhere and subject.sure_action not in ("", self.action):
+            return Match.NO
         if any(self.text.matches(text) for text in subject.texts):
             return Match.YES
         names_flags = self.shape is not None and bool(self.shape.flags)
@@ -79,11 +81,6 @@ class Restriction:
         return f"/{given}".endswith(f"/{posixpath.normpath(self.program)}")
 
     def _by_shape(self, rule: Shape, subject: Subject) -> Match:
-        written = subject.written
-        may_hide_its_action = subject.open_ended or any(o.position == 0 for o in written.options)
-        has_another_action = written.action[:1] not in ((), (self.action,))
-        if self.action and has_another_action and not may_hide_its_action:
-            return Match.NO
         habits = programs.habits_of(subject.name)
         own, *restated = subject.shapes
         if not rule.operands and subject.interpreter_shape:

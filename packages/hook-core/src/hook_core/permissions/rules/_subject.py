@@ -59,6 +59,13 @@ class Subject:
         return programs.as_written(self.name, self.command.words[1:])
 
     @functools.cached_property
+    def sure_action(self) -> str:
+        """Its first action, when that has a row and no option or variable could hide another."""
+        found = programs.describe(self.command)
+        may_be_hidden = self.open_ended or any(option.position == 0 for option in found.options)
+        return found.action[0] if found.action and not may_be_hidden else ""
+
+    @functools.cached_property
     def shapes(self) -> list[Shape]:
         """Its own first, and then those of its restatements."""
         return [shape_of(found) for found in (self.written, *self._restatements)]
