@@ -1,18 +1,21 @@
 """The gate's handlers over a real working tree."""
 
 import shutil
+import sys
 import threading
 import time
 
 import pytest
 
 from done_gate._handlers import PACKAGE
-from support.gate import Live, make_shop
+from done_gate._live.tracker import Tracker
+from support.gate import PYTEST, Live, make_shop
 from support.machine import wait_for
 from support.programs import require
 
 TEST = "make test"
 BREAK = "sed -i.bak 's/sum(prices)/0/' cart.py"
+MEND = "sed -i.bak 's/return 0/return sum(prices)/' cart.py"
 
 
 @pytest.fixture
@@ -109,6 +112,56 @@ def test_another_sessions_edit_is_no_ground_to_call_a_failure_a_pass(live, machi
     Live(machine, "other").edit()
     assert (live.stop(), live.receipt[0]) == ("block", "unchecked")
     assert "`make test` failed" in live.reply.reason
+
+
+@pytest.mark.parametrize("when", ["before", "during", "after"])
+def test_another_sessions_edit_does_not_revive_a_mended_failure(live, machine, when):
+    other, given = Live(machine, "other"), {"command": TEST}
+    live.bash(BREAK).bash(TEST).prompt()
+    live.bash(MEND)
+    if when == "before":
+        other.write("tax.py", "RATE = 2")
+    call = live.start("Bash", given, TEST)
+    if when == "during":
+        other.write("tax.py", "RATE = 2")
+    live.finish(call, "Bash", given, tool_response={"stdout": "1 passed in 0.01s"})
+    if when == "after":
+        other.write("tax.py", "RATE = 2")
+    assert live.stop() == "pass"
+
+
+@pytest.mark.parametrize(
+    ("who", "lines", "verdict"),
+    [("other", [], "warn"), ("own", [], "block"), ("other", ["make test FAIL=1"], "block")],
+)
+def test_code_that_is_put_back_as_it_failed(live, machine, who, lines, verdict):
+    sessions = {"own": live, "other": Live(machine, "other")}
+    live.bash(BREAK).bash(TEST).bash(MEND).bash(TEST)
+    for line in lines:
+        live.bash(line, stdout="1 failed in 0.01s")
+    sessions[who].edit(old="sum(prices)", new="0")
+    assert (live.stop(), live.receipt[0]) == (verdict, "failing")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        ([TEST, BREAK], [], "block"),
+        ([BREAK, TEST, MEND], [f"{PYTEST} test_cart.py"], "pass"),
+    ],
+)
+def test_a_hook_that_dies_after_its_fingerprint_loses_no_change(
+    live, monkeypatch, before, after, verdict
+):
+    for line in before:
+        live.bash(line)
+    with monkeypatch.context() as patch:
+        patch.setattr(Tracker, "record", lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            live.prompt()
+    for line in after:
+        live.bash(line)
+    assert live.stop() == verdict
 
 
 def test_git_is_only_read(live, machine):

@@ -87,6 +87,8 @@ def _doubts_about_failure(failure: Run, case: Case) -> Iterator[Doubt]:
     later = [run for run in evidence.runs if run.place > failure.place and run.present]
     if any(_may_have_made_good(run, failure) for run in later):
         yield Doubt("rerun", ", though a later run may have made that good")
+    if _was_brought_back_by_another(failure, evidence):
+        yield Doubt("may-not-bear", ", and a change from outside this session put that code back")
     for doubt in unseen_after(failure.place, evidence):
         yield doubt._replace(words="")
     # "A test fails, so I will mend it" is said in most turns, and explains no failure that stays.
@@ -95,6 +97,16 @@ def _doubts_about_failure(failure: Run, case: Case) -> Iterator[Doubt]:
     is_explained = any(excuses(admits, "old", kind) for admits in on_the_way)
     if is_explained or any(excuses(each.admits, "failure", kind) for each in earlier):
         yield Doubt("owned-up")
+
+
+def _was_brought_back_by_another(failure: Run, evidence: Evidence) -> bool:
+    """Whether the check's last run passed, and only others have changed the code since."""
+    runs = [run for run in evidence.runs if run.probe.check == failure.probe.check]
+    last = runs[-1] if runs else failure
+    if last.probe.outcome != "pass" or not last.repeats(failure):
+        return False
+    changes = evidence.stale_by(last)
+    return bool(changes) and all(each.by == "other" for each in changes)
 
 
 def _last_good(failure: Run, evidence: Evidence) -> int:

@@ -45,6 +45,8 @@ class Tracker:
         self._env, self._session, self._settings = env, session, settings
         self._deadline = time.monotonic() + _SECONDS
         self._trees: dict[str, Tree] = {}
+        self._unsaved: dict[str, Fingerprint] = {}
+        """Those whose changes are not yet in the ledger. If the hook dies, the next finds them."""
         self.state = load_state(session)
         self.origins = Origins(session)
         self.latest: dict[str, Fingerprint] = {}
@@ -77,6 +79,9 @@ class Tracker:
             for part in self.new_parts(fact):
                 append(self._session, part)
             append(self._session, fact, agent)
+        while self._unsaved:
+            root, fingerprint = self._unsaved.popitem()
+            store(tree_file(self._session, root), fingerprint.to_json())
 
     def new_parts(self, fact: Fact) -> Iterator[PartRow]:
         for folder in _folders_of(fact):
@@ -93,7 +98,7 @@ class Tracker:
             self._differences_in(root)
 
     def changes(self, folders: Iterable[Path], own: Sequence[Writer] = ()) -> list[Authored]:
-        """Take a fingerprint of each tree, and say what changed since the last one."""
+        """Take a fingerprint of each tree, and say what changed, for the caller to `record`."""
         state = self.state
         offset, since = state.offset, state.taken
         state.offset, state.taken = self.ledger_length(), time.time()
@@ -149,6 +154,7 @@ class Tracker:
 
     def _drop(self, root: str) -> None:
         tree_file(self._session, root).unlink(missing_ok=True)
+        self._unsaved.pop(root, None)
         self.state.roots.remove(root)
 
     def _differences_in(self, root: str) -> list[Change] | None:
@@ -168,7 +174,9 @@ class Tracker:
             return None if old else []
         self.latest[root] = new
         self.origins.look(root, old, new)
-        if new != old:
+        if changes:
+            self._unsaved[root] = new
+        elif new != old:
             store(file, new.to_json())
         return changes
 
