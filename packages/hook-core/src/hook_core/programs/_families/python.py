@@ -134,8 +134,9 @@ _CHECKS = (
         valued="-k -m --deselect -n|--numprocesses -p -c -o -W -r --tb --cov --cov-report "
         "--maxfail --timeout --rootdir --ignore --ignore-glob --durations --junitxml --color "
         "--dist --basetemp --cov-fail-under --import-mode --log-level --log-cli-level "
-        "--reruns --cov-config --capture --ds --junit-prefix --junit-xml --log-file --log-format --log-file-level "
-        "--override-ini --confcutdir --config-file --show-capture --durations-min --html"),
+        "--reruns --cov-config --capture --ds --junit-prefix --junit-xml --log-file "
+        "--log-format --log-file-level --override-ini --confcutdir "
+        "--config-file --show-capture --durations-min --html"),
     _UNITTEST._replace(actions=[_UNITTEST._replace(names="discover", selects=_start_folder)]),
     Row("manage.py django-admin", Effect.UNKNOWN, by_name=True, in_project=True, actions=[
         Row("test", Effect.TESTS, targets=True, patterns=True, filters="-k --tag", inert=NO_RUN,
