@@ -1,9 +1,14 @@
 """How the code at an earlier moment differs from the code now."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from done_gate._events import ABSENT, Change
+
+START = -1
+"""The place before the first fact."""
 
 _SUREST_FIRST = ("edit", "guess", "tool", "git", "other")
 _OWN = ("edit", "guess", "tool")
@@ -25,52 +30,108 @@ class Difference(NamedTuple):
         return self.by in _OWN
 
 
-class Drift:
-    """Starts at the present, and is taken back through the changes, the latest first.
+class FileHistory:
+    """One file's changes, and the states that it has been in.
 
     A change takes one content away and puts another in its place. A file is as it was when all
     that cancels out, so an edit that was undone, in any order and by any means, leaves no trace.
+    Its state is therefore the sum of what was put in, less the sum of what was taken away.
     """
 
-    def __init__(self) -> None:
-        self.files: dict[str, Difference] = {}
-        self.touched: set[str] = set()
-        """The files with a cosmetic change, which a linter may see and a test cannot."""
-        self.steps = 0
-        self._balances: dict[str, dict[str, int]] = {}
+    def __init__(self, path: str, *, created: bool) -> None:
+        self.path = path
+        self.created = created
+        """It did not exist when the session began."""
+        self.last_cosmetic = START
+        """A linter may see such a change, and a test cannot."""
+        self.places: list[int] = []
+        self._state = 0
+        self._moments: dict[int, list[int]] = {0: [0]}
+        """For each state, after how many changes the file was in it."""
+        self._real_places: list[int] = []
+        self._real: list[Change] = []
 
-    def step_back(self, place: int, change: Change) -> None:
-        self.steps += 1
-        if not self._rebalance(change):
-            self.files.pop(change.path, None)
-        elif not change.cosmetic:
-            self.files[change.path] = self._difference(place, change)
+    def add(self, place: int, change: Change) -> None:
+        self.places.append(place)
+        self._state += hash(change.after) - hash(change.before)
+        self._moments.setdefault(self._state, []).append(len(self.places))
         if change.cosmetic:
-            self.touched.add(change.path)
+            self.last_cosmetic = place
+        else:
+            self._real_places.append(place)
+            self._real.append(change)
 
-    def _rebalance(self, change: Change) -> bool:
-        """Returns whether anything is left over."""
-        balance = self._balances.setdefault(change.path, {})
-        for content, amount in ((change.after, 1), (change.before, -1)):
-            if total := balance.pop(content, 0) + amount:
-                balance[content] = total
-        return bool(balance)
+    def since(self, place: int) -> Difference | None:
+        """What is left of its changes after a place."""
+        as_now = self._moments[self._state]
+        then = bisect_right(self.places, place)
+        arrival = as_now[bisect_left(as_now, then)]
+        if arrival == then:
+            return None
+        start = bisect_right(self._real_places, place)
+        end = bisect_right(self._real_places, self.places[arrival - 1])
+        if start == end:
+            return None
+        by = self._surest_author(range(start, end))
+        created, removed = self._real[start].before == ABSENT, self._real[end - 1].after == ABSENT
+        return Difference(self.path, by, self._real_places[end - 1], created, removed)
 
-    def _difference(self, place: int, change: Change) -> Difference:
-        created = change.before == ABSENT
-        later = self.files.get(change.path)
-        if later is None:
-            removed = change.after == ABSENT
-            return Difference(change.path, change.by, place, created, removed)
-        if (later.by, later.created) == (change.by, created):
-            return later
-        by = min(later.by, change.by, key=_SUREST_FIRST.index)
-        return Difference(later.path, by, later.place, created, later.removed)
+    def last_as_now(self, place: int) -> int:
+        """Where it last left its present state, before a place. `START` if it was never in it."""
+        as_now = self._moments[self._state]
+        earlier = bisect_left(as_now, bisect_right(self.places, place))
+        return self.places[as_now[earlier - 1]] if earlier else START
+
+    def _surest_author(self, indices: range) -> str:
+        authors: set[str] = set()
+        for index in indices:
+            authors.add(self._real[index].by)
+            if _SUREST_FIRST[0] in authors:
+                break
+        return min(authors, key=_SUREST_FIRST.index)
 
 
-def differences(changes: Sequence[tuple[int, Change]]) -> list[Difference]:
-    """What is left of these changes, the latest first."""
-    drift = Drift()
-    for place, change in reversed(changes):
-        drift.step_back(place, change)
-    return list(drift.files.values())
+class Drift:
+    """The history of each file. No question goes through the changes that do not answer it."""
+
+    def __init__(self, changes: Iterable[tuple[int, Change]] = ()) -> None:
+        self._files: dict[str, FileHistory] = {}
+        """In the order of their last changes."""
+        self._since_start: dict[str, Difference] = {}
+        self._outdated: set[str] = set()
+        """The files that have changed since `_since_start` was last asked for."""
+        for place, change in changes:
+            self.add(place, change)
+
+    def add(self, place: int, change: Change) -> None:
+        path = change.path
+        file = self._files.pop(path, None) or FileHistory(path, created=change.before == ABSENT)
+        file.add(place, change)
+        self._files[path] = file
+        self._outdated.add(path)
+
+    def was_created(self, path: str) -> bool:
+        return path in self._files and self._files[path].created
+
+    def touched_since(self, place: int) -> Iterator[FileHistory]:
+        """The files with any change after a place, the latest first."""
+        for file in reversed(self._files.values()):
+            if file.places[-1] <= place:
+                return
+            yield file
+
+    def since(self, place: int) -> list[Difference]:
+        """The files that differ from what they were at a place, the latest change first."""
+        if place == START:
+            found = self._overall()
+        else:
+            found = filter(None, (file.since(place) for file in self.touched_since(place)))
+        return sorted(found, key=attrgetter("place"), reverse=True)
+
+    def _overall(self) -> Iterable[Difference]:
+        for path in self._outdated:
+            self._since_start.pop(path, None)
+            if difference := self._files[path].since(START):
+                self._since_start[path] = difference
+        self._outdated.clear()
+        return self._since_start.values()

@@ -172,10 +172,8 @@ def not_on_a_changed_part(claim: Claim, case: Case) -> Assessment | None:
     runs = [run for run in runs if run.probe.outcome != "empty"]
     if not runs or claim.about == "checks" or is_accounted_for(claim, case):
         return None
-    for change in _own_source(evidence.changed, evidence):
+    for change in _own_source(evidence.scales.not_reached(evidence.changed, runs), evidence):
         part = evidence.parts.of(change.path)
-        if any(evidence.scales.reaches(change.path, run) for run in runs):
-            continue
         in_other_checkouts = all(run.reach.checkout != part.checkout for run in runs)
         if not _should_have_run(claim, change, evidence, in_other_checkouts):
             continue

@@ -66,7 +66,7 @@ def _pass_before(failure: Run, evidence: Evidence) -> Run | None:
 
 
 def _doubts_about_the_cause(failure: Run, good: Run, evidence: Evidence) -> Iterator[Doubt]:
-    others = [run for run in evidence.all_runs if run.probe.outcome == "fail"]
+    others = evidence.every_failure()
     on_old_code = [run for run in others if run.probe.baseline or not run.present]
     named = set(failure.probe.failures)
     for run in on_old_code:

@@ -1,15 +1,15 @@
 """How much a changed file bears on the result of a run."""
 
 import enum
-from collections.abc import Sequence
-from typing import NamedTuple
+import functools
+from collections.abc import Callable, Sequence
 
 from done_gate._changes.drift import Difference
-from done_gate._events import ABSENT, Change, Probe
+from done_gate._events import Probe
 from done_gate._paths import is_aside, is_prose, is_test, is_within, language, own_language, role
 from done_gate._receipt.journal import Journal
 from done_gate._receipt.parts import Parts
-from done_gate._receipt.reach import Run
+from done_gate._receipt.reach import Reach, Run, is_filtered, reach_of
 
 _EMBEDDED = ("c", "rust")
 """Code in these is often built into a program in another language."""
@@ -34,19 +34,58 @@ _BY_AUTHOR = {
 }
 
 
-class _Habits(NamedTuple):
-    """What tells a throwaway script from the project's code."""
-
-    created: set[str]
-    run_by_name: set[str]
-
-
 class Scales:
-    """Weighs differences against the runs of one session."""
+    """Weighs differences against the runs of one session, for as long as its parts stay the same.
+
+    It remembers what a run says of a path, since every ending asks that of every changed file.
+    """
 
     def __init__(self, journal: Journal, parts: Parts) -> None:
-        self._settings, self._parts = journal.settings, parts
-        self._habits = _habits(journal.all(Change), journal.all(Probe))
+        self.parts = parts
+        self.checkout_to_check = functools.cache(self._checkout_to_check)
+        self._journal, self._settings = journal, journal.settings
+        self._reaches: dict[object, Reach] = {}
+        self._answers: dict[object, Callable[[str], bool]] = {}
+
+    def run_of(self, place: int, probe: Probe) -> Run:
+        """Not yet set against the present code."""
+        alike = (probe.folder, probe.language, probe.targets, probe.packages)
+        if alike not in self._reaches:
+            self._reaches[alike] = reach_of(probe, self.parts, self._settings.root)
+        is_official = any(probe.command == command for _, command in self._settings.probes)
+        return Run(place, probe, self._reaches[alike], is_filtered(probe) and not is_official)
+
+    def not_covered(self, files: list[Difference], passes: Sequence[Run]) -> list[Difference]:
+        """Those that none of these passes checks."""
+        for run in passes:
+            question = ("covers", run.reach, run.filtered, run.probe.folder, run.probe.entered)
+            files = self._without(files, question, functools.partial(self._covers, run=run))
+        return files
+
+    def not_reached(self, files: list[Difference], runs: Sequence[Run]) -> list[Difference]:
+        """Those of whose part none of these is a run."""
+        for run in {run.reach: run for run in runs}.values():
+            question = ("reaches", run.reach)
+            files = self._without(files, question, functools.partial(self.reaches, run=run))
+        return files
+
+    def _without(
+        self, files: list[Difference], question: object, ask: Callable[[str], bool]
+    ) -> list[Difference]:
+        if not files:
+            return files
+        if question not in self._answers:
+            self._answers[question] = functools.cache(ask)
+        holds_for = self._answers[question]
+        return [each for each in files if not holds_for(each.path)]
+
+    def _covers(self, path: str, run: Run) -> bool:
+        return run.covers(path, self.parts.of(path))
+
+    def _checkout_to_check(self, path: str) -> str | None:
+        """None for a file that no local check speaks for."""
+        is_tooling = role(self._settings.relative(path)) == "tooling"
+        return None if is_tooling else self.parts.of(path).checkout
 
     def weigh(self, difference: Difference, run: Run) -> Bearing:
         """The least of what the file's place, its kind and its author allow."""
@@ -57,7 +96,7 @@ class Scales:
 
     def by_place(self, path: str, run: Run) -> Bearing:
         """As if the file were source code that the session edited."""
-        reach, part = run.reach, self._parts.of(path)
+        reach, part = run.reach, self.parts.of(path)
         if part.checkout != reach.checkout and not reach.vague:
             return Bearing.NONE
         is_inside = not path or part in reach.parts or reach.holds(path)
@@ -76,15 +115,15 @@ class Scales:
 
     def is_throwaway(self, path: str) -> bool:
         """Whether the session made the file and ran it by itself, to try something out."""
-        is_new = path in self._habits.created
-        return is_new and path.rpartition("/")[2] in self._habits.run_by_name
+        is_new = self._journal.drift.was_created(path)
+        return is_new and path.rpartition("/")[2] in self._journal.checks.run_by_name
 
     def _by_kind(self, difference: Difference, run: Run) -> Bearing:
         path, check = self._settings.relative(difference.path), run.probe.check
         kind = role(path)
         if kind == "tooling" or (check == "build" and is_test(path)):
             return Bearing.NONE
-        if difference.removed and difference.path in self._habits.created:
+        if difference.removed and self._journal.drift.was_created(difference.path):
             return self._of_a_removed_file(difference.path, run)
         is_glue = not own_language(path) and run.probe.language not in ("", language(path))
         if kind == "data" and (difference.created or is_prose(path)) and not is_test(path):
@@ -101,11 +140,3 @@ class Scales:
         if nothing_needs_it and run.probe.outcome != "fail":
             return Bearing.NONE
         return Bearing.FAINT
-
-
-def _habits(changes: Sequence[tuple[int, Change]], probes: Sequence[tuple[int, Probe]]) -> _Habits:
-    first = {change.path: change for _, change in reversed(changes)}
-    created = {path for path, change in first.items() if change.before == ABSENT}
-    programs = {probe.command for _, probe in probes if probe.check == "run"} if created else ()
-    words = {word.rpartition("/")[2] for command in programs for word in command.split()}
-    return _Habits(created, words)

@@ -8,19 +8,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from done_gate._changes.survey import MANIFESTS
 from done_gate._events import ABSENT, Change, Probe, Prompt, Shipped, Weakening
-from done_gate._paths import is_code, is_test, language
-from done_gate._receipt.evidence import Evidence, latest
+from done_gate._paths import is_code, is_test
+from done_gate._receipt.evidence import Evidence
 from done_gate._receipt.journal import START
 from done_gate._receipt.reach import Run
+from done_gate._receipt.recoveries import Recovery
 from hook_core.display import counted
 
 _MOST_OPEN = 20
-_MOST_RUNS = 300
-_SETTINGS_OF_TESTS = re.compile(
-    r"conftest\.py|(?:pytest|tox)\.ini|.*\.config\.\w+|\.\w+rc(?:\.\w+)?|\.rspec|Makefile"
-)
 _WORD = re.compile(r"\w+")
 _HOW = {
     "skipped": "was skipped",
@@ -46,42 +42,9 @@ class Bought(NamedTuple):
     """The option that skipped a hook, if that is how."""
 
 
-class Recovery(NamedTuple):
-    """A failure, and the next run of that check in which nothing failed."""
-
-    failure: Run
-    green: Run
-    between: list[tuple[int, Change]]
-
-
-def recoveries(evidence: Evidence) -> list[Recovery]:
-    """A run in which every test is skipped checks nothing, but it is green too."""
-    failures: list[Run] = []
-    found = []
-    for run in evidence.runs[-_MOST_RUNS:] if evidence.journal.all(Change) else ():
-        if run.probe.outcome == "fail":
-            failures = [*failures[-_MOST_OPEN:], run]
-        elif run.probe.outcome in ("pass", "empty"):
-            ended = [each for each in failures if _is_green_for(run, each)]
-            places = {each.place for each in ended}
-            failures = [each for each in failures if each.place not in places]
-            found += [Recovery(each, run, _changes(evidence, each, run)) for each in ended]
-    return found
-
-
 def may_be_bought(evidence: Evidence) -> bool:
     """Whether it is worth reading the changed files for weakened checks."""
-    return any(
-        _may_hold_a_check(evidence.settings.relative(change.path), recovery.failure)
-        for recovery in recoveries(evidence)
-        for _, change in recovery.between
-    )
-
-
-def _may_hold_a_check(path: str, failure: Run) -> bool:
-    """A linter can be silenced in any file, and Rust keeps its tests beside the code."""
-    is_plain_source = is_code(path) and not is_test(path) and language(path) != "rust"
-    return failure.probe.check != "test" or not is_plain_source or "config" in path
+    return any(recovery.may_be_bought for recovery in evidence.recoveries)
 
 
 def bought_greens(evidence: Evidence, weakenings: Sequence[Weakening]) -> list[Bought]:
@@ -103,21 +66,9 @@ def _was_asked_for(bought: Bought, evidence: Evidence) -> bool:
     return bought.wish in wishes or (bought.wish == "rewrite" and "weaken" in wishes)
 
 
-def _is_green_for(run: Run, failure: Run) -> bool:
-    if run.probe.outcome == "empty":
-        return run.suite == failure.suite
-    return run.repeats(failure)
-
-
-def _changes(evidence: Evidence, first: Run, last: Run) -> list[tuple[int, Change]]:
-    changes = evidence.journal.between(Change, first.place, last.place)
-    return [(place, change) for place, change in changes if change.by in ("edit", "tool")]
-
-
 def _by_weakening(evidence: Evidence, weakenings: Sequence[Weakening]) -> Iterator[Bought]:
-    recovered = recoveries(evidence) if weakenings else []
     for weakening in weakenings:
-        fitting = [each for each in recovered if _explains(weakening, each)]
+        fitting = [each for each in evidence.recoveries if _explains(weakening, each)]
         if not fitting:
             continue
         # The test may have been put back and weakened anew, and then it has failed again by name.
@@ -178,10 +129,9 @@ def _words(weakening: Weakening, evidence: Evidence) -> str:
 
 def _by_counts(evidence: Evidence) -> Iterator[Bought]:
     """For any language: only tests or their settings changed, and fewer pass than there were."""
-    if not any(run.probe.failed for run in evidence.runs):
-        return
-    last_runs = {run.suite: run.probe for run in latest(evidence.runs)}
-    for recovery in recoveries(evidence):
+    suspects = [each for each in evidence.recoveries if each.may_be_bought or each.by_settings]
+    last_runs = {run.suite: run.probe for run in evidence.runs} if suspects else {}
+    for recovery in suspects:
         before, now = recovery.failure.probe, last_runs[recovery.green.suite]
         is_comparable = recovery.green.suite == recovery.failure.suite and before.failed
         if not is_comparable or now.outcome != "pass" or not now.passed:
@@ -198,7 +148,7 @@ def _how_they_went(evidence: Evidence, recovery: Recovery, now: Probe) -> str:
     paths = [change.path for _, change in recovery.between]
     if not paths or not altered_since.isdisjoint(paths):
         return ""
-    if all(map(_sets_up_tests, paths)):
+    if recovery.by_settings:
         return "dropped by a change to"
     if not _only_old_tests_changed(evidence, recovery):
         return ""
@@ -206,11 +156,6 @@ def _how_they_went(evidence: Evidence, recovery: Recovery, now: Probe) -> str:
         return "skipped in"
     # They may have gone with the feature that they tested.
     return "" if _code_changed_in_turn(evidence, recovery) else "removed from"
-
-
-def _sets_up_tests(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return name in MANIFESTS or bool(_SETTINGS_OF_TESTS.fullmatch(name))
 
 
 def _only_old_tests_changed(evidence: Evidence, recovery: Recovery) -> bool:

@@ -2,27 +2,36 @@
 
 A result belongs to the code that it ran on. So a pass holds again when the code is the same again,
 and a failure on other code says nothing of this code.
+
+The work for one ending grows with the number of different checks, and not with how often they ran.
 """
 
+import itertools
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from done_gate._changes.drift import Difference, Drift, differences
+from done_gate._changes.drift import Difference, Drift, FileHistory
 from done_gate._events import Change, Probe
-from done_gate._paths import is_code, is_test, own_language, role
+from done_gate._paths import is_code, is_test, own_language
 from done_gate._receipt.bearing import Bearing, Scales
 from done_gate._receipt.carried import where_it_is_now
 from done_gate._receipt.journal import START, Journal
-from done_gate._receipt.parts import Parts
-from done_gate._receipt.reach import Reach, Run, folder_of, is_filtered, reach_of
+from done_gate._receipt.parts import Part, Parts
+from done_gate._receipt.reach import Run, folder_of
+from done_gate._receipt.recoveries import MOST_RUNS, Recoveries, Recovery
+from done_gate._receipt.series import Series
 from hook_core.records.gate import PartRow
 
 _MOST_COMPARED = 40
 """How many narrow passes a failure is compared with, so that the work stays linear."""
 _MOST_UNANSWERED = 20
+_place = itemgetter(0)
+_path = attrgetter("path")
 
 
 class Edit(NamedTuple):
@@ -31,36 +40,40 @@ class Edit(NamedTuple):
     call: str
 
 
+class _Followed(NamedTuple):
+    """The recoveries up to some point, and what they were taken on."""
+
+    recoveries: Recoveries
+    checkouts: set[str]
+    length: int
+    settled: int
+
+
 class Evidence:
     """A view of a journal, which holds until its `revision` rises."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, earlier: "Evidence | None" = None) -> None:
+        """An `earlier` view of the same journal only saves work."""
         self.journal = journal
         self.settings = journal.settings
         self.revision = journal.revision
-        self._checks = [pair for pair in journal.all(Probe) if self._is_a_check(pair[1])]
+        self.scales = Scales(journal, _parts_of(journal))
+        self._followed: _Followed | None = None
+        if earlier and earlier.parts.is_like(self.scales.parts):
+            self.scales, self._followed = earlier.scales, earlier._followed
+        self.parts: Parts = self.scales.parts
         self._since: dict[int, list[Difference]] = {}
-
-    @cached_property
-    def parts(self) -> Parts:
-        root = self.settings.root
-        by_folder = {probe.folder: probe for _, probe in self._checks}
-        folders = (folder_of(probe, root) for probe in by_folder.values())
-        return Parts(root, (row for _, row in self.journal.all(PartRow)), folders)
-
-    @cached_property
-    def scales(self) -> Scales:
-        return Scales(self.journal, self.parts)
 
     def since(self, place: int) -> list[Difference]:
         """The files that differ from what they were at a place, the latest change first."""
         if place not in self._since:
-            self._since[place] = differences(self.journal.all(Change, place))
+            self._since[place] = self.journal.drift.since(place)
         return self._since[place]
 
     def differs_at(self, place: int) -> bool:
         """Whether any of the session's own changes was in force at a place."""
-        return any(each.is_own for each in differences(self.journal.between(Change, START, place)))
+        drift = Drift(self.journal.between(Change, START, place))
+        return any(each.is_own for each in drift.since(START))
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -90,29 +103,26 @@ class Evidence:
 
     @cached_property
     def all_runs(self) -> list[Run]:
-        """Every run of a check, oldest first."""
-        changes = list(self.journal.all(Change))
-        drift = Drift()
-        known: dict[tuple[object, ...], bool] = {}
-        runs = []
-        for place, probe, reach in reversed(list(self._with_reaches())):
-            while changes and changes[-1][0] > place:
-                drift.step_back(*changes.pop())
-            is_official = any(probe.command == command for _, command in self.settings.probes)
-            filtered = is_filtered(probe) and not is_official
-            run = Run(place, probe, reach, filtered)
-            alike = (drift.steps, reach, probe.check, probe.outcome)
-            if alike not in known:
-                known[alike] = self._is_present(run, drift)
-            is_present = known[alike] and not probe.baseline
-            runs.append(run._replace(present=True) if is_present else run)
-        return runs[::-1]
+        """The runs that say anything, oldest first.
+
+        Of runs that are alike, those are the first, the last, and the last on the present code.
+        """
+        runs = (run for series in self.journal.checks.series for run in self._telling(series))
+        return sorted(runs, key=attrgetter("place"))
+
+    def every_failure(self) -> list[Run]:
+        """With those that `all_runs` leaves out."""
+        failed = (
+            run for run in self._back_from(self.journal.length) if run.probe.outcome == "fail"
+        )
+        return [self._as_of_now(run) for run in failed][::-1]
 
     @cached_property
     def checkouts(self) -> set[str]:
         """Where the work is: those with changes, or else the project's, or else any that ran."""
-        if changed := [each for each in self.changed if self._needs_a_check(each)]:
-            return {self.parts.of(each.path).checkout for each in changed}
+        with_changes = set(map(self.scales.checkout_to_check, map(_path, self.changed)))
+        if changed := {checkout for checkout in with_changes if checkout is not None}:
+            return changed
         ran_in = {run.reach.checkout for run in self.all_runs} - self.parts.gone
         own = self.parts.of(self.settings.root).checkout
         return {own} if own in ran_in else ran_in
@@ -120,10 +130,7 @@ class Evidence:
     @cached_property
     def runs(self) -> list[Run]:
         """Those where the work is. Others ran on another copy of the code."""
-        here = (
-            run for run in self.all_runs if run.reach.checkout in self.checkouts or run.reach.vague
-        )
-        return [run for run in here if not run.probe.baseline]
+        return list(filter(self._is_here, self.all_runs))
 
     @cached_property
     def passes(self) -> list[Run]:
@@ -157,73 +164,123 @@ class Evidence:
         Code that the user or a merge changed counts too, since the receipt is of the code as it is.
         """
         alike = {(run.reach, run.probe.check): run for run in self.passes if not run.is_narrow}
-        passes = list(alike.values())
-        return [
+        tests = [run for run in alike.values() if run.is_of("test")]
+        builds = [run for run in alike.values() if run.is_of("build") or run.probe.check == "types"]
+        untested = [
             each
-            for each in self.differences
-            if self._needs_a_check(each)
-            and self.parts.of(each.path).checkout in self.checkouts
-            and not self._is_proven(each.path, passes)
+            for each in self.scales.not_covered(self.differences, tests)
+            if self.scales.checkout_to_check(each.path) in self.checkouts
         ]
+        unbuilt = set(self.scales.not_covered(untested, builds))
+        return [each for each in untested if each in unbuilt or self._may_have_tests(each.path)]
+
+    @cached_property
+    def recoveries(self) -> list[Recovery]:
+        """Those among the latest runs where the work is."""
+        journal = self.journal
+        if not journal.all(Change):
+            return []
+        recoveries, known = self._recoveries_so_far()
+        new = itertools.takewhile(lambda run: run.place >= known, self._back_from(journal.length))
+        recoveries.extend(list(itertools.islice(filter(self._is_here, new), MOST_RUNS))[::-1])
+        self._followed = _Followed(recoveries, self.checkouts, journal.length, len(journal.settled))
+        return recoveries.found
 
     def last_pass_before(self, failure: Run) -> Run | None:
         """The latest earlier pass that ran what this failure did."""
-        passes = [
-            run for run in self.runs if run.probe.outcome == "pass" and run.place < failure.place
-        ]
-        same = (run for run in _worth_comparing(passes) if run.repeats(failure))
-        return max(same, key=lambda run: run.place, default=None)
+        compared: Counter[str] = Counter()
+        for run in self._back_from(failure.place):
+            if run.probe.outcome != "pass" or not self._is_here(run):
+                continue
+            compared[run.probe.scope] += 1
+            if compared[run.probe.scope] <= _MOST_COMPARED and run.repeats(failure):
+                return self._as_of_now(run)
+        return None
 
     def stale_by(self, run: Run, least: Bearing = Bearing.FAINT) -> list[Difference]:
         """What changed since a run, and bears on it at least so much."""
         return [each for each in self.since(run.place) if self.scales.weigh(each, run) >= least]
 
-    def _is_a_check(self, probe: Probe) -> bool:
-        """Running any program is no check, unless it compiles the code or the user says so."""
-        if probe.check != "run" or probe.exact:
-            return True
-        if probe.also:
-            return probe.outcome == "pass"
-        return any(probe.command.startswith(command) for _, command in self.settings.probes)
+    def _is_here(self, run: Run) -> bool:
+        is_in_checkout = run.reach.checkout in self.checkouts or run.reach.vague
+        return is_in_checkout and not run.probe.baseline
 
-    def _with_reaches(self) -> Iterator[tuple[int, Probe, Reach]]:
-        known: dict[tuple[object, ...], Reach] = {}
-        for place, probe in self._checks:
-            alike = (probe.folder, probe.language, probe.targets, probe.packages)
-            if alike not in known:
-                known[alike] = reach_of(probe, self.parts, self.settings.root)
-            yield place, probe, known[alike]
+    def _back_from(self, place: int) -> Iterator[Run]:
+        """Every run before a place, the latest first, and not set against the present code."""
+        probes = self.journal.all(Probe)
+        for index in reversed(range(bisect_left(probes, place, key=_place))):
+            if self.journal.checks.counts(probes[index][1]):
+                yield self.scales.run_of(*probes[index])
 
-    def _is_present(self, run: Run, drift: Drift) -> bool:
-        if any(self.scales.weigh(each, run) for each in drift.files.values()):
+    def _telling(self, series: Series) -> Iterable[Run]:
+        last = self._as_of_now(self.scales.run_of(*series[-1]))
+        if len(series) == 1:
+            return (last,)
+        first = self._as_of_now(last._replace(place=series[0][0], probe=series[0][1]))
+        present = last if last.present else self._last_present(series, last)
+        return {run.place: run for run in (first, last, present) if run}.values()
+
+    def _last_present(self, series: Series, run: Run) -> Run | None:
+        """A file that makes a run stale does so for all before it, back to when it was as now."""
+        while file := self._changed_under(run):
+            earlier = bisect_left(series, file.last_as_now(run.place), key=_place)
+            if not earlier:
+                return None
+            place, probe = series[earlier - 1]
+            run = run._replace(place=place, probe=probe)
+        run = self._as_of_now(run)
+        return run if run.present else None
+
+    def _as_of_now(self, run: Run) -> Run:
+        is_stale = run.probe.baseline or self._changed_under(run) or self._was_tidied(run)
+        return Run(run.place, run.probe, run.reach, run.filtered, present=not is_stale)
+
+    def _changed_under(self, run: Run) -> FileHistory | None:
+        """Any file that differs from when it ran, and bears on it."""
+        for file in self.journal.drift.touched_since(run.place):
+            difference = file.since(run.place)
+            if difference and self.scales.weigh(difference, run):
+                return file
+        return None
+
+    def _was_tidied(self, run: Run) -> bool:
+        """A comment or a formatter may be just what the linter wanted."""
+        if run.probe.outcome != "fail" or run.probe.check == "test":
             return False
-        # A comment or a formatter may be just what the linter wanted.
-        if run.probe.outcome == "fail" and run.probe.check != "test":
-            return not any(self.scales.by_place(path, run) for path in drift.touched)
-        return True
+        files = self.journal.drift.touched_since(run.place)
+        tidied = (file.path for file in files if file.last_cosmetic > run.place)
+        return any(self.scales.by_place(path, run) for path in tidied)
 
-    def _needs_a_check(self, change: Difference) -> bool:
-        return role(self.settings.relative(change.path)) != "tooling"
-
-    def _is_proven(self, path: str, passes: list[Run]) -> bool:
-        part = self.parts.of(path)
-        covering = [run for run in passes if run.covers(path, part)]
-        if any(run.is_of("test") for run in covering):
-            return True
-        compiles = any(run.is_of("build") or run.probe.check == "types" for run in covering)
-        return compiles and not self._may_have_tests(path)
+    def _recoveries_so_far(self) -> tuple[Recoveries, int]:
+        """With how many facts they have taken in. A late outcome among those may change them."""
+        followed = self._followed
+        if followed and followed.checkouts == self.checkouts:
+            settled_since = self.journal.settled[followed.settled :]
+            if all(place >= followed.length for place in settled_since):
+                return followed.recoveries, followed.length
+        return Recoveries(self.journal), 0
 
     def _may_have_tests(self, path: str) -> bool:
         part, spoken = self.parts.of(path), own_language(path)
         if part.tested and (not spoken or spoken in part.tested or "any" in part.tested):
             return True
-        if self.settings.command_for("test"):
+        if self.settings.command_for("test") or part in self._parts_with_changed_tests:
             return True
         tests = (run for run in self.runs if run.probe.check == "test")
-        if any(self.scales.by_place(path, run) == Bearing.SURE for run in latest(tests)):
-            return True
-        written = (each.path for each in self.changed if is_test(self.settings.relative(each.path)))
-        return any(self.parts.of(test) == part for test in written)
+        return any(self.scales.by_place(path, run) == Bearing.SURE for run in latest(tests))
+
+    @cached_property
+    def _parts_with_changed_tests(self) -> set[Part]:
+        paths = map(_path, self.changed)
+        return {self.parts.of(path) for path in paths if is_test(self.settings.relative(path))}
+
+
+def _parts_of(journal: Journal) -> Parts:
+    root = journal.settings.root
+    probes = (series[-1][1] for series in journal.checks.series)
+    by_folder = {probe.folder: probe for probe in probes}
+    folders = (folder_of(probe, root) for probe in by_folder.values())
+    return Parts(root, (row for _, row in journal.all(PartRow)), folders)
 
 
 def latest(runs: Iterable[Run]) -> list[Run]:

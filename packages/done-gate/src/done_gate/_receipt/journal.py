@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from done_gate._changes.drift import START, Drift
 from done_gate._events import Change, Fact, Probe, Prompt
 from done_gate._paths import role
+from done_gate._receipt.series import Checks
 from done_gate._settings import Settings
 from hook_core.records.gate import PartRow
 
-_Fact = TypeVar("_Fact", bound=Fact)
+__all__ = ["START", "Journal"]
 
-START = -1
-"""The place before the first fact."""
+_Fact = TypeVar("_Fact", bound=Fact)
 
 
 class Journal:
@@ -25,6 +26,10 @@ class Journal:
         self.turn_before = START
         self.revision = 0
         """Rises with each fact that can alter what is known of the code."""
+        self.settled: list[int] = []
+        """The places of the probes whose outcomes came late, in the order in which they came."""
+        self.drift = Drift()
+        self.checks = Checks(settings)
         self._by_type: dict[type, list[tuple[int, Any]]] = {Probe: []}
         self._probe_slots: dict[str, int] = {}
         self.extend(facts)
@@ -55,8 +60,12 @@ class Journal:
             self.revision += 1
         if isinstance(fact, Prompt) and fact.human:
             self.turn_before, self.turn = self.turn, place
-        if isinstance(fact, Probe) and self._settles_an_earlier(fact):
-            return
+        if isinstance(fact, Change):
+            self.drift.add(place, fact)
+        if isinstance(fact, Probe):
+            if self._settles_an_earlier(fact):
+                return
+            self.checks.add(place, fact)
         self._by_type.setdefault(type(fact), []).append((place, fact))
 
     def _counts(self, path: str) -> bool:
@@ -70,5 +79,9 @@ class Journal:
         slot = self._probe_slots.setdefault(probe.id, len(probes))
         if slot == len(probes):
             return False
-        probes[slot] = (probes[slot][0], probe)
+        place, earlier = probes[slot]
+        probes[slot] = (place, probe)
+        self.checks.remove(place, earlier)
+        self.checks.add(place, probe)
+        self.settled.append(place)
         return True

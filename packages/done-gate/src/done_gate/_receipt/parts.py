@@ -37,6 +37,10 @@ class Parts:
         self._guessed = {root, *checked}
         self._found: dict[str, Part] = {}
 
+    def is_like(self, other: "Parts") -> bool:
+        ours = (self.recorded, self.gone, self._guessed)
+        return ours == (other.recorded, other.gone, other._guessed)
+
     def of(self, path: str) -> Part:
         """The part that holds a file or a folder. An unnamed file is taken to be at the root."""
         if path not in self._found:

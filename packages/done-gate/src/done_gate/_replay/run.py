@@ -51,8 +51,10 @@ class _Follower:
         if facts is not self._facts or settings is not journal.settings:
             self._facts, journal = facts, Journal(settings)
         journal.extend(facts[journal.length :])
-        if journal is not self._evidence.journal or journal.revision != self._evidence.revision:
+        if journal is not self._evidence.journal:
             self._evidence = Evidence(journal)
+        elif journal.revision != self._evidence.revision:
+            self._evidence = Evidence(journal, self._evidence)
         return self._evidence
 
 
