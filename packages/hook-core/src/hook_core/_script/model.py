@@ -42,6 +42,9 @@ class Word:
     """The glob, when the shell would match the word against file names."""
     _pieces: tuple[Piece, ...] = field(default=(), repr=False, compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # Words are the keys of several caches, and this is enough.
+
     @property
     def home(self) -> bool:
         """The `~` that `text` starts with stands for the home folder."""

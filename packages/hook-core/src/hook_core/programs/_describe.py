@@ -183,8 +183,9 @@ def describe(command: Command) -> Description:
     """What `command` does, going by its words. Pure, and cached."""
     given = [each.target.text for each in command.redirects if each.kind == "text"]
     folder = command.words[0].text.rpartition("/")[0] if command.words else ""
-    is_usual = bool(_USUAL_FOLDER.fullmatch(folder))
-    return _describe(command.name, is_usual, command.words[1:], tuple(given), variables_of(command))
+    is_usual = not folder or bool(_USUAL_FOLDER.fullmatch(folder))
+    variables = variables_of(command) if command.assignments else ()
+    return _describe(command.name, is_usual, command.words[1:], tuple(given), variables)
 
 
 def describe_words(words: Sequence[Word]) -> Description:
@@ -201,15 +202,17 @@ def _describe(
     if row.implies:
         found = found.with_flags(row.implies(found, dict(variables)))
     form = _form(row, found, given)
-    runs_inner = any(True for _ in inner_commands(node, found))
+    runs_inner = node.may_run_others and any(True for _ in inner_commands(node, found))
     wraps = runs_inner and not _acts_itself(row)
     known = find(name) is not None and (is_usual or node.path[0].row.in_project)
-    tasks = () if form or wraps else tuple(_tasks(row, found))
+    tasks = tuple(_tasks(row, found)) if row.tasks and not (form or wraps) else ()
     files = tuple(files_of(row, found, _use(row, form)))
 
     effects = form.effects if form else _usual_effects(row, found, wraps)
-    effects |= union(task.effects for task in tasks)
-    effects |= union(EFFECT_OF_USE[file.use] for file in files)
+    for task in tasks:
+        effects |= task.effects
+    for file in files:
+        effects |= EFFECT_OF_USE[file.use]
     if runs_inner or found.values_of_role("code"):
         effects |= Effect.RUNS_CODE
     if not (known and _options_are_understood(node, found)):

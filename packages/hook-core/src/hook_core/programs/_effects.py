@@ -1,8 +1,9 @@
 """What a command can do, in the one vocabulary that every consumer shares."""
 
+import functools
 from dataclasses import dataclass
 from enum import Flag, auto
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from hook_core._script.model import Word
 
@@ -65,6 +66,14 @@ class Effect(Flag):
     SYSTEM = auto()
     """It changes this machine beyond the project."""
     ROOT = auto()
+
+    if not TYPE_CHECKING:
+        # `Flag` works each of these out anew in Python, and a command takes dozens of them.
+        __hash__ = object.__hash__
+        __and__ = functools.cache(Flag.__and__)
+        __or__ = functools.cache(Flag.__or__)
+        __contains__ = functools.cache(Flag.__contains__)
+        __bool__ = functools.cache(Flag.__bool__)
 
 
 CHECKS = Effect.TESTS | Effect.LINTS | Effect.TYPES | Effect.BUILDS

@@ -1,5 +1,6 @@
 """What a name suggests, where no row can say: of a subcommand, an option or a remote tool."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -77,11 +78,12 @@ def says_it_reads(name: str) -> bool:
     return not _READING_WORDS.isdisjoint(_words(name)) and not suggested_by(name)
 
 
-def option_hints(text: str) -> Iterator[Hint]:
+@functools.lru_cache(maxsize=512)
+def option_hints(text: str) -> tuple[Hint, ...]:
     if match := _NAMES_A_PROGRAM.match(text):
-        yield Hint(match[match.lastindex or 0], Effect.RUNS_CODE)
-    elif _CHANGES_MORE.fullmatch(name := text.partition("=")[0]):
-        yield Hint(name, Effect.WRITES)
+        return (Hint(match[match.lastindex or 0], Effect.RUNS_CODE),)
+    name = text.partition("=")[0]
+    return (Hint(name, Effect.WRITES),) if _CHANGES_MORE.fullmatch(name) else ()
 
 
 def task_hints(name: str) -> Iterator[Hint]:

@@ -124,14 +124,13 @@ class Invocation:
 
     def has(self, *names: str) -> bool:
         """Whether one of these options is given. Any spelling of an option stands for all."""
-        return bool(self._named(names))
+        return bool(self.options and self._named(names))
 
     def values(self, *names: str) -> list[Word]:
         return [option.value for option in self._named(names) if option.value is not None]
 
     def values_of_role(self, role: Role) -> list[Word]:
-        given = (option.value for option in self.options if option.role == role)
-        return [value for value in given if value is not None]
+        return [each.value for each in self.options if each.role == role and each.value is not None]
 
     def ways_to_write(self, name: str) -> list[str]:
         return self._grammar.ways_to_write(name)
@@ -155,5 +154,7 @@ class Invocation:
         return [word.text for word in self.operands]
 
     def _named(self, names: Sequence[str]) -> list[Option]:
-        wanted = {self._grammar.name_of(name) for name in names}
+        if not (self.options and names):
+            return []
+        wanted = set(map(self._grammar.name_of, names))
         return [option for option in self.options if option.name in wanted]

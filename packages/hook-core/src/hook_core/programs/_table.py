@@ -40,7 +40,7 @@ class Node:
         """From the program down to this row."""
         return (*self.parent.path, self) if self.parent else (self,)
 
-    @property
+    @functools.cached_property
     def language(self) -> str:
         return next((node.row.language for node in reversed(self.path) if node.row.language), "")
 
@@ -53,6 +53,15 @@ class Node:
         if isinstance(row.wraps, Wraps):
             return None if row.wraps.form == "each" else row.wraps.skip
         return 0 if row.stops or row.wraps or row.interprets else None
+
+    @functools.cached_property
+    def may_run_others(self) -> bool:
+        """Whether any arguments can make it, or an action below it, run another command."""
+        row = self.row
+        takes_script = any(node.row.script for node in self.path)
+        if takes_script or row.also_runs or row.wraps or row.starts_tools:
+            return True
+        return any(action.may_run_others for action in self.actions.values())
 
     def descendants(self) -> Iterator["Node"]:
         """Itself, and every action below it."""

@@ -14,7 +14,8 @@ def unwrap(name: str, words: Sequence[Word]) -> list[Inner]:
     """The commands that `words` run, where the first of them is the program `name`."""
     if name.startswith("=") and words[0].live:  # zsh finds `=rm` on the PATH.
         return [Argv("=", [tail(words[0], 1), *words[1:]])]
-    if not find(name):
+    node = find(name)
+    if not (node and node.may_run_others):
         return []
     return list(inner_commands(*sort_words(name, tuple(words[1:]))))
 

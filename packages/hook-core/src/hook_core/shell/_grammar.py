@@ -8,10 +8,11 @@
 The scanner reports a line that is nested too deep, so the recursion here is bounded.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from hook_core._script.model import Operator
-from hook_core.shell._reading import Block, Unreadable
+from hook_core.shell._reading import Unreadable
 
 SYNTAX_ERROR = "it has a syntax error"
 _END = ""
@@ -51,18 +52,18 @@ Node = int | Chain | Pipeline | Compound
 """A number is the index of one of the block's simple commands."""
 
 
-def tree_of(block: Block) -> Compound:
+def tree_of(skeleton: Sequence[str | int], closers: Mapping[int, int]) -> Compound:
     """Raises `Unreadable` when the skeleton is not one that bash accepts."""
-    parser = _Parser(block)
+    parser = _Parser(skeleton, closers)
     statements = parser.statements()
     parser.expect(_END)
     return Compound("group", statements)
 
 
 class _Parser:
-    def __init__(self, block: Block) -> None:
-        self.tokens = [*block.skeleton, _END]
-        self.closers = block.closers
+    def __init__(self, skeleton: Sequence[str | int], closers: Mapping[int, int]) -> None:
+        self.tokens = [*skeleton, _END]
+        self.closers = closers
         self.at = 0
 
     @property

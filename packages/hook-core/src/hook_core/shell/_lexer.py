@@ -16,6 +16,7 @@ _PLAIN_ARGUMENT = re.compile(
     re.X,
 )
 _UNQUOTED = re.compile(r"[^ \t\n'\"\\$`;&|<>()]+")
+_ENDS_A_WORD = frozenset({"", *" \t\n;&|()"})
 _IN_QUOTES = re.compile(r'[^"\\$`]+')
 _IN_HEREDOC = re.compile(r"[^\\$`]+")
 _IN_EXPANSION = re.compile(r"[^'\"\\$`(){}\[\]<>]+")
@@ -78,7 +79,7 @@ class Lexer:
         if match := self.take(_BARE_WORD):
             return _plain_word(match[0])
         pieces: list[Piece] = []
-        while self._unquoted(pieces):
+        while self.text[self.at : self.at + 1] not in _ENDS_A_WORD and self._unquoted(pieces):
             self.reading.step()
         if not pieces:
             return None
@@ -91,7 +92,8 @@ class Lexer:
     def plain_arguments(self) -> list[Word]:
         """The words from here on in which nothing is special. Most are, and this is quicker."""
         words = []
-        while match := self.take(_PLAIN_ARGUMENT):
+        while match := _PLAIN_ARGUMENT.match(self.text, self.at):
+            self.at = match.end()
             self.reading.step()
             words.append(_plain_word(match[1]))
         return words
@@ -356,7 +358,7 @@ class Lexer:
 
 def _plain_word(source: str) -> Word:
     """A word in which nothing is special, bare or in one pair of quotes."""
-    quoted = source.startswith(("'", '"'))
+    quoted = source[0] in "'\""
     text = source[1:-1] if quoted else source
     return Word(text, source, _pieces=(Piece(text, quoted),))
 

@@ -27,7 +27,7 @@ def _parse(line: str) -> Script:
         bash.note("it holds a NUL character")
         line = line.replace("\0", " ")
     commands = commands_of(line, bash)
-    heredocs = tuple(_heredocs(line, bash.bodies))
+    heredocs = tuple(_heredocs(line, bash.bodies)) if bash.bodies else ()
     if not bash.shells_differ:
         return Script(tuple(commands), bash.problem, heredocs)
     zsh = Reading(zsh=True)

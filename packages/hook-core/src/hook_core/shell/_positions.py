@@ -1,17 +1,20 @@
 """Where each simple command stands in its block: its operators, and what surely ran before it."""
 
+import functools
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hook_core._script.model import Operator
 from hook_core.shell._grammar import Chain, Compound, Node, Pipeline, tree_of
-from hook_core.shell._reading import Block, Reading
+from hook_core.shell._reading import Block, Reading, Unreadable
 
 _IN_ORDER = frozenset({"group", "subshell", "loop body"})
 """Their statements run one after another, and the last one's status is theirs."""
 _REPEATED = frozenset({"for", "while", "function"})
 _CONDITIONAL = frozenset({"loop body", "branch", "function"})
 _MOST_GIVEN = 64
+_LONGEST_REMEMBERED = 24
 
 
 class Position(NamedTuple):
@@ -34,23 +37,49 @@ class Position(NamedTuple):
 
 _LOST = Position(";", ";", conditional=True)
 """All that can be said of a command in a line that does not parse."""
+_ALONE = (Position(),)
 
 
-def locate(block: Block, reading: Reading) -> list[Position]:
+class _Shape(NamedTuple):
+    """All of a block that positions turn on. Most lines have one of a few shapes."""
+
+    skeleton: tuple[str | int, ...]
+    closers: tuple[tuple[int, int], ...]
+    assigns: tuple[bool, ...]
+    """For each simple command, whether it surely assigns."""
+    moves: tuple[bool, ...]
+    """For each, whether it changes the folder."""
+
+
+def locate(block: Block, reading: Reading) -> Sequence[Position]:
     """One position for each of the block's simple commands, even after a syntax error."""
     if block.is_one_command or not block.skeleton:
-        return [Position()] * len(block.simples)
-    walk = _Walk(block)
+        return _ALONE * len(block.simples)
     if not reading.problem:
-        with reading.noting_problems():
-            walk.place(tree_of(block), Position())
-    return walk.positions
+        assigns = tuple([simple.surely_assigns for simple in block.simples])
+        moves = tuple([simple.changes_folder for simple in block.simples])
+        shape = _Shape(tuple(block.skeleton), tuple(block.closers.items()), assigns, moves)
+        is_short = len(block.skeleton) <= _LONGEST_REMEMBERED
+        try:
+            return _remembered(shape) if is_short else _positions(shape)
+        except Unreadable as error:
+            reading.note(str(error))
+    return [_LOST] * len(block.simples)
+
+
+def _positions(shape: _Shape) -> tuple[Position, ...]:
+    walk = _Walk(shape)
+    walk.place(tree_of(shape.skeleton, dict(shape.closers)), Position())
+    return tuple(walk.positions)
+
+
+_remembered = functools.lru_cache(maxsize=128)(_positions)
 
 
 class _Walk:
-    def __init__(self, block: Block) -> None:
-        self.simples = block.simples
-        self.positions = [_LOST] * len(block.simples)
+    def __init__(self, shape: _Shape) -> None:
+        self.shape = shape
+        self.positions = [_LOST] * len(shape.assigns)
         self.subshells = itertools.count()
 
     def place(self, node: Node, position: Position) -> None:
@@ -113,7 +142,6 @@ class _Walk:
         """`position`, for what runs only after `node` has. A `cd` counts only if it `succeeded`."""
         if not isinstance(node, int) or len(position.given) >= _MOST_GIVEN:
             return position
-        simple = self.simples[node]
-        if simple.surely_assigns or (succeeded and simple.changes_folder):
+        if self.shape.assigns[node] or (succeeded and self.shape.moves[node]):
             return position._replace(given=position.given | {node})
         return position

@@ -23,7 +23,7 @@ from hook_core.shell._redirects import (
 _WORD_END = r"(?=(?:\\\n)*+(?:[ \t\n;&|()]|[<>](?!\()|\Z))"
 _MAYBE_RESERVED = re.compile(r"(?:[a-z{}!\[\]](?:\\\n)*+){1,8}+" + _WORD_END)
 _OPERATOR = re.compile(r";;&|;;|;&|&&|\|\||\|&|[;|()]|&(?!>)")
-_COMMENT = re.compile(r"#[^\n]*")
+_BLANKS_AND_COMMENT = re.compile(BLANKS.pattern + r"(?:#[^\n]*)?")
 _BASH_NAME = re.compile(r"[A-Za-z_]\w*", re.A)
 _PARENTHESES = re.compile(r"\([ \t]*\)")
 _CONDITION_OPERATOR = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
@@ -82,9 +82,7 @@ class _Scanner:
 
     def _skip_blanks(self) -> int:
         """Move past blanks and a comment, and give the new place."""
-        self.lexer.take(BLANKS)
-        if self.lexer.sees("#"):
-            self.lexer.take(_COMMENT)
+        self.lexer.take(_BLANKS_AND_COMMENT)
         return self.lexer.at
 
     def _sees(self, start: str) -> bool:
