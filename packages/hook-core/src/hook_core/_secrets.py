@@ -15,7 +15,7 @@ class SecretShape(NamedTuple):
     """`@@` stands for the secret."""
 
 
-_NAME_HINTS = "token secret pass key credential pwd"
+_NAME_HINTS = "token secret passw passphrase passcode key"
 _NAME = (
     r"(?i:(?:token|secret|passw(?:or)?d|pass(?:phrase|code)"
     r"|(?:api|access|private|secret|master|signing|encryption|license|account)[_-]?key)"
@@ -99,7 +99,7 @@ SHAPES = (
     SecretShape(
         rf"(?:{_NAME}(?:{_QUOTE})?|{_SHORT_NAME}{_QUOTE})\s{{0,4}}(?::|=>?)\s{{0,4}}",
         _QUOTED,
-        _NAME_HINTS,
+        rf"""{_NAME_HINTS} credential pwd pass" pass' pass\ """,
         (
             '{"client_secret": "@@"}',
             r'-d "{\"password\":\"@@\"}"',
@@ -118,7 +118,7 @@ SHAPES = (
     SecretShape(
         rf"(?:--[\w-]{{0,20}}{_NAME}|(?<=\s)-(?:password|storepass|keypass)) +",
         _VALUE,
-        _NAME_HINTS,
+        f"{_NAME_HINTS} storepass",
         ("--password @@", "keytool -list -storepass @@"),
     ),
     SecretShape(
