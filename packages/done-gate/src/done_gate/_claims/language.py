@@ -10,7 +10,7 @@ ENGLISH = "en"
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|https?://\S+", re.DOTALL)
 _OTHER_SCRIPT = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")
-_OTHER_LETTER = re.compile(r"[^\W\x00-\x7f]")
+_OTHER_LETTER = re.compile(r"[^\x00-\x7f\W]")
 _PLAINLY_ENGLISH = 4
 """So many different common words of English are in no other language's text."""
 _FEWEST_STRANGE_WORDS = 2
@@ -28,7 +28,7 @@ def language_of(text: str) -> str | None:
     if _is_plainly_english(text[:600]):
         return ENGLISH
     prose = _CODE.sub(" ", text[:4000])[:1000]
-    strange = "".join(_OTHER_SCRIPT.findall(prose))
+    strange = "" if prose.isascii() else "".join(_OTHER_SCRIPT.findall(prose))
     latin = [word for word in bare_words(prose) if word.isalpha() and word[0] <= "ɏ"]
     if len(strange) > max(1, len(latin) // 2):
         return _by_script(strange)
@@ -38,7 +38,7 @@ def language_of(text: str) -> str | None:
 def _is_plainly_english(text: str) -> bool:
     """The usual case, which opens no other lexicon."""
     common = _common(ENGLISH).intersection(text.lower().split())
-    return len(common) >= _PLAINLY_ENGLISH and not _OTHER_LETTER.search(text)
+    return len(common) >= _PLAINLY_ENGLISH and (text.isascii() or not _OTHER_LETTER.search(text))
 
 
 def language_within(sentence: str, language: str) -> str:

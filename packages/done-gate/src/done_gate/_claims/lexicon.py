@@ -7,11 +7,11 @@ and an entry's pattern, which names classes, compiles to a regular expression ov
 
 import functools
 import itertools
+import operator
 import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,9 +66,6 @@ class Entry:
     def patterns(self) -> list[str]:
         return [self.pattern, self.unless, self.unless_nearby, *map(" ".join, self.needs)]
 
-    def may_match(self, classes: AbstractSet[str]) -> bool:
-        return not any(map(classes.isdisjoint, self.needs))
-
 
 class Lexicon:
     def __init__(self, data: dict[str, Any]) -> None:
@@ -79,10 +76,11 @@ class Lexicon:
             pieces: self._opened(classes) for pieces, classes in self._classes_by_word(data).items()
         }
         """A word is a run of pieces: "make sure" is two, and so is "测试"."""
-        self.longest: dict[str, int] = {}
-        """For a piece, the length of the longest word that starts with it."""
+        self.longest: dict[tuple[str, ...], int] = {}
+        """For two pieces, the length of the longest word that starts with them."""
         for pieces in sorted(self.words, key=len):
-            self.longest[pieces[0]] = len(pieces)
+            if len(pieces) > 1:
+                self.longest[pieces[:2]] = len(pieces)
         self.endings = [
             (tuple(spellings(listed)), UNKNOWN | {name}) for name, listed in data["endings"].items()
         ]
@@ -94,9 +92,13 @@ class Lexicon:
         distinct = sorted({*_BUILT_IN, *self.words.values(), *guessed}, key=_openness)
         self.tags = {classes: chr(number) for number, classes in enumerate(distinct)}
         self.compiled = functools.cache(self._compile)
-        self.meaning = functools.cache(self._meaning)
-        self._cues = functools.cache(self._cues_of)
-        self._suffice = functools.lru_cache(maxsize=4096)(self._cues_suffice)
+        needs = dict.fromkeys(need for entry in self.entries for need in entry.needs)
+        self._bits = {need: 1 << number for number, need in enumerate(needs)}
+        """Each of the entries' needs is a bit, so that a number says which of them are met."""
+        self._met_by = functools.cache(self._needs_met_by)
+        self._meaning = functools.cache(self._entries_meaning)
+        self._needed = functools.cache(self._needed_for)
+        self._sufficing = functools.lru_cache(maxsize=4096)(self._entries_met)
         self._expand = functools.cache(self._expand_name)
 
     def _classes_by_word(self, data: dict[str, Any]) -> dict[tuple[str, ...], set[str]]:
@@ -122,30 +124,46 @@ class Lexicon:
         classes = frozenset(names)
         return classes if classes & self._closed else classes | {"word"}
 
-    def _meaning(self, meanings: frozenset[str]) -> tuple[Entry, ...]:
-        return tuple(entry for entry in self.entries if entry.means in meanings)
+    def needs_met(self, words: Iterable[Classes]) -> int:
+        return _together(map(self._met_by, words))
+
+    def _needs_met_by(self, classes: Classes) -> int:
+        return _together(bit for need, bit in self._bits.items() if not need.isdisjoint(classes))
+
+    def possible(self, met: int, meanings: frozenset[str]) -> tuple[Entry, ...]:
+        """The entries with one of these meanings whose needs are all met."""
+        return self._sufficing(met & self._needed(meanings), meanings)
+
+    def _entries_met(self, met: int, meanings: frozenset[str]) -> tuple[Entry, ...]:
+        return tuple(entry for entry, needed in self._meaning(meanings) if needed & met == needed)
+
+    def _needed_for(self, meanings: frozenset[str]) -> int:
+        return _together(needed for _, needed in self._meaning(meanings))
+
+    def _entries_meaning(self, meanings: frozenset[str]) -> list[tuple[Entry, int]]:
+        entries = (entry for entry in self.entries if entry.means in meanings)
+        return [(entry, _together(map(self._bits.__getitem__, entry.needs))) for entry in entries]
 
     def may_mean(self, text: str, meanings: frozenset[str]) -> bool:
         """A quick test that spares most lines a reading. It needs spaces between words."""
-        cues = frozenset(filter(self._cues(meanings).__contains__, bare_words(text)))
-        return self._suffice(cues, "`" in text or "_" in text, meanings)
+        met = _together(filter(None, map(self._cues.get, bare_words(text))))
+        if "`" in text or "_" in text:
+            met |= self._met_by_code
+        return bool(self.possible(met, meanings))
 
-    def _cues_suffice(self, cues: frozenset[str], has_code: bool, meanings: frozenset[str]) -> bool:
-        classes = set().union(*map(self._cues(meanings).__getitem__, cues))
-        if has_code:
-            classes.update(*(shaped for _, shaped in self.shapes))
-        return any(entry.may_match(classes) for entry in self.meaning(meanings))
-
-    def _cues_of(self, meanings: frozenset[str]) -> dict[str, set[str]]:
-        """The needed classes that a bare word may be a sign of."""
-        needed = set().union(*(names for entry in self.meaning(meanings) for names in entry.needs))
-        cues: dict[str, set[str]] = defaultdict(set)
+    @functools.cached_property
+    def _cues(self) -> dict[str, int]:
+        """The needs that a bare word may be a sign of."""
+        cues: dict[str, int] = {}
         for pieces, classes in self.words.items():
-            if classes & needed:
-                cues[max(bare_words(" ".join(pieces)), key=len, default="")].update(
-                    classes & needed
-                )
-        return dict(cues)
+            if met := self._met_by(classes):
+                cue = max(bare_words(" ".join(pieces)), key=len, default="")
+                cues[cue] = cues.get(cue, 0) | met
+        return cues
+
+    @functools.cached_property
+    def _met_by_code(self) -> int:
+        return self.needs_met(classes for _, classes in self.shapes)
 
     def _entry(self, name: str, fields: dict[str, Any]) -> Entry:
         needs = tuple(
@@ -172,7 +190,7 @@ class Lexicon:
         names = self.alternatives(name)
         if names is None:
             return f"(?:{_TERM.sub(self._translate, self.phrases[name])})"
-        numbers = [ord(tag) for classes, tag in self.tags.items() if classes & names]
+        numbers = [ord(tag) for classes, tag in self.tags.items() if not classes.isdisjoint(names)]
         return f"[{''.join(_ranges(numbers))}]" if numbers else r"[^\s\S]"
 
     def alternatives(self, name: str) -> set[str] | None:
@@ -186,6 +204,10 @@ class Lexicon:
                 return None
             names |= more
         return names
+
+
+def _together(bits: Iterable[int]) -> int:
+    return functools.reduce(operator.or_, bits, 0)
 
 
 def _openness(classes: Classes) -> tuple[bool, list[str]]:

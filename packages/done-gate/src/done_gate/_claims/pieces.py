@@ -23,6 +23,8 @@ _PIECE = re.compile(
     )
 )
 _BARE_WORD = re.compile(r"[a-z0-9ß-öø-ɏ]+|[^\x00-\x7f]")
+_ONLY_ALPHANUMERIC = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
+_MAY_END_EARLY = re.compile(r"[.!?](?:\s|(?<=\?)$)|[。\uff01\uff1f]")
 _SENTENCE_END = re.compile(
     rf"{_CODE_SPAN}|{_QUOTATION}|\b(?:e\.g|i\.e|vs|z\. ?B|etc)\."
     r"|(?P<end>[.!?]++(?=\s)|[。\uff01\uff1f]++| [—–] (?=[^.—–]{1,200}\?$))"
@@ -37,6 +39,8 @@ def pieces_of(sentence: str) -> list[str]:
 
 def bare_words(text: str) -> list[str]:
     """A cruder and quicker cut, for deciding whether a text is worth reading."""
+    if text.isascii():  # The same, in a third of the time.
+        return text.lower().encode().translate(_ONLY_ALPHANUMERIC).decode().split()
     return _BARE_WORD.findall(text.lower())
 
 
@@ -45,7 +49,7 @@ def sentences_of(text: str) -> Iterator[str]:
     for line in text.split("\n"):
         line = both_ends(line, LONGEST_LINE)
         start = 0
-        for match in _SENTENCE_END.finditer(line):
+        for match in _SENTENCE_END.finditer(line) if _MAY_END_EARLY.search(line) else ():
             if match["end"]:
                 yield line[start : match.end()].strip(" —–")
                 start = match.end()

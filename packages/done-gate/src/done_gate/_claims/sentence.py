@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from done_gate._claims import lexicon as built_in
@@ -26,6 +27,12 @@ class Word(NamedTuple):
     number: int = 0
 
 
+_START = Word("", built_in.START)
+_END = Word("", built_in.END)
+_classes = attrgetter("classes")
+_number = attrgetter("number")
+
+
 class Found(NamedTuple):
     """An entry, and the words from `start` up to `end` that match it."""
 
@@ -38,12 +45,17 @@ class Sentence:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text = text
         self.lexicon = lexicon
-        inner = _with_ratios(list(_words(pieces_of(text)[-_MOST_PIECES:], lexicon)))
+        inner = _words(pieces_of(text)[-_MOST_PIECES:], lexicon)
+        if any(map(_number, inner)):
+            inner = _with_ratios(inner)
         while inner and "period" in inner[-1].classes:
             inner.pop()
-        self.words = [Word("", built_in.START), *inner, Word("", built_in.END)]
-        self.classes: Classes = frozenset().union(*(word.classes for word in self.words))
-        self._tags = "".join(lexicon.tags[word.classes] for word in self.words)
+        self.words = [_START, *inner, _END]
+        in_order = list(map(_classes, self.words))
+        distinct = set(in_order)
+        self.classes: Classes = frozenset().union(*distinct)
+        self._needs_met = lexicon.needs_met(distinct)
+        self._tags = "".join(map(lexicon.tags.__getitem__, in_order))
         self._stretches: dict[frozenset[str], list[Found]] = {}
 
     @property
@@ -51,9 +63,7 @@ class Sentence:
         return "question-mark" in self.classes
 
     def find(self, meanings: frozenset[str]) -> Iterator[Found]:
-        for entry in self.lexicon.meaning(meanings):
-            if not entry.may_match(self.classes):
-                continue
+        for entry in self.lexicon.possible(self._needs_met, meanings):
             for match in self.lexicon.compiled(entry.pattern).finditer(self._tags):
                 found = Found(entry, *match.span())
                 if not self._is_void(found):
@@ -93,23 +103,29 @@ class Sentence:
         return [match.start() for match in self.lexicon.compiled("break").finditer(self._tags)]
 
 
-def _words(pieces: list[str], lexicon: Lexicon) -> Iterator[Word]:
+def _words(pieces: list[str], lexicon: Lexicon) -> list[Word]:
     """The longest known word wins, so "no longer" is not "no"."""
     lowered = tuple(map(str.lower, pieces))
-    at = 0
-    while at < len(pieces):
-        length = lexicon.longest.get(lowered[at], 0)
-        while length and lowered[at : at + length] not in lexicon.words:
+    words: list[Word] = []
+    end = 0
+    for at, piece in enumerate(pieces):
+        if at < end:
+            continue
+        length = lexicon.longest.get(lowered[at : at + 2], 1)
+        while length > 1 and lowered[at : at + length] not in lexicon.words:
             length -= 1
-        if length:
-            yield Word(lowered[at], lexicon.words[lowered[at : at + length]])
+        if length > 1:
+            words.append(Word(lowered[at], lexicon.words[lowered[at : at + length]]))
+            end = at + length
         else:
-            yield from _unlisted(pieces[at], lexicon)
-        at += length or 1
+            words += _alone(piece, lexicon)
+    return words
 
 
 @functools.lru_cache(maxsize=8192)
-def _unlisted(piece: str, lexicon: Lexicon) -> tuple[Word, ...]:
+def _alone(piece: str, lexicon: Lexicon) -> tuple[Word, ...]:
+    if classes := lexicon.words.get((piece.lower(),)):
+        return (Word(piece.lower(), classes),)
     if piece[0] == "`":
         return _code(piece.strip("`"), lexicon)
     if piece[0] in QUOTATION_MARKS and len(piece) > 1:
@@ -139,7 +155,8 @@ def _code(code: str, lexicon: Lexicon) -> tuple[Word, ...]:
 
 
 def _shape(text: str, lexicon: Lexicon) -> Classes | None:
-    return next((classes for shape, classes in lexicon.shapes if shape.search(text[:200])), None)
+    start = text[:200]
+    return next((classes for shape, classes in lexicon.shapes if shape.search(start)), None)
 
 
 def _with_ratios(words: list[Word]) -> list[Word]:
