@@ -1,7 +1,7 @@
 """Finding checks in command lines, and telling whose outcome is whose."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from done_gate._probes.line import only_looks, read_line
@@ -272,6 +272,18 @@ def test_a_line_may_have_written_unless_it_is_understood_to_write_nothing(line):
 def test_a_line_that_only_looks(line):
     assert only_looks(line)
     assert not any(step.may_write for step in read_line(line, "/p"))
+
+
+GLANCES = ["cat", "cd", "echo", "find", "grep", "ls", "git add", "git diff", "git log", "git show"]
+ARGUMENTS = r"""-n -o -- --output '--output=a' --out --ext-diff -delete -exec -fprint --fix a 2 *.py
+~/a =rm "a\|b" "$(touch x)" 'a;b' '' 2>&1 2>a >a & # ; && | | rm ( ) " {a,-delete}""".split()
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*GLANCES, *ARGUMENTS]), max_size=5), st.sampled_from(GLANCES))
+def test_the_short_cut_for_plain_looks_agrees_with_a_parse(words, program):
+    line = " ".join([program, *words])
+    assert only_looks(line) == only_looks(f" {line}")  # It knows no line that opens with a blank.
 
 
 def test_a_copy_into_a_folder_names_its_targets():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from done_gate._probes.checks import Check, checks_of, declared
 from done_gate._probes.effects import Effect, effects_of
+from done_gate._probes.glances import stand_ins
 from done_gate._probes.reach import absolute, limits_of
 from done_gate._probes.step import Argv, Step, leaves_the_tree_alone
 from done_gate._settings import Named
@@ -51,7 +52,10 @@ class _Setting(NamedTuple):
 
 def only_looks(line: str) -> bool:
     """Whether a line surely checks nothing, writes nothing and ships nothing."""
-    return _only_looks(line) if len(line) > _LONGEST_CACHED else _cached_looks(line)
+    if len(line) > _LONGEST_CACHED:
+        return _only_looks(line)
+    simpler = stand_ins(line)
+    return (bool(simpler) and all(map(_cached_looks, simpler))) or _cached_looks(line)
 
 
 def _only_looks(line: str) -> bool:
