@@ -38,7 +38,7 @@ ABSENT = "absent"
 """The digest of a file that does not exist."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Denied(Record):
     """A transcript's refused command. In a ledger, that is a call without a result."""
 
@@ -46,6 +46,13 @@ class Denied(Record):
 
 
 Fact = Prompt | PartRow | Probe | Change | Shipped | Unseen | Denied | PullRequest | Judged
+
+
+def dated(fact: Fact, at: float) -> Fact:
+    """As `replace(fact, at=at)`, which takes five times as long."""
+    copy: Fact = object.__new__(type(fact))
+    vars(copy).update(vars(fact), at=at)
+    return copy
 
 
 class Claim(NamedTuple):

@@ -50,8 +50,9 @@ _WORDS_IN_A_COMMENT = re.compile(r"(?m)^[ \t]*\*(?: @\w.*| (?:[\w'`,.()-]+ ){3}\
 _BLANK_LINES = re.compile(r"[ \t]*\n(?:[ \t]*\n)*")
 _AROUND_A_LINE_BREAK = re.compile(r"[ \t]*\n\s*")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
-_WRAPPED = re.compile(r"(?<=[(\[{,])\s+|\s+(?=[)\]}])")
-_LAST_COMMA = re.compile(r"(?<![\[,]),(?=[\]}])")
+# These two start with the character that they seek, which makes the search several times as quick.
+_WRAPPED = re.compile(r"\s(?:(?<=[(\[{,]\s)\s*+|\s*+(?=[)\]}]))")
+_LAST_COMMA = re.compile(r",(?<![\[,],)(?=[\]}])")
 _LAST_COMMA_OF_A_CALL = re.compile(r",(?=\))")
 
 

@@ -1,9 +1,11 @@
 """`done-gate replay`: which files, the progress, the summary and the exit status."""
 
+import bisect
 import contextlib
 import dataclasses
 import functools
 import gc
+import itertools
 import multiprocessing
 import os
 import signal
@@ -14,7 +16,6 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-from rich.progress import track
 from rich.text import Text
 
 from done_gate._commands.report import (
@@ -35,6 +36,7 @@ from hook_core.transcript import Skipped
 
 _MOST_WORKERS = 3
 _WORTH_SHARING = 4 << 20
+_WARMING = 2 << 20
 _LARGEST_SHARED = 256 << 20
 _VERDICTS = {"pass": "passed", "warn": "warned", "block": "blocked"}
 _RECEIPTS = ("verified", "partial", "unchecked", "failing", "running", "unchanged")
@@ -80,7 +82,6 @@ def replay_paths(
     paths: list[Path], selection: Selection, *, as_json: bool, strict: bool, example: bool
 ) -> int:
     """Returns the exit status."""
-    gc.set_threshold(100_000)  # Rows are many and short-lived, and hold no cycles.
     env = Environment.current()
     named = [*paths, EXAMPLE] if example else paths
     files = _files(named, env)
@@ -118,6 +119,8 @@ def _replay(files: list[Path], selection: Selection, as_json: bool, home: Path) 
     is_filtered = bool(selection.since or selection.project)
     with _reports(files, selection, as_json, home) as reports:
         if sys.stderr.isatty() and not as_json:
+            from rich.progress import track  # It is slow to import.
+
             reports = track(
                 reports, "Replaying", len(files), console=console(stderr=True), transient=True
             )
@@ -156,10 +159,13 @@ def _reports(
     if sum(sizes) < _WORTH_SHARING or max(sizes) > _LARGEST_SHARED:
         yield (report(file, selection, as_json, home) for file in files)
         return
+    whole = functools.partial(whole_report, selection=selection, as_json=as_json, home=home)
+    # What the first files load and compile, the workers inherit instead of each doing it again.
+    count = bisect.bisect(list(itertools.accumulate(sizes)), _WARMING)
+    first = list(map(whole, files[:count]))
+    gc.freeze()
     with multiprocessing.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield pool.imap(
-            functools.partial(whole_report, selection=selection, as_json=as_json, home=home), files
-        )
+        yield itertools.chain(first, pool.imap(whole, files[count:]))
 
 
 def _summary(found: _Findings) -> Text:

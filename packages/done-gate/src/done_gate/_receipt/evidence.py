@@ -57,10 +57,10 @@ class Evidence:
         self.journal = journal
         self.settings = journal.settings
         self.revision = journal.revision
-        self.scales = Scales(journal, _parts_of(journal))
-        self._followed: _Followed | None = None
-        if earlier and earlier.parts.is_like(self.scales.parts):
-            self.scales, self._followed = earlier.scales, earlier._followed
+        parts = _parts_of(journal)
+        alike = earlier if earlier and earlier.parts.is_like(parts) else None
+        self.scales: Scales = alike.scales if alike else Scales(journal, parts)
+        self._followed: _Followed | None = alike._followed if alike else None
         self.parts: Parts = self.scales.parts
         self._since: dict[int, list[Difference]] = {}
 

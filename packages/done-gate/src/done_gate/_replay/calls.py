@@ -73,7 +73,7 @@ class Calls:
                 agent = done.result.agent_id
                 return [Unseen(what="a skill")] if agent and agent not in self._agents else []
             case FileRead(path=name) | TaskOutput(task=name):
-                return self._look(name, done)
+                return self._look(name, done) if self._unread else []
         return facts_of_tool(call)
 
     def notified(self, ended: EndedTask) -> list[Fact]:

@@ -1,12 +1,11 @@
 """A Claude Code transcript as facts and endings."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from done_gate._calls import facts_of_hook, prompt_of
-from done_gate._events import Fact, Prompt, Unseen
+from done_gate._events import Fact, Prompt, Unseen, dated
 from done_gate._paths import with_slashes
 from done_gate._replay.calls import Calls
 from done_gate._settings import Settings, load_settings
@@ -45,7 +44,8 @@ class Transcript:
 
     def turns(self, items: Iterable[Item]) -> Iterator[Turn]:
         for item in items:
-            self._begin(item.origin)
+            if not self.settings.root:
+                self._begin(item.origin)
             match item:
                 case ToolUse():
                     self.calls.start(item)
@@ -68,7 +68,7 @@ class Transcript:
     def _begin(self, origin: Origin) -> None:
         """The first row that names a folder names the project."""
         self.recognised = True
-        if origin.cwd and not self.settings.root:
+        if origin.cwd:
             self.settings = load_settings(Path(with_slashes(origin.cwd)))
             self.calls = Calls(self.settings, self._agents)
 
@@ -107,7 +107,7 @@ class Transcript:
     def _add(self, facts: list[Fact], origin: Origin) -> None:
         if facts:
             at = origin.at
-            self.facts += [replace(fact, at=at) for fact in facts]
+            self.facts += [dated(fact, at) for fact in facts]
         if len(self.facts) > 2 * _KEPT_FACTS:
             self.facts = self.facts[-_KEPT_FACTS:]
 

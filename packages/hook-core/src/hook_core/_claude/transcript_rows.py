@@ -107,6 +107,8 @@ class ToolResult(NamedTuple):
     @property
     def text(self) -> str:
         """What the model saw."""
+        if isinstance(self.content, str):
+            return self.content
         return "\n".join(texts_in(self.content))
 
     @property
@@ -144,8 +146,9 @@ def items_of(rows: Iterable[Json], skipped: Skipped | None = None) -> Iterator[I
     seen: set[str] = set()
     mode = ""
     for outer in rows:
-        row = _unwrapped(outer)
-        mode = text_in(row, "permissionMode") or mode
+        row = _unwrapped(outer) if outer.get("type") == "progress" else outer
+        if "permissionMode" in row:
+            mode = text_in(row, "permissionMode") or mode
         kind = "attachment" if "attachment" in row else text_in(row, "type")
         reader = _READERS.get(kind)
         if reader is None:
@@ -169,8 +172,6 @@ def items_of(rows: Iterable[Json], skipped: Skipped | None = None) -> Iterator[I
 
 def _unwrapped(row: Json) -> Json:
     """Older clients write a subagent's rows inside the main file's progress rows."""
-    if row.get("type") != "progress":
-        return row
     data = as_object(row.get("data"))
     if data.get("type") != "agent_progress":
         return row
