@@ -47,9 +47,12 @@ def test_the_shell_completes_subcommands(machine, command):
     assert done.stdout.split() == ["uninstall"]
 
 
-@each
-def test_colour_is_for_a_terminal_that_wants_it(machine, command):
-    argv = (command, "install", "--dry-run")
+@pytest.mark.parametrize(
+    "argv",
+    [*((command, "install", "--dry-run") for command in COMMANDS), ("claudenext", "check", "ls")],
+    ids=" ".join,
+)
+def test_colour_is_for_a_terminal_that_wants_it(machine, argv):
     assert COLOUR.search(in_a_terminal(machine, *argv))
     assert not COLOUR.search(in_a_terminal(machine, *argv, NO_COLOR="1"))
     assert "\x1b" not in machine.run(*argv).stdout

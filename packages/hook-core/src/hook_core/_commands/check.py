@@ -2,19 +2,18 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.text import Text
 
 from hook_core._claude.settings import read_flag_settings
 from hook_core._claude.tools import SHELL_TOOL, SUBJECTS
 from hook_core._runtime.protocol import parse_event, render
 from hook_core.calls import input_for
-from hook_core.cli import CommandError, console, print_json
+from hook_core.cli import CommandError, print_json
 from hook_core.display import short_path, shorten, visible
 from hook_core.environment import Environment
 from hook_core.files import parse_json
@@ -127,27 +126,31 @@ def _part_as_json(part: Part) -> dict[str, Any]:
 
 
 def _show(verdict: Verdict, env: Environment) -> None:
-    out = console()
+    """Styled by Typer, since importing rich would add a quarter to this command's time."""
+    lines = "\n".join(_lines(verdict, env))
+    typer.echo(lines, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _lines(verdict: Verdict, env: Environment) -> Iterator[str]:
     for problem in verdict.problems:
-        out.print(visible(f"Faulty settings, so the hook allows nothing: {problem}\n"), style="red")
+        warning = visible(f"Faulty settings, so the hook allows nothing: {problem}")
+        yield typer.style(warning, fg="red") + "\n"
     if len(verdict.parts) <= _MOST_PARTS:
         for part in verdict.parts:
-            _show_part(part, env)
+            yield from _lines_of_part(part, env)
     else:
-        _show_part(verdict.part, env)
-        out.print(f"  … and {len(verdict.parts) - 1:,} more; --json lists them")
-    outcome = (verdict.outcome, f"bold {_COLOURS[verdict.outcome]}")
-    circumstances = f" ({verdict.mode} mode; {_who_decides(verdict)})"
-    out.print(Text.assemble("\nOutcome: ", outcome, circumstances))
+        yield from _lines_of_part(verdict.part, env)
+        yield f"  … and {len(verdict.parts) - 1:,} more; --json lists them"
+    outcome = typer.style(verdict.outcome, fg=_COLOURS[verdict.outcome], bold=True)
+    yield f"\nOutcome: {outcome} ({verdict.mode} mode; {_who_decides(verdict)})"
 
 
-def _show_part(part: Part, env: Environment) -> None:
-    out = console()
+def _lines_of_part(part: Part, env: Environment) -> Iterator[str]:
     label = _label(part)
     text = visible(shorten(part.text, _LONGEST_PART)).replace("\n", "\n" + _INDENT)
-    out.print(Text.assemble((f"  {label:<7}", _COLOURS[label]), text))
+    yield typer.style(f"  {label:<7}", fg=_COLOURS[label]) + text
     source = f" ({short_path(part.rule.file, env.home)})" if part.rule else ""
-    out.print(_INDENT + visible(part.reason + source), style="dim")
+    yield typer.style(_INDENT + visible(part.reason + source), dim=True)
 
 
 def _label(part: Part) -> str:
