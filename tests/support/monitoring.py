@@ -59,6 +59,7 @@ class Simulation:
         if claimed and worked:
             self.now += 0.01
             self.machine.session(session).append("result", id="last")
+            self.now += 0.01  # A row's time is rounded, perhaps upwards.
         if claimed:
             ask_for_fresh_pulls(self.machine.session(session))
         feed = Feed(self.machine.env, self.machine.variables, self.clock)
