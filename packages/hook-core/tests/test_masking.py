@@ -26,6 +26,10 @@ def test_each_shape_is_masked(example):
         ("aws configure set api_key a/b+c", "aws configure set api_key [masked]"),
         ("git push https://swordfish@host/a main", "git push https://[masked]@host/a main"),
         ('{"user": "me", "password": "a b c"}', '{"user": "me", "password": [masked]}'),
+        ("curl -H 'Cookie: a=1; sid=abc' host", "curl -H 'Cookie: a=[masked]' host"),
+        ("curl -b sid=abc host; ls", "curl -b sid=[masked] host; ls"),
+        ("STRIPE_KEY=Zq4vLm8xTr make", "STRIPE_KEY=[masked] make"),
+        ('gh secret set A -b"swordfish"', "gh secret set A -b[masked]"),
         ("echo swordfish | sudo -S ls", "echo [masked] | sudo -S ls"),
     ],
 )  # fmt: skip
@@ -47,6 +51,9 @@ def test_only_the_secret_goes_even_when_it_is_a_plain_word(text, masked):
         "cargo test login -- --nocapture && mkdir -p build",
         '{"max_tokens": 4096, "token_type": "bearer"}',
         "OLD_PWD=/home/me",
+        'curl -b cookies.txt -H "Cookie: id=$ID" host',
+        "CACHE_KEY=linux-node-20 SORT_KEY=createdAt make",
+        "aws ssm put-parameter --name region --value eu-west-1 --type String",
     ],
 )
 def test_what_only_looks_like_one_stays(text):

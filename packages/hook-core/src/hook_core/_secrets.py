@@ -37,6 +37,12 @@ _QUOTED = (
 _BARE = r"""(?![$<*\[=\\-]|(?i:true|false|none|null)\b)[^\s"'&;|)]{4,}"""
 _VALUE = f"(?:{_QUOTED}|{_BARE})"
 _RANDOM = r"(?=[\w+/=.~-]{0,64}\d)(?=[\w+/=.~-]{0,64}[A-Za-z])[\w+=-][\w+/=.~-]{19,}"
+_JUMBLED = r"(?=\w{0,64}\d)(?=\w{0,64}[a-z])(?=\w{0,64}[A-Z])[A-Za-z0-9]{10}[\w+/=.~%-]*"
+"""Shorter than `_RANDOM`, and so told from a name by having capitals, small letters and digits."""
+_COOKIE = r"""[\w.-]{1,64}=[^\s;"'\\]*+"""
+_UP_TO_A_COOKIE = r"""(?:[\w.-]{1,64}=\$[^\s;"']*+; ?){0,20}[\w.-]{1,64}="""
+"""The name of the first whose value is no variable."""
+_SETTING = rf"[\w.-]{{1,64}}={_VALUE}"
 _QUOTE = r"""\\?["']"""
 _ARGUMENTS = r"(?:[^\n|;&]|(?<=\\)\n){0,300}?(?<=\s)"
 """The words between a program and one of its options."""
@@ -145,7 +151,8 @@ SHAPES = (
     ),
     SecretShape(
         rf"\b(?:(?:sqlcmd|zip|unzip|mosquitto_\w+) {_ARGUMENTS}-P|redis-cli {_ARGUMENTS}-a"
-        rf"|(?:ldap\w+|add-\w+-password) {_ARGUMENTS}-w|secret set {_ARGUMENTS}(?:-b|--body))[ =]",
+        rf"|(?:ldap\w+|add-\w+-password) {_ARGUMENTS}-w|secret set {_ARGUMENTS}(?:-b|--body))"
+        r"""(?:[ =]|(?=["']))""",
         _VALUE,
         "sqlcmd zip mosquitto redis-cli ldap password secret",
         ("sqlcmd -U sa -P @@", "redis-cli -a @@", "gh secret set A --body @@"),
@@ -189,19 +196,59 @@ SHAPES = (
     ),
     SecretShape(
         r"""(?:_KEY|_AUTH|_PAT|_SALT|_CREDENTIALS?|[?&](?:key|auth|sig|signature))=["']?""",
-        _RANDOM,
+        f"{_RANDOM}|{_JUMBLED}",
         "key= auth= pat= salt= credential sig",
         ("MAPS_KEY=@@", "https://host/a?sig=@@"),
     ),
     SecretShape(
-        r"(?i:\b(?:authorization|x-[\w-]{0,30}key): ?|\bcookie: ?[\w.-]{1,40}=)",
-        _RANDOM,
-        "authorization key: cookie",
-        ("-H 'Cookie: id=@@'",),
+        r"(?i:\b(?:authorization|x-[\w-]{0,30}key): ?)",
+        f"{_RANDOM}|{_JUMBLED}",
+        "authorization key:",
+        ("-H 'Authorization: @@'",),
+    ),
+    SecretShape(
+        rf"(?:(?i:\bcookie(?:{_QUOTE})?: ?)|\bcurl {_ARGUMENTS}(?:-b ?|--cookie[ =]))"
+        rf"(?:{_QUOTE})?{_UP_TO_A_COOKIE}",
+        rf"""{_NO_STAND_IN}[^\s;"'\\]++(?:; ?{_COOKIE}){{0,40}}""",
+        "cookie curl",
+        (
+            "-H 'Cookie: id=@@'",
+            '-H "Cookie: a=$A; theme=dark; id=@@"',
+            '{"Cookie": "id=@@"}',
+            "curl -b id=@@ host",
+        ),
+    ),
+    SecretShape(
+        rf"""\bcurl {_ARGUMENTS}(?:-u ?|--user[ =])["']?""",
+        r"""(?![$*\[])[\w.-]{8,}(?=:["']?(?:\s|$))""",
+        "curl",
+        ("curl -u @@: host",),
+    ),
+    SecretShape(
+        r"\bsecrets set (?:-[\w-]{1,20} (?:[\w.-]{1,64} )?){0,4}[\w.-]{1,64}=",
+        rf"{_VALUE}(?: {_SETTING}){{0,40}}",
+        "secrets",
+        ("fly secrets set -a app DB=@@", "supabase secrets set A=abcd B=@@"),
+    ),
+    SecretShape(
+        r"(?:\buser-secrets set \S{1,80}|\bconfig set --secret \S{1,80}"
+        r"|\bconfig (?:pypi-token\.\S{1,64}|http-basic\.\S{1,64} \S{1,64})"
+        r"|\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,64}"
+        rf"|\bput-parameter(?= [^\n|;&]{{0,300}}SecureString) {_ARGUMENTS}--value) ",
+        _VALUE,
+        "secret pypi-token http-basic htpasswd securestring",
+        (
+            "dotnet user-secrets set Db @@",
+            "pulumi config set --secret db @@",
+            "poetry config pypi-token.pypi @@",
+            "poetry config http-basic.own me @@",
+            "htpasswd -bc users me @@",
+            "aws ssm put-parameter --name a --value @@ --type SecureString",
+        ),
     ),
     SecretShape(
         r"hooks\.slack\.com/services/|discord\.com/api/webhooks/",
-        r"[\w/-]{30,}",
+        r"[\w/-]{20,}",
         "hooks",
         ("https://hooks.slack.com/services/T0000/B0000/@@",),
     ),
