@@ -209,6 +209,9 @@ class Lexer:
             variable, modifiers = self._variable(name[0])
         elif self.sees("{"):
             variable = self._parameter(quoted)
+            modified = _zsh.MODIFIED.fullmatch(self.text, start, self.at)
+            if modified and self.reading.is_zsh():
+                variable, modifiers = modified["name"], modified["modifiers"].replace(":", "")
         elif self.sees("["):
             self.at += 1
             self._enclosed("[", "]", quoted=True)

@@ -13,6 +13,8 @@ AFTER_NAME = re.compile(
 )
 """What zsh takes for a part of `$name`: `$f:r`, `$f:h2`, `$f:s/a/b/`, `$fé`. `modify` can work out
 the `modifiers`."""
+MODIFIED = re.compile(r"\$\{(?P<name>\w++)(?P<modifiers>(?::[ehlrtu])++)\}")
+"""`${f:r}`, which to bash is a part of the value from the place `$r` on."""
 AFTER_DOLLAR = re.compile(r"[=~^][=~^+]*+\w*|\+\w+|[^\W\x00-\x7f]\w*")
 """What starts an expansion only in zsh: `$=f`, `$~f`, `$^f`, `$+f`, `$é`."""
 RUNS_AT_START = re.compile(r"""=[\w./$'"\\]|~\[""")
