@@ -2,6 +2,7 @@
 
 from hook_core.permissions import ToolCall, judge
 from scripted_host import bash
+from scripted_host import call as tool_call
 
 LOOP = 'for t in a b; do make "$t"; done'
 HIDDEN = ["git -c x=y tag v1", "sh -ec 'make && git tag v2'"]
@@ -44,3 +45,17 @@ def test_an_exact_rule_for_a_whole_line_is_forecast_and_left_to_the_client(machi
     assert [(each.outcome, each.hook) for each in verdicts] == [("allow", None), ("ask", None)]
     calls = client([*map(bash, lines), "Done."], on_ask="deny").calls
     assert [call.decision for call in calls] == ["allow", "ask"]
+
+
+def test_rules_that_seem_to_allow_and_do_not_are_forecast_as_the_client_acts(machine, client):
+    """Lint calls a `Write(path)` rule ignored, and `Bash(find:*)` harmless, because of this."""
+    paths = ["a/**", "/b/**", "c.txt", f"/{machine.project}/d/**"]
+    prepare(machine, allow=["Bash(find:*)", "Edit(e/**)", *(f"Write({path})" for path in paths)])
+    files = [machine.project / name for name in ("a/x", "b/x", "c.txt", "d/x", "e/x")]
+    calls = [("Write", {"file_path": str(file), "content": "x"}) for file in files]
+    for action in ("-delete", "-exec rm {} +", "-print"):
+        calls.append(("Bash", {"command": f"find . -name Makefile {action}"}))
+    played = client([*(tool_call(tool, **given) for tool, given in calls), "Done."], on_ask="deny")
+    forecast = [judge(ToolCall(*each, machine.project), machine.env).outcome for each in calls]
+    expected = [*["ask"] * 4, "allow", "ask", "ask", "allow"]
+    assert [each.decision for each in played.calls] == forecast == expected

@@ -20,6 +20,7 @@ def bypassing(verdict):
      "touch ~/.claudenext/config.json .vscode", "git -C . tag v2 && rm -f .git/index.lock",
      "sh -c 'git tag v2'; cp .git/HEAD a", "mkdir .husky; $TOOL x",
      "cp a/settings.json .claude/", "cp a/* .claude/", "cp -r a/. .claude/",
+     "rm -rf .git && git init", "mv .git /tmp/old", "rm -r .git/objects",
      'echo x > "$(git rev-parse --git-dir)/hooks/a"'],
 )  # fmt: skip
 def test_where_an_ask_would_be_dropped_it_takes_a_person(bypassing, line):
@@ -31,7 +32,8 @@ def test_where_an_ask_would_be_dropped_it_takes_a_person(bypassing, line):
 @pytest.mark.parametrize(
     "line",
     ["git -C . tag v2", "git tag v2 && rm -f .git/index.lock", "sort -o .git/config a",
-     "chmod +x .git/hooks/a", "echo x > ~/.claudenext/config.json"],
+     "chmod +x .git/hooks/a", "chmod 0 .claude/settings.json", "chmod -R 0 .git",
+     "echo x > ~/.claudenext/config.json"],
 )  # fmt: skip
 def test_an_ask_that_holds_stays_an_ask(bypassing, line):
     found = bypassing(line, ask=ASK)
@@ -42,7 +44,8 @@ def test_an_ask_that_holds_stays_an_ask(bypassing, line):
     "line",
     ["rm .git/index.lock", "mkdir -p .claude/scripts", "mkdir -p .claude .git/hooks",
      "echo x > .vscode/settings.json", "echo x >> .git/info/exclude", "cp .git/config a",
-     "cp README.md .claude/"],
+     "cp README.md .claude/", "rm -rf /tmp/clone/.git vendor/a/.git", "cd vendor && rm -rf .git",
+     "cp -r .git /tmp/copy", "chmod +x .claude/scripts/a.sh"],
 )  # fmt: skip
 def test_other_protected_paths_get_no_opinion(bypassing, line):
     found = bypassing(line, ask=ASK)

@@ -236,3 +236,26 @@ def test_the_verdict_names_the_rule_its_file_and_the_part(machine, verdict):
 )
 def test_other_tools(verdict, tool, subject, given, rule):
     assert verdict(subject, tool, given=given, deny=[rule]).hook == "deny"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['eval "$(pyenv init -)"', "eval `ssh-agent -s`", 'eval "$(/opt/homebrew/bin/brew shellenv)"',
+     'eval "$(conda shell.bash hook 2>/dev/null)"', "eval $(minikube docker-env)",
+     'eval "$(mise activate zsh)" && make', "source <(kubectl completion bash)",
+     'eval "$(direnv export bash)"', 'eval "$(aws configure export-credentials --format env)"'],
+)  # fmt: skip
+def test_a_tools_own_shell_setup_is_left_to_claude_code(verdict, line):
+    assert verdict(line, mode="bypassPermissions", deny=["Bash(rm:*)"]).hook is None
+    assert verdict(line, allow=["Bash(eval:*)", "Bash(source:*)"]).outcome == "ask"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['eval "$(cat env)"', 'eval "$(echo env)"', 'eval "$(curl init)"', 'eval "$(tool print)"',
+     'eval "$(fnm env; cat a)"', 'eval "$(fnm env | sed s/a/b/)"', 'eval "$(fnm env)" "$X"',
+     'eval "$(fnm env)$X"', 'eval "$(uv run env)"', 'eval "$(pyenv init -)"', 'eval "$($X env)"'],
+)  # fmt: skip
+def test_other_evaluated_text_and_a_denied_tool_are_still_stopped(verdict, line):
+    denied = ["Bash(rm:*)", "Bash(pyenv:*)"]
+    assert verdict(line, mode="bypassPermissions", deny=denied).hook in ("ask", "deny")

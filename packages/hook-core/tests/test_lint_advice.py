@@ -18,7 +18,7 @@ DANGEROUS = [
     "Bash(npx prisma migrate:*)", "Bash(docker system prune -af)", "Bash(aws s3 rm:*)",
     "Bash(gh auth token)", "Bash(gh auth:*)", "Bash(op read:*)", "Bash(cat ~/.ssh/id_rsa)",
     "Bash(gcloud auth print-access-token)", "Bash(az group delete -n a)",
-    "Bash(cat .env*)", "Bash(cp ~/.aws/credentials:*)",
+    "Bash(cat .env*)", "Bash(cp ~/.aws/credentials:*)", "Bash(dd:*)",
     "Read(~/.ssh/**)", "Read(~/.aws/*)", "Read(~/**)", "Read(//**)", "Read(~/.config/**)",
     "Read({home}/.kube/config)", "Read(.env)", "Read(**/*.pem)", "Read(~/.*)", "Read(~/.netrc)",
     "Edit(~/**)", "Edit(//**)", "Edit(~/.ssh/config)", "Edit(//etc/**)", "Edit({home}/**)",
@@ -26,6 +26,7 @@ DANGEROUS = [
 HARMLESS = [
     "Bash(rm -rf node_modules)", "Bash(cargo clean:*)", "Bash(terraform plan:*)", "Bash(make:*)",
     "Bash(git commit:*)", "Bash(git push origin main)", "Bash(git * --dry-run)", "Bash(cat:*)",
+    "Bash(dd if=a of=/dev/null)",
     "Bash(jq:*)", "Bash(find:*)", "Bash(kubectl get:*)", "Bash(ls ~/.ssh)", "Bash(echo rm:*)",
     "Bash(gh pr view:*)", "Bash(cat .env.example)", "Bash(uv run pytest:*)",
     "Bash(gcloud compute instances list)",

@@ -166,3 +166,57 @@ def test_what_the_session_saved_is_read_without_a_rule(verdict):
 )
 def test_accept_edits_takes_a_plain_replacement_in_the_project(verdict, line, outcome):
     assert verdict(line, mode="acceptEdits").outcome == outcome
+
+
+KEPT = ["Edit(src/gen/**)", "Edit(lock.json)", "Edit(/db/*.sql)", "Edit(.style)", "Read(.env)"]
+
+
+@pytest.fixture
+def kept(machine, verdict):
+    """The hook's answer in a project that has the files of `KEPT`."""
+    files = "src/a.py src/gen/b.py src/gen/b.pyc lock.json node_modules/a/lock.json db/1.sql .env"
+    for name in files.split():
+        write_json(machine.project / name, "")
+    return lambda line: verdict(line, mode="bypassPermissions", deny=KEPT).hook
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rm -rf src", "rm -r ./db/", "mv src old", "git rm -r src", "cd src && rm -rf ../s*",
+        "find . -name lock.json -delete", "find . -maxdepth 1 -name lock.json -delete",
+        "find . -name '*.sql' -delete", "find . -type f -name b.py -exec rm {} +",
+        "find src -delete", r"find src/gen -exec sed -i s/a/b/ {} \;",
+        "find . -name '*.py' -exec black {} +", "find . -name .env -exec cat {} +",
+        "black -q src/gen/b.py", "npx prettier --write lock.json", "uv run ruff format src/gen",
+        "eslint --fix src/gen/c.js", "gofmt -w src/gen", "clang-format -i src/gen/c.c",
+    ],
+)  # fmt: skip
+def test_a_denied_file_is_kept_from_its_folders_removal_from_find_and_from_formatters(kept, line):
+    assert kept(line) == "deny"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rm -rf node_modules build src/a.py", "cp -r src old", "mv a src", "git clean -fd .",
+        "find . -name '*.pyc' -delete", "find . -name '*.log' -delete", "find . -name a.py -delete",
+        "find . -name '*.sql' -not -path './db/*' -delete", "find . -empty -delete",
+        "find build ! -name lock.json -delete", "find . -name '*.sql' -exec wc -l {} +",
+        r"find build -not \( -name lock.json \) -delete", "find . -name lock.json",
+        "find build -name lock.json -prune -o -exec rm {} +", "prettier lock.json",
+        "black --check src/gen", "ruff format .", "ruff format --exclude src/gen src",
+        "prettier --write --config .style src", "eslint src/gen", "make format src/gen",
+        "find . -type l -delete", "find . -type d -exec chmod 755 {} +",
+    ],
+)  # fmt: skip
+def test_a_sweep_or_a_formatter_that_spares_the_denied_files_runs(kept, line):
+    assert kept(line) is None
+
+
+def test_a_folder_that_holds_none_of_the_denied_files_may_go(verdict):
+    assert verdict("rm -rf src db", mode="bypassPermissions", deny=KEPT).hook is None
+
+
+def test_a_zsh_modifier_in_braces_is_worked_out(kept):
+    assert kept('f=.env.example; cat "${f:r}"') == "deny"

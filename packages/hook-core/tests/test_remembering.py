@@ -37,6 +37,7 @@ def suggested(machine, subject, tool="Bash", kind="allow"):
         ("git -C app status -s", ["git -C app status:*"]),
         ("python3 tools/gen.py -v", ["python3 tools/gen.py:*"]),
         ("uv run python x.py", ["uv run python x.py:*"]),
+        ("ruby tools/gen.rb", ["ruby tools/gen.rb:*"]),
         ("bash scripts/a.sh", ["bash scripts/a.sh:*"]),
         ("python3 ../gen.py -v", ["python3 ../gen.py -v"]),
         ("./deploy.sh --prod", ["./deploy.sh --prod"]),

@@ -16,7 +16,7 @@ from hook_core.permissions import Ground, Mode, Rule, ToolCall
 from hook_core.permissions.judging import Scene, decide, under
 from hook_core.permissions.rules import Policy, parse_rule, path_pattern, program_of
 from hook_core.programs import Effect
-from hook_core.shell import Command, parse
+from hook_core.shell import Command, Script, parse
 
 _READS_CREDENTIALS = "read credentials"
 _HARMS = {
@@ -37,15 +37,28 @@ _STAR = re.compile(r"(?<!\\)\*+")
 def command_danger(specifier: str, policy: Policy, scene: Scene) -> str:
     """The harm in a `Bash(…)` allow rule: what it names, or else what lies under its prefix."""
     pattern = f"{specifier[:-2]} *" if specifier.endswith(":*") else specifier
-    for command in parse(_STAR.sub(f" {_ANY_PATH} ", pattern)).walk():
+    filled = parse(_STAR.sub(f" {_ANY_PATH} ", pattern))
+    for command in filled.walk():
         if harm := _named_harm(command, scene):
             return harm
     prefix, *rest = _STAR.split(pattern, maxsplit=1)
     # In `make * --dry-run` the words after the star say what the rule is for.
     is_open_ended = rest == [""]
-    commands = parse(prefix).commands if is_open_ended else ()
+    if not is_open_ended:
+        return ""
+    commands = _without_filling(filled) or parse(prefix).commands
     harm = _reachable_harm(commands[-1]) if commands else ""
     return "" if not harm or _is_fenced(prefix, policy) else harm
+
+
+def _without_filling(filled: Script) -> list[Command]:
+    """The prefix, where it is one plain command. Parsing is most of what a long list costs."""
+    if len(filled.commands) != 1:
+        return []
+    [command] = filled.commands
+    if command.inner or command.argv[1:][-1:] != [_ANY_PATH]:
+        return []
+    return [replace(command, words=command.words[:-1])]
 
 
 def _named_harm(command: Command, scene: Scene) -> str:

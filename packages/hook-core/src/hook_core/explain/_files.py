@@ -6,10 +6,10 @@ from itertools import pairwise, takewhile
 
 from hook_core._script.words import literal, tail
 from hook_core.explain import _risks as risks
-from hook_core.explain._paths import Spot, deleting, is_rebuilt, reading, spot, writing
+from hook_core.explain._paths import Spot, deleting, reading, spot, writing
 from hook_core.explain._steps import Step, listed, quoted
 from hook_core.permissions.judging import Locator, Scene, is_absolute
-from hook_core.programs import Description, Effect, describe
+from hook_core.programs import Description, Effect, describe, is_rebuilt
 from hook_core.shell import Command, Word
 
 _MOST_NAMED = 200

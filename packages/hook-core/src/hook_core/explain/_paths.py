@@ -1,6 +1,5 @@
 """What reading, writing or deleting a path comes to, by where it lies."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -9,13 +8,10 @@ from hook_core.explain import _risks as risks
 from hook_core.explain._risks import Risk
 from hook_core.explain._steps import Step, listed
 from hook_core.permissions.judging import Scene, Target, protection, under
+from hook_core.programs import is_rebuilt
 
 Place = Literal["project", "protected", "whole", "scratch", "outside", "device", "unknown"]
 
-_REBUILT = re.compile(
-    r"node_modules|build|dist|target|out|coverage|htmlcov|__pycache__|.+\.(?:egg-info|pyc|o)"
-    r"|\.(?:venv|next|tox|turbo|cache|\w+_cache|DS_Store)"
-)
 _GRAVEST_FIRST = ("device", "outside", "protected", "unknown", "whole", "scratch", "project")
 _WHERE: dict[Place, str] = {
     "project": "",
@@ -66,12 +62,6 @@ def _place(target: Target, scene: Scene) -> Place:
 def _by_place(spots: Sequence[Spot]) -> Iterator[tuple[Place, list[str]]]:
     for place in dict.fromkeys(each.place for each in spots):
         yield place, [each.name for each in spots if each.place == place]
-
-
-def is_rebuilt(name: str) -> bool:
-    """Whether a relative path is, or lies in, what a build or a tool makes again."""
-    parts = name.removeprefix("./").rstrip("/*").split("/")
-    return ".." not in parts and any(map(_REBUILT.fullmatch, (parts[0], parts[-1])))
 
 
 def reading(verb: str, spots: Sequence[Spot]) -> Iterator[Step]:

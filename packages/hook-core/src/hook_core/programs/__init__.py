@@ -11,6 +11,7 @@ The names that are imported here and left out of `__all__` are for hook-core alo
 
 from hook_core.programs._describe import Description, describe, describe_words
 from hook_core.programs._effects import CHECKS, DESTRUCTIVE, Effect, File
+from hook_core.programs._effects import Use as Use
 from hook_core.programs._names import says_it_reads as says_it_reads
 from hook_core.programs._names import suggested_by as suggested_by
 from hook_core.programs._options import Invocation as Invocation
@@ -24,6 +25,9 @@ from hook_core.programs._rows import Argv as Argv
 from hook_core.programs._rows import Selection, Task
 from hook_core.programs._rows import ShellText as ShellText
 from hook_core.programs._selection import selected_by
+from hook_core.programs._sweeps import further_files as further_files
+from hook_core.programs._sweeps import is_rebuilt as is_rebuilt
+from hook_core.programs._sweeps import sweeps as sweeps
 from hook_core.programs._tasks import named_task
 from hook_core.programs._wording import as_written as as_written
 from hook_core.programs._wording import branch_after as branch_after

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,14 @@ from hook_core._script.words import pieces
 from hook_core.programs._effects import CHECKS, EFFECT_OF_USE, MAY_CHANGE_FILES, Effect, File, Use
 from hook_core.programs._files import STANDARD_INPUT, files_of
 from hook_core.programs._inner import words_from
-from hook_core.programs._names import SUBCOMMAND, Hint, option_hints, suggested_by, task_hints
+from hook_core.programs._names import (
+    SHELL_SETUP,
+    SUBCOMMAND,
+    Hint,
+    option_hints,
+    suggested_by,
+    task_hints,
+)
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, Selection, Task, When, Wraps
 from hook_core.programs._selection import selection_of
@@ -148,6 +156,16 @@ class Description(Invocation):
         return _subcommands(self.texts)
 
     @property
+    def prints_shell_setup(self) -> bool:
+        """Whether it prints a tool's own set-up, and no text from the line, a file or a server."""
+        program = self._node.path[0].row
+        if self.wraps:
+            return False
+        if not (program.actions or program.by_name):
+            return program.sets_up_shell
+        return any(map(SHELL_SETUP.fullmatch, [*self.action, *self.texts][:2]))
+
+    @property
     def runs_own_code(self) -> bool:
         """Whether its operands go to a script or a task of the project's, which is no check."""
         tasks = self._node.row.tasks
@@ -162,8 +180,10 @@ class Description(Invocation):
         found += [hint for task in self.tasks for hint in task_hints(task.name)]
         if self.tasks and any(word.text == "-u" for word in own):  # It rewrites Jest's snapshots.
             found.append(Hint("-u", Effect.WRITES))
-        names = [self.script.text, *self.named_action] if self.script else self.named_action
-        found += [Hint(name, suggested_by(name)) for name in names]
+        if self.script:  # Without its extension: `rb` is also a subcommand that removes a bucket.
+            stem = posixpath.splitext(self.script.text)[0]
+            found.append(Hint(self.script.text, suggested_by(stem)))
+        found += [Hint(name, suggested_by(name)) for name in self.named_action]
         return tuple(hint for hint in found if hint.effects)
 
 

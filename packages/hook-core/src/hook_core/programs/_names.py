@@ -42,6 +42,12 @@ _BETWEEN_WORDS = re.compile(r"[\W_]|(?<=[a-z])(?=[A-Z])")
 SUBCOMMAND = re.compile(r"[a-z][a-z0-9]{0,40}(?:[:_-][a-z0-9]{1,40}){0,8}")
 """`list`, `describe-instances` and `test:unit`, but no path, number or sentence."""
 
+SHELL_SETUP = re.compile(
+    r"(?:[a-z]+-)?(?:init|env)|shellenv|hook|activate|export(?:-credentials)?|completions?"
+    r"|shell\.\w+"
+)
+"""The subcommands with which tools print their set-up for a shell: `pyenv init`, `fnm env`."""
+
 _NAMES_A_PROGRAM = re.compile(
     r"(--?(?:exec|toolexec|vettool|script-shell|node-options|eval|to-command|plugin"
     r"|rulesdir|require|use-compress-program|checkpoint-action))(?:=|$)"

@@ -143,6 +143,8 @@ class Row(NamedTuple):
     """Flags that are short for several others."""
     obscure: str = ""
     """A pattern for options that make it do more than this row says."""
+    in_place: str = ""
+    """For a formatter, the options without which it only prints."""
     inert: str = ""
     """Options with which it runs no command, no task and no check."""
 
@@ -189,6 +191,9 @@ class Row(NamedTuple):
     """Spells its operands out, given a way to ask for the current branch."""
     switches: Callable[[Invocation], str | None] | None = None
     """Finds the branch that it leaves checked out. None when that stays, and empty when unknown."""
+
+    sets_up_shell: bool = False
+    """Alone, it prints settings for a shell to evaluate."""
 
     # What it runs.
     wraps: Wraps | FindsInner | None = None

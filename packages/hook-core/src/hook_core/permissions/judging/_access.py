@@ -24,6 +24,7 @@ from hook_core.permissions.judging._ruling import (
 )
 from hook_core.permissions.judging._scene import Scene, Target
 from hook_core.permissions.rules import RuleList
+from hook_core.programs import Use
 
 
 def restricted(
@@ -82,7 +83,7 @@ def protected(
     seen: bool,
     asked: bool,
     dropped: bool,
-    only_creates: bool = False,
+    use: Use = "write",
 ) -> Iterator[Ruling]:
     """The ruling on a write to `target`, if that is protected.
 
@@ -92,7 +93,7 @@ def protected(
     level = protection(target, context.scene)
     reason = f"it writes {context.scene.shown(target)}, which is protected"
     if context.mode is Mode.BYPASS and level >= Protection.ALWAYS:
-        if _is_worth_stopping(target, context, dropped, only_creates):
+        if _is_worth_stopping(target, context, dropped, use):
             yield Ruling(Ground.PROTECTED, reason)
         else:
             yield NO_OPINION
@@ -103,14 +104,17 @@ def protected(
         yield NO_OPINION
 
 
-def _is_worth_stopping(target: Target, context: Context, dropped: bool, only_creates: bool) -> bool:
+def _is_worth_stopping(target: Target, context: Context, dropped: bool, use: Use) -> bool:
     """In bypassPermissions. Where an ask is dropped, to stop a call is to deny it."""
-    stake = stake_in(target, context.scene, only_creates=only_creates)
+    stake = stake_in(target, context.scene, only_creates=use == "create")
     if stake is Stake.THE_RULES:
         return True
     if _is_allowed_by_name(target, context):
         return False
-    return stake is Stake.RUNS_LATER or not dropped
+    if stake is Stake.LASTING:
+        return True
+    # A script that may be written there unasked may also be made executable.
+    return not dropped and use != "mode"
 
 
 def _is_allowed_by_name(target: Target, context: Context) -> bool:

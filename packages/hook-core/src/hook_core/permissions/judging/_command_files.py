@@ -11,7 +11,8 @@ from hook_core.permissions.judging import _access
 from hook_core.permissions.judging._locating import LONGEST_PATH, MOST_PATHS, Locator, is_absolute
 from hook_core.permissions.judging._ruling import NO_OPINION, Context, Ruling, uncovered
 from hook_core.permissions.judging._scene import Target, under
-from hook_core.programs import Description, File, describe
+from hook_core.permissions.judging._sweeping import KeptPlaces
+from hook_core.programs import Description, File, Use, describe, further_files, sweeps
 from hook_core.shell import Command, Word
 
 _NOWHERE = "/dev/null"
@@ -36,7 +37,7 @@ class Write(NamedTuple):
     target: Target
     seen: bool
     """Claude Code knows of this write."""
-    only_creates: bool
+    use: Use
 
 
 @dataclass(slots=True)
@@ -75,18 +76,26 @@ class CommandFiles:
     def __init__(self, context: Context, locator: Locator) -> None:
         self._context, self._scene, self._locator = context, context.scene, locator
         self._restricted: dict[tuple[Target, tuple[str, ...]], Ruling | None] = {}
+        self._kept = KeptPlaces(context)
+        self._has_path_rules = context.policy.deny.has_paths or context.policy.ask.has_paths
 
     def touched(self, command: Command) -> Touched:
         touched = Touched()
         mentions = [*_redirects(command), *_arguments(command, describe(command))]
         mentions = [each for each in mentions if each.file.word.text != _NOWHERE]
-        if not mentions:
+        further = list(further_files(command)) if self._has_path_rules else []
+        if not (mentions or further):
             return touched
         folders, complete = self._locator.folders(command)
         shell = _Place(folders, complete, moved=not complete or folders != [self._scene.cwd])
         program = shell._replace(folders=self._locator.working_folders(command, folders))
         for mention in mentions:
             self._check(touched, command, mention, shell if mention.redirect else program)
+        for file in further:
+            targets, _ = self._locator.targets(file.word, program.folders)
+            touched.restrictions += self._restrictions(file, targets)
+        if self._has_path_rules:
+            touched.restrictions += self._swept(command, program)
         if self._locator.is_exhausted and self._context.policy.deny.has_paths:
             reason = f"the line names more than {MOST_PATHS:,} paths"
             touched.restrictions.append(Ruling(Ground.UNREADABLE, reason))
@@ -100,7 +109,7 @@ class CommandFiles:
 
         edit_is_seen = mention.seen and (mention.redirect or command.name in _CHECKED_WRITERS)
         if file.is_changed:
-            touched.writes += [Write(each, edit_is_seen, file.use == "create") for each in targets]
+            touched.writes += [Write(each, edit_is_seen, file.use) for each in targets]
         if edit_is_seen and (file.is_changed or not mention.redirect):
             touched.edited_for_the_client += targets
 
@@ -112,6 +121,13 @@ class CommandFiles:
             touched.needs.append(NO_OPINION)
         if mention.seen and file.use in ("delete", "move") and self._holds_the_project(targets):
             touched.needs.append(REMOVES_PROJECT)
+
+    def _swept(self, command: Command, place: _Place) -> Iterator[Ruling]:
+        for sweep in sweeps(command):
+            for folder in self._locator.targets(sweep.folder, place.folders)[0]:
+                kept = self._kept.within(folder, sweep.name)
+                restrictions = (self._restriction(target, "Edit") for target in kept)
+                yield from (each.as_ours() for each in restrictions if each)
 
     def _holds_the_project(self, targets: list[Target]) -> bool:
         roots = self._scene.forms(self._scene.project, self._scene.cwd)

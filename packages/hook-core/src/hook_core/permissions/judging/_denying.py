@@ -1,5 +1,6 @@
 """What the deny and ask rules for commands make of a line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from hook_core.permissions.judging._surroundings import LineSurroundings
 from hook_core.permissions.rules import Match, Policy, Subject, chain, text_pattern
 from hook_core.programs import describe
 from hook_core.shell import Command, Script, parse
+
+_ONE_SUBSTITUTION = re.compile(r'"?(?:[$<]\(|`)(?P<line>[^()`]{1,300})[)`]"?')
 
 
 def unreadable(reason: str, policy: Policy) -> Ruling:
@@ -36,6 +39,9 @@ class Restrictions:
         ]
 
     def _behind(self, command: Command) -> Iterator[Ruling]:
+        if _loads_shell_setup(command):
+            yield NO_OPINION
+            return
         for rulings in self.of_each(command.inner or _possible_commands(command)):
             yield from (ruling.as_ours() for ruling in rulings)
 
@@ -67,6 +73,16 @@ class Restrictions:
         for rules in (self._policy.deny, self._policy.ask):
             for name in dict.fromkeys(names):
                 yield from rules.for_program(name)
+
+
+def _loads_shell_setup(command: Command) -> bool:
+    """`eval "$(pyenv init -)"` hides no more than running pyenv does, which is judged by itself."""
+    if command.name not in ("eval", "source", ".") or len(command.words) != 2:
+        return False
+    text = command.words[1]
+    match = _ONE_SUBSTITUTION.fullmatch(text.source) if text.live else None
+    printers = parse(match["line"]).commands if match else ()
+    return len(printers) == 1 and describe(printers[0]).prints_shell_setup
 
 
 def _possible_commands(command: Command) -> Sequence[Command]:

@@ -90,7 +90,7 @@ class Line:
                     seen=in_view and write.seen,
                     asked=asked,
                     dropped=self.drops_ask,
-                    only_creates=write.only_creates,
+                    use=write.use,
                 )
 
     def _under_bare_rule(self, bare: Rule, walk: _Walked) -> Iterator[Ruling]:

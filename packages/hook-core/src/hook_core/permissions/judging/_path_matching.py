@@ -1,6 +1,7 @@
 """Which path rule names a path."""
 
-from collections.abc import Sequence
+import glob
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hook_core.permissions._verdict import Rule
@@ -33,6 +34,18 @@ def matching_rule(rules: RuleList, tools: Sequence[str], path: str, scene: Scene
             if (hit.rule.file, hit.tool) == (rule.file, tool):
                 hit.depths.difference_update(set(hit.depths) if is_allow else depths)
     return next((hit.rule for hit in hits if hit.depths), None)
+
+
+def named_places(rules: RuleList, tool: str, scene: Scene) -> Iterator[str]:
+    """What exists of the paths that deny or ask rules name, taking each `**` for no folder."""
+    for rule, _, specifier in rules.for_paths(tool):
+        pattern = path_pattern(tool, specifier, narrow=False)
+        if pattern.negated:
+            continue
+        names = "/".join(name for name in pattern.names if name != "**")
+        for base in scene.forms(*_bases(pattern, rule, scene)):
+            paths = scene.disk.expand(f"{glob.escape(base.rstrip('/'))}/{names}") or ()
+            yield from filter(scene.disk.exists, paths)
 
 
 def _depths(pattern: PathPattern, rule: Rule, path: str, scene: Scene) -> set[int]:

@@ -31,6 +31,7 @@ _SETTINGS = re.compile(r"/\.claude(?:/settings(?:\.local)?\.json|/claudenext\.js
 _RUN_BY_GIT = re.compile(
     r"/\.git/(?:(?:modules|worktrees)/.+/)?(?:hooks/|config(?:\.worktree)?/\Z)"
 )
+_HISTORY = re.compile(r"(.*)/\.git(?:/objects|/refs)?")
 _HOLDING_FOLDER = re.compile(r"/(?:\.claude|\.git/hooks)/\Z")
 
 
@@ -47,7 +48,8 @@ class Stake(IntEnum):
     """What a write to a path could do beyond the session."""
 
     NONE = 0
-    RUNS_LATER = 1
+    LASTING = 1
+    """It would run later, or lose the project's history."""
     THE_RULES = 2
     """It could switch the rules, the hooks or the gate off."""
 
@@ -71,7 +73,15 @@ def stake_in(target: Target, scene: Scene, *, only_creates: bool) -> Stake:
         return Stake.NONE
     if _is_ours(target, scene) or any(map(_SETTINGS.search, paths)):
         return Stake.THE_RULES
-    return Stake.RUNS_LATER if any(map(_runs_later, paths)) else Stake.NONE
+    if any(map(_runs_later, paths)):
+        return Stake.LASTING
+    return Stake.LASTING if not only_creates and _holds_history(target, scene) else Stake.NONE
+
+
+def _holds_history(target: Target, scene: Scene) -> bool:
+    """Whether it is the project's own `.git`, and not that of a clone that the agent has made."""
+    checkouts = [match[1] for form in target.forms if (match := _HISTORY.fullmatch(form))]
+    return any(under(project, checkouts) for project in scene.forms(scene.project))
 
 
 def _is_ours(target: Target, scene: Scene) -> bool:

@@ -15,6 +15,9 @@ class Disk(Protocol):
     def resolve(self, path: str) -> str:
         """`path` with its symlinks followed."""
 
+    def exists(self, path: str) -> bool:
+        """Whether there is a file, a folder or a link of that name."""
+
     def expand(self, pattern: str) -> Sequence[str] | None:
         """The paths that an absolute glob matches; None when there are too many to list."""
 

@@ -38,6 +38,9 @@ class RealDisk:
         joined = os.path.join(self.resolve(folder), name)
         return _real(joined) if os.path.islink(joined) else joined
 
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(path)
+
     def expand(self, pattern: str) -> Sequence[str] | None:
         """What the glob matches in bash or in zsh; None when that is too much to list."""
         has_named_class = "[[:" in pattern

@@ -252,7 +252,7 @@ _OTHERS = (
     _BUILD._replace(names="gcc g++ cc clang clang++ javac rustc swiftc", bundles=False,
                     writes="-o", example="a.c",
                     forms=[When(Effect.UNKNOWN, test=_has_no_source, example="-v")]),
-    Row("clang-format", Effect.FORMATS),
+    Row("clang-format", Effect.FORMATS, in_place="-i", bundles=False),
     Row("zig", actions=[_BUILD, _SWIFT_TEST, Row("fmt", Effect.FORMATS)]),
     Row("flutter dart", language="dart", actions=[
         Row("test", Effect.TESTS, also=COMPILES, targets=True, valued="--name", filters="--name"),

@@ -17,6 +17,7 @@ _FIND_READS = re.compile(r"-[ac]?newer(?:\w*[^t\W])?|-samefile|-files0-from")
 """`-newer a` and `-newermm a`, but not `-newermt`, which takes a date."""
 _FIND_WRITES = re.compile(r"-fprint[0f]?|-fls")
 _MODE_LIKE_AN_OPTION = re.compile(r"-[rwxXst]+")
+_ONTO_A_DISK = r"of=/dev/(?!null|zero|std|fd/|tty|shm/).+"
 _PACKS = "packs or unpacks an archive, which can overwrite files"
 _LISTS = "lists an archive"
 
@@ -124,7 +125,9 @@ ROWS = (
     Row("sponge", Effect.OVERWRITES, use="write", example="a"),
     Row("truncate|gtruncate", Effect.OVERWRITES, use="write", verb="empties or resizes",
         valued="-s|--size", reads="-r", abbreviates=True, example="-s 0 a"),
-    Row("dd|gdd", Effect.OVERWRITES, files=_dd_files, unordered=True, example="if=a of=b"),
+    Row("dd|gdd", Effect.OVERWRITES, files=_dd_files, unordered=True, example="if=a of=b",
+        forms=[When(Effect.DESTROYS, "overwrites a disk", operand=_ONTO_A_DISK,
+                    example="if=a of=/dev/sda")]),
     Row("cp|gcp", Effect.OVERWRITES, verb="writes a copy to", valued=_TRANSFER, abbreviates=True,
         files=lambda found: transferred(found, "read"), flags="-r|-R|--recursive",
         example="-t src a b"),

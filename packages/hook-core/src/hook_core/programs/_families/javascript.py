@@ -174,12 +174,14 @@ _CHECKS = (
     _LINT._replace(names="eslint oxlint stylelint ultracite", inert=f"{_LISTS_TESTS} -v",
                    valued="-c|--config --ext -f|--format"),
     Row("biome", actions=[
-        _LINT._replace(names="check lint ci"), Row("format", Effect.FORMATS),
+        _LINT._replace(names="check lint ci"),
+        Row("format", Effect.FORMATS, in_place="--write --fix"),
     ]),
-    Row("prettier", Effect.FORMATS, flags="-w|--write -c|--check -l|--list-different", forms=[
-        When(Effect.FORMATS, option="--write"),
-        CHECKS_FORMAT._replace(option="--check --list-different"),
-    ]),
+    Row("prettier", Effect.FORMATS, flags="-w|--write -c|--check -l|--list-different",
+        in_place="--write", forms=[
+            When(Effect.FORMATS, option="--write"),
+            CHECKS_FORMAT._replace(option="--check --list-different"),
+        ]),
     Row("dprint oxfmt", Effect.FORMATS, forms=[CHECKS_FORMAT]),
     Row("next vite nuxt ng astro", Effect.RUNS_TASK, actions=[
         _BUILD, _LINT, Row("check", Effect.TYPES, also=Effect.BUILDS),

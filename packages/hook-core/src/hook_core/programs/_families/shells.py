@@ -119,7 +119,8 @@ ROWS = (
         _CHANGES_THE_SHELL),
     Row("shellcheck", Effect.LINTS, language="shell", also=Effect.BUILDS, targets=True,
         valued="-e|--exclude -f|--format -s|--shell -S|--severity -P"),
-    Row("shfmt", Effect.FORMATS, language="shell", valued="-i -ln", bundles=False),
+    Row("shfmt", Effect.FORMATS, language="shell", valued="-i -ln", in_place="-w --write",
+        bundles=False),
     Row("bats", Effect.TESTS, language="shell", targets=True, valued="-f|--filter -j|--jobs",
         filters="-f"),
 )

@@ -12,6 +12,7 @@ _HOLDS_SECRETS = "works with stored credentials"
 # fmt: off
 ROWS = (
     Row("whoami id groups uname nproc uptime free cal tty locale getconf sw_vers"),
+    Row("dircolors|gdircolors", does="prints colour settings", sets_up_shell=True),
     Row("sleep", does="waits"),
     Row("date|gdate", valued="-d|--date -r", obscure="-s|--s.*|-f|--f.*"),
     Row("hostname", forms=[When(Effect.SYSTEM, _SETS, operand=".+", example="a")]),
@@ -54,6 +55,8 @@ ROWS = (
         _HOLDS_SECRETS),
     Row("op", Effect.READS_SECRETS | Effect.UNKNOWN, _HOLDS_SECRETS,
         actions=[Row("run", wraps=Wraps(), valued="--env-file", example="-- tool")]),
-    Row("openssl ffmpeg", Effect.UNKNOWN | Effect.OVERWRITES, bundles=False),
+    Row("openssl", Effect.UNKNOWN | Effect.OVERWRITES, bundles=False, reads="-in -inkey -key",
+        writes="-out -keyout", example="rsa -in a -out b"),
+    Row("ffmpeg", Effect.UNKNOWN | Effect.OVERWRITES, bundles=False),
 )
 # fmt: on

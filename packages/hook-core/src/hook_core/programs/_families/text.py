@@ -77,6 +77,11 @@ def _without_names(words: Sequence[Word]) -> list[Word]:
     return kept
 
 
+def _replaced_in(found: Invocation) -> Iterator[File]:
+    """sd rewrites the files that follow the old text and the new."""
+    yield from (File(word, "read" if found.has("-p") else "edit") for word in found.operands[2:])
+
+
 def _searched_folder(found: Invocation) -> Iterator[File]:
     """With no file, a recursive grep searches the current folder."""
     patterns = 0 if found.has("-e", "-f") else 1
@@ -152,6 +157,9 @@ ROWS = (
                  example="-i inplace 1 a"),
             When(Effect.UNKNOWN, test=_awk_may_do_more, example="'{system($1)}' a"),
         ]),
+    Row("sd", Effect.OVERWRITES, files=_replaced_in, flags="-p|--preview",
+        valued="-f|--flags -n|--max-replacements", example="old new a",
+        forms=[When(Effect.NONE, option="-p", example="-p old new a")]),
     Row("dos2unix unix2dos", Effect.OVERWRITES, use="edit", example="a"),
     Row("vi vim nvim nano emacs", Effect.RUNS_CODE | Effect.UNKNOWN, use="read", valued="-c -u",
         example="a"),

@@ -140,8 +140,9 @@ ROWS = (
     Row("script", Effect.RUNS_CODE, wraps=AFTER_ONE, script="-c|--command",
         valued="-T -I -O -B -m -E", example="-q /dev/null tool"),
     Row("nohup setsid busybox toybox unbuffer chronic fakeroot valgrind entr torsocks "
-        "firejail prlimit catchsegv eatmydata dbus-run-session winpty ssh-agent",
+        "firejail prlimit catchsegv eatmydata dbus-run-session winpty",
         wraps=RUNS, example="tool"),
+    Row("ssh-agent", wraps=RUNS, valued="-a -t", sets_up_shell=True, example="-t 60 tool"),
     Row("rtk", wraps=RUNS, example="-v tool",
         actions=[Row("proxy test err summary", wraps=RUNS, example="tool")]),
 
@@ -149,6 +150,8 @@ ROWS = (
     Row("xargs|gxargs", wraps=_xargs, abbreviates=True, example="-n 1 tool",
         valued="-n|--max-args -I -J -L -P|--max-procs -R -S -s|--max-chars -d|--delimiter -E "
         "-a|--arg-file --process-slot-var", attached="-i|--replace -l -e"),
+    Row("retry", wraps=RUNS, valued="-t|--times -d|--delay -u|--until -w|--while",
+        example="-t 3 -- tool"),
     Row("watch", wraps=JOINS, valued="-n|--interval -q|--equexit", attached="-d",
         example="-n 1 tool"),
     Row("parallel", wraps=JOINS, valued="-j|--jobs -n -N -I -a --colsep --delay --timeout --halt",
