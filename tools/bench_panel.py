@@ -27,6 +27,7 @@ SECONDS_OF_PULSE = 25
 IDLE_SECONDS = 60
 """Long enough to hold one redrawing of the ages."""
 MOST_BARE_STARTS = 10
+FILES_IN_A_CHECKOUT = 500
 MOST_IDLE_PERCENT = 0.5
 MOST_MIB = 110
 COMMAND = "cargo fmt --check && cargo test --lib"
@@ -72,16 +73,29 @@ def until(condition):
 
 
 def write_sessions(machine):
-    """Live sessions, of which a third are working, a third finished, and a third need an answer."""
+    """Live sessions, of which a third are working, a third need an answer, and a third are
+    verified, each in its own checkout."""
     from hook_core.records.core import CallRow, ResultRow, TurnRow
+    from hook_core.records.gate import StoredReceipt, VerdictRow
+    from support.ledger_rows import save_snapshot, write_code
     from support.panel import write_session
 
-    endings = [[], [TurnRow(state="end")], [TurnRow(state="end", closing="question")]]
+    def verified(name):
+        root = machine.home / name
+        snapshot = save_snapshot(machine.session(name), root, write_code(root, FILES_IN_A_CHECKOUT))
+        receipt = StoredReceipt("verified", "✓ 42 tests passed on this code")
+        return [
+            VerdictRow(verdict="pass", receipt=receipt, snapshot=snapshot),
+            TurnRow(state="end"),
+        ]
+
+    endings = [lambda _: [], verified, lambda _: [TurnRow(state="end", closing="question")]]
     work = []
     for call in map(str, range(CALLS_IN_A_SESSION)):
         work += [CallRow(id=call, tool="Bash", subject=COMMAND), ResultRow(id=call, ok=True)]
     for number in range(SESSIONS):
-        write_session(machine, *work, *endings[number % 3], session_id=f"live{number}")
+        name = f"live{number}"
+        write_session(machine, *work, *endings[number % 3](name), session_id=name)
 
 
 def rest(face, process):

@@ -20,6 +20,7 @@ def restore(machine, request):
         "ledger.jsonl": machine.session(SESSION).ledger,
         "gate.json": machine.session(SESSION).folder / "gate.json",
         "origins.json": machine.session(SESSION).folder / "origins.json",
+        "snapshot.json": machine.session(SESSION).folder / "snapshot.json",
         "told.json": machine.state_dir / "notify/told.json",
         "config.json": machine.state_dir / "config.json",
         "saved-rules.json": machine.state_dir / "saved-rules.json",

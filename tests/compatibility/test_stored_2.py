@@ -9,6 +9,7 @@ import gh_monitor._settings
 from done_gate._live.state import load_state, tree_file
 from hook_core.config import load_config
 from hook_core.permissions import ToolCall, judge
+from hook_core.snapshot import first_change, load_snapshot
 from panel_app._notify import settings as notify_settings
 from panel_app._notify.stored import load_told
 from support.gate import make_shop
@@ -45,6 +46,17 @@ def test_the_gates_files_of_a_session_that_runs_through_an_upgrade(machine, rest
     machine.install("done-gate")
     machine.fire("Stop", last_assistant_message="Hello.")
     assert (len(session.rows("verdict")), machine.errors()) == (3, "")
+
+
+def test_the_snapshot_of_a_receipts_code(machine, restore):
+    restore("snapshot.json")
+    snapshot, cart = (
+        load_snapshot(machine.session(), "5d1c7a0e9b3f2c48"),
+        machine.project / "cart.py",
+    )
+    assert first_change(snapshot) == str(cart)
+    cart.touch()
+    assert first_change(snapshot) == ""
 
 
 def test_the_users_config(machine, restore):

@@ -3,8 +3,10 @@
 import itertools
 import json
 import os
+import time
 
 from hook_core.ledger import note_client
+from hook_core.snapshot import Snapshot, blob_name
 
 START = {"kind": "session", "state": "start", "project": "/p"}
 PROMPT = {"kind": "turn", "state": "start"}
@@ -64,3 +66,20 @@ def write_session(session, rows, live=True):
     os.utime(session.ledger, (rows[-1]["at"], rows[-1]["at"]))
     if live:
         note_client(session, str(os.getpid()))
+
+
+def write_code(root, files):
+    """A checkout of empty files in folders of twenty, listed as a snapshot lists it."""
+    folders = {"": {}}
+    for number in range(files):
+        path = root / f"part{number // 20}/file{number}.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        folders.setdefault(path.parent.name, {})[path.name] = blob_name(b"")[:12]
+    return folders
+
+
+def save_snapshot(session, root, folders):
+    """Of code that no check has to read again. Returns the name for a verdict's row."""
+    session.folder.mkdir(parents=True, exist_ok=True)
+    return Snapshot(time.time() + 1, {str(root): folders}, [".py"], []).save(session)

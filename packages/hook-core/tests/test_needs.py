@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -252,3 +253,34 @@ def test_an_entry_that_names_only_another_package_still_records_the_turn(machine
     machine.fire("Stop", last_assistant_message="Which?")
     assert [row["kind"] for row in machine.session().rows("verdict", "turn")] == ["verdict", "turn"]
     assert Follower(machine.session()).read().needs == "answer"
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason", "needs"),
+    [
+        ([judged("failing"), STOP], "other", ["failure"]),
+        ([QUESTION], "other", ["answer"]),
+        ([denied("git push"), STOP], "other", ["refusal"]),
+        ([pull("failing"), *(ran("ls") for _ in range(200)), STOP], "other", ["failure"]),
+        ([VERIFIED, STOP], "other", []),
+        ([judged("failing"), STOP], "prompt_input_exit", []),
+    ],
+)
+def test_a_session_that_ends_unattended_is_listed_for_its_need(machine, rows, reason, needs):
+    session = machine.session()
+    stored = timed([START, PROMPT, *rows, ended(reason)], start=time.time() - 3600)
+    write_session(session, stored, live=False)
+    for _ in range(2):
+        assert [each.needs for each in Overview(machine.env).read()] == needs
+    mark_seen(session)
+    assert Overview(machine.env).read() == []
+
+
+def test_a_session_that_ended_with_no_need_is_read_again_once_it_has_gone_on(machine):
+    rows = [START, PROMPT, STOP, ended("other")]
+    for stored, needs in (
+        (rows, []),
+        ([*rows, START, PROMPT, QUESTION, ended("other")], ["answer"]),
+    ):
+        write_session(machine.session(), timed(stored, start=time.time() - 3600), live=False)
+        assert [each.needs for each in Overview(machine.env).read()] == needs

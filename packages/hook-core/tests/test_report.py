@@ -1,7 +1,6 @@
 """`claudenext report`, `seen` and `statusline`, and finding ended sessions with `status`."""
 
 import json
-import os
 import re
 import time
 
@@ -193,20 +192,6 @@ def test_the_gate_has_the_last_word_on_the_files_that_it_follows(machine):
     verdict = judged("unchecked", files=[{"path": "kept.py", "added": 1, "removed": 0}])
     files = read_report(store(machine, "one", *edits, changes, verdict)).files
     assert {file.path: file.added for file in files} == {"kept.py": 1, "README.md": 5}
-
-
-def test_a_file_that_was_written_after_the_receipt_is_named(machine, tmp_path):
-    kept, edited = tmp_path / "kept.py", tmp_path / "edited.py"
-    kept.touch()
-    os.utime(kept, (1, 1))
-    edited.touch()
-    files = [{"path": name} for name in ("kept.py", "edited.py", "deleted.py")]
-    start = START | {"project": str(tmp_path)}
-    session = store(machine, "one", start, prompt("Go"), judged("verified", files=files), STOP)
-    lines = read_report(session).lines()
-    assert ("but", "edited.py changed after that", "warn") in lines
-    assert "good" not in [line.tone for line in lines]
-    assert "not checked again:**\n  - `edited.py`\n- " in printed(machine, "report", "--markdown")
 
 
 @pytest.mark.parametrize("command", ["status", "report"])

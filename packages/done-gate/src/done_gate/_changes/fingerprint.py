@@ -4,7 +4,6 @@ Git is only read, and told to take no lock, so the user's index is never refresh
 A project without git has no HEAD, so each of its files has an entry.
 """
 
-import hashlib
 import itertools
 import os
 import stat
@@ -18,6 +17,7 @@ from done_gate._changes.survey import files_under
 from done_gate._events import ABSENT, Change
 from done_gate._paths import is_code, role
 from hook_core.repository import run_git
+from hook_core.snapshot import blob_name
 
 LARGEST_READ = 512 << 10
 """A larger file is known by its bytes, so that even a new comment is a change."""
@@ -124,6 +124,14 @@ class Tree:
             self._change(path, f"?{old.head}", f"?{time.time()}", {}) for path in unread
         ]
 
+    def committed(self, head: str) -> dict[str, str]:
+        """The blob of each file in a commit."""
+        if not head:
+            return {}
+        entries = self.git("ls-tree", "-r", "-z", head).decode(errors="replace").split("\0")
+        halves = (entry.partition("\t") for entry in entries)  # MODE blob NAME, and the path.
+        return {path: about.rpartition(" ")[2] for about, _, path in halves if " blob " in about}
+
     def texts_at(self, head: str, paths: list[str]) -> dict[str, str]:
         """What these files hold in a commit. Those that are large or not in it are left out."""
         known = {path: self._texts[head, path] for path in paths if (head, path) in self._texts}
@@ -176,8 +184,7 @@ class Tree:
                 content = file.read()
         except OSError:
             return _NO_FILE
-        header = f"blob {len(content)}\0".encode()
-        blob = hashlib.sha1(header + content, usedforsecurity=False).hexdigest()
+        blob = blob_name(content)
         if blob not in meanings:
             is_read = self._can_afford(len(content))
             meanings[blob] = digest(path, content.decode(errors="replace")) if is_read else blob

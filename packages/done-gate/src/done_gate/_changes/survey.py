@@ -15,7 +15,7 @@ MANIFESTS = (
     *("Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts", "build.sbt", "Gemfile"),
     *("composer.json", "mix.exs", "pubspec.yaml", "Package.swift"),
 )
-_BUILT_OR_FETCHED = frozenset(
+BUILT_OR_FETCHED = frozenset(
     ("node_modules", "venv", "site-packages", "__pycache__", "target", "dist", "build", "vendor")
 )
 _MOST_LOOKED_AT = 3000
@@ -62,7 +62,7 @@ def files_under(root: str, stop_at: Collection[str]) -> Iterator[str]:
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
                 yield folder + entry.name
-            elif not entry.name.startswith(".") and entry.name not in _BUILT_OR_FETCHED:
+            elif not entry.name.startswith(".") and entry.name not in BUILT_OR_FETCHED:
                 pending.append(f"{folder}{entry.name}/")
 
 

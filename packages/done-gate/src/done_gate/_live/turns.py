@@ -13,6 +13,7 @@ from done_gate._gate.verdict import Verdict, judge
 from done_gate._live.calls import settle_background
 from done_gate._live.checkout import checkout_of, commits_of
 from done_gate._live.hindsight import with_hindsight
+from done_gate._live.snapshots import save_snapshot
 from done_gate._live.tracker import Tracker
 from done_gate._receipt.evidence import Evidence, latest
 from done_gate._receipt.journal import Journal
@@ -82,7 +83,9 @@ def close_turn(event: Event) -> Reply | None:
             ending = with_hindsight(ending, verdict, event, tracker, evidence)
             verdict = judge(evidence, ending)
         receipt = receipt_of(evidence, ending.weakenings)
-        is_recorded = write(event.session, _row(ending, verdict, tracker, evidence, receipt))
+        row = _row(ending, verdict, tracker, evidence, receipt)
+        snapshot = save_snapshot(event.session, tracker, evidence)
+        is_recorded = write(event.session, replace(row, snapshot=snapshot))
     # A block that left no record could be repeated without end.
     if verdict.verdict == "block" and is_recorded:
         return Reply("block", visible(verdict.for_agent()))

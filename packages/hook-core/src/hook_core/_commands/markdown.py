@@ -26,9 +26,6 @@ def _section(report: Report, details: bool) -> Iterator[str]:
     yield f"- **State:** {summary.label}"
     if summary.receipt:
         yield f"- **Receipt:** {_text(summary.receipt.line)}"
-    if report.changed_since:
-        yield "- **Changed after that receipt, and not checked again:**"
-        yield from _items(report.changed_since)
     if details:
         yield from _private_facts(report)
     for pull in summary.pull_requests:
@@ -61,7 +58,8 @@ def _private_facts(report: Report) -> Iterator[str]:
         "Then": report.last_asked,
         "Ended": summary.last_words,
     }
-    if summary.needs:
+    told_elsewhere = (summary.last_words, summary.receipt and summary.receipt.line, *report.denied)
+    if summary.needs and summary.need_detail not in told_elsewhere:
         facts[summary.needs.caption.capitalize()] = summary.need_detail
     return (f"- **{label}:** {_text(text)}" for label, text in facts.items() if text)
 

@@ -23,7 +23,7 @@ from hook_core.cli import CommandError, console, named_session, print_json
 from hook_core.display import one_line
 from hook_core.environment import Environment
 from hook_core.ledger import sessions
-from hook_core.overview import Report, by_need, read_report
+from hook_core.overview import Report, by_need, read_report, read_reports
 
 _A_DAY = 86400
 _LABEL_WIDTH = 10
@@ -72,13 +72,11 @@ def report(
 def _recent(env: Environment, start: float | None) -> list[Report]:
     """Sessions that were opened and never used are left out."""
     earliest = time.time() - _A_DAY if start is None else start
-    found = []
-    for session in sessions(env):
-        stays = start is None and session.is_live()
-        if stays or may_be_active_since(session, earliest):
-            each = read_report(session)
-            if each.was_used and (stays or each.summary.active_at >= earliest):
-                found.append(each)
+    recorded = sessions(env)
+    live = {each.id for each in recorded if start is None and each.is_live()}
+    likely = (each for each in recorded if each.id in live or may_be_active_since(each, earliest))
+    used = (each for each in read_reports(likely) if each.was_used)
+    found = (each for each in used if each.summary.id in live or each.summary.active_at >= earliest)
     return sorted(found, key=lambda each: by_need(each.summary))
 
 
@@ -87,7 +85,6 @@ def _as_json(each: Report) -> dict[str, Any]:
         "asked": each.asked or None,
         "last_asked": each.last_asked or None,
         "files": each.files,
-        "changed_since": each.changed_since,
         "commits": each.commits,
         "denied": each.denied,
         "sent_back": each.sent_back,

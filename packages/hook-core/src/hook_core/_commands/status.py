@@ -24,6 +24,7 @@ from hook_core.ledger import Session
 from hook_core.overview import (
     Follower,
     Overview,
+    State,
     Summary,
     Tone,
     by_need,
@@ -81,7 +82,8 @@ def seen(
     if session:
         chosen = [named_session(env, session)]
     elif every:
-        chosen = [Session.of(env, each.id) for each in Overview(env).read() if each.needs]
+        in_need = (each for each in Overview(env).read() if each.needs and not each.waiting)
+        chosen = [Session.of(env, each.id) for each in in_need]
     else:
         raise CommandError("name a session, or give --all.")
     for each in chosen:
@@ -106,6 +108,8 @@ def _lines(summary: Summary, home: Path, width: int | None) -> Iterator[Line]:
     is_a_wait = any(wait.since == summary.need_since for wait in summary.waiting)
     if summary.needs and not is_a_wait and summary.need_detail != receipt_line:
         yield _line(summary.needs.caption, summary.need_detail, summary.tone)
+    if summary.needs and summary.state == State.ENDED:
+        yield _line("closed", f"claude --resume {summary.id}", "faint")
     if summary.activity:
         yield _line("now", summary.activity)
     if summary.offer:

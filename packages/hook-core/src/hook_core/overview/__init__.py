@@ -7,7 +7,7 @@ bytes that are new since they were last asked. Every view of a session shows the
 from hook_core._claude.calls import call_key
 from hook_core.overview._fold import summarize
 from hook_core.overview._follow import Follower, Overview, mark_seen
-from hook_core.overview._report import Report, ReportLine, read_report
+from hook_core.overview._report import Report, ReportLine, read_report, read_reports
 from hook_core.overview._summary import Need, State, Summary, Tone, Wait, by_need, receipt_tone
 from hook_core.overview._words import call_words, pull_words
 
@@ -27,6 +27,7 @@ __all__ = [
     "mark_seen",
     "pull_words",
     "read_report",
+    "read_reports",
     "receipt_tone",
     "summarize",
 ]

@@ -44,6 +44,8 @@ class SessionFacts:
     """When it entered that phase."""
     end: TurnEnd | None = None
     receipt: StoredReceipt | None = None
+    snapshot: str = ""
+    """Names the code that `receipt` speaks for, while there is one."""
     pulls: dict[tuple[str, str], KnownPull] = field(default_factory=dict)
     seen_at: float = 0.0
     """When the person last went to the session, or marked it as seen."""

@@ -253,6 +253,7 @@ class SessionFold:
         self.pairing.close_turn(cards_stay=False)
         self._checks.judged(row)
         self.facts.receipt = row.receipt or _plain_receipt(row)
+        self.facts.snapshot = row.snapshot
         self._sent_back = row.verdict == "block"
         if self._sent_back:
             self.facts.end = None

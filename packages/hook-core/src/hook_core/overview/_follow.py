@@ -1,5 +1,6 @@
 """Keeping up with sessions as their ledgers grow."""
 
+import contextlib
 import os
 import time
 
@@ -9,13 +10,13 @@ from hook_core.ledger import Session, sessions
 from hook_core.overview._facts import Phase
 from hook_core.overview._fold import SessionFold
 from hook_core.overview._listening import Listener
-from hook_core.overview._summary import Need, State, Summary, by_need
-from hook_core.records import read_since, write
-from hook_core.records.core import SeenRow, TurnRow
+from hook_core.overview._outdated import Lookout, outdated
+from hook_core.overview._summary import State, Summary, by_need
+from hook_core.records import write
+from hook_core.records.core import SeenRow
 
-_LEDGER_TAIL = 1 << 14
 _SECONDS_BETWEEN_SCANS = 15
-_SECONDS_AN_ERROR_STAYS = 86400
+_SECONDS_A_NEED_STAYS = 86400
 
 
 def mark_seen(session: Session) -> bool:
@@ -24,26 +25,39 @@ def mark_seen(session: Session) -> bool:
 
 
 class Follower:
-    """Keeps up with one session. A `read` that finds nothing new opens no file."""
+    """Keeps up with one session. A `read` that finds nothing new does not open the ledger."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, lookout: Lookout | None = None) -> None:
         self._session = session
+        self._lookout = lookout or Lookout()
         self._ledger = str(session.ledger)
         self._fold = self._new_fold()
         self._offset = 0
         self._listener = Listener(self._fold)
         self._pid: int | None = None
+        self._recorded: Summary | None = None
+        """By the ledger alone."""
+        self._doubt = ""
         self._summary: Summary | None = None
 
     def read(self) -> Summary:
-        if self._summary is None or self._may_have_changed(self._summary):
-            self._summary = self._catch_up()
+        if self._recorded is None or self._may_have_changed(self._recorded):
+            self._recorded, self._summary = self._catch_up(), None
+        snapshot, project = self._snapshot, self._recorded.project
+        doubt = self._lookout.doubt(self._session, snapshot, project) if snapshot else ""
+        if self._summary is None or doubt != self._doubt:
+            self._summary, self._doubt = outdated(self._recorded, doubt), doubt
         return self._summary
 
     def has_run(self, request: str) -> bool:
         """Whether this wait ended because its call started, as of the last `read`."""
         attempt = self._fold.pairing.of_request(request)
         return attempt is not None and attempt.started
+
+    @property
+    def _snapshot(self) -> str:
+        facts = self._fold.facts
+        return facts.snapshot if facts.receipt else ""
 
     def _new_fold(self) -> SessionFold:
         return SessionFold()
@@ -72,12 +86,13 @@ class Follower:
 
 
 class Overview:
-    """Keeps up with every live session, and for a day with those that an error has ended."""
+    """Keeps up with every live session, and for a day with those that ended with a need."""
 
     def __init__(self, env: Environment) -> None:
         self._env = env
         self._folder = str(env.state_dir / "sessions")
         self._followers: dict[Session, Follower] = {}
+        self._lookout = Lookout()
         self._scanned: tuple[int, float] | None = None
         self._settled: dict[Session, float] = {}
         """Ended sessions with nothing to show, and when each was last active."""
@@ -105,18 +120,19 @@ class Overview:
         for session in sessions(self._env):
             active_at = session.last_active()
             known = before.get(session)
-            follower = known or Follower(session)
+            follower = known or Follower(session, self._lookout)
             if known and known.read().client_pid:
                 self._followers[session] = known
             elif settled.get(session) != active_at and _is_worth_following(session, follower):
                 self._followers[session] = follower
             else:
                 self._settled[session] = active_at
+        self._lookout.keep_only({each._snapshot for each in self._followers.values()})
 
 
 def _is_shown(summary: Summary) -> bool:
     has_begun = summary.active_at > 0
-    return has_begun and (summary.state != State.ENDED or summary.needs == Need.ERROR)
+    return has_begun and (summary.state != State.ENDED or summary.needs is not None)
 
 
 def _is_worth_following(session: Session, follower: Follower) -> bool:
@@ -125,16 +141,21 @@ def _is_worth_following(session: Session, follower: Follower) -> bool:
     # A folder that was only just made is about to be live.
     if not active_at or session.is_live():
         return True
-    if quiet_for > _SECONDS_AN_ERROR_STAYS or _stopped_in_good_order(session):
+    if quiet_for > _SECONDS_A_NEED_STAYS:
         return False
-    return follower.read().needs == Need.ERROR
+    return _has_a_need(session, follower)
 
 
-def _stopped_in_good_order(session: Session) -> bool:
-    """A quick look at the end of the ledger, which spares reading the whole of most."""
-    try:
-        tail = max(0, session.ledger.stat().st_size - _LEDGER_TAIL)
-    except OSError:
+def _has_a_need(session: Session, follower: Follower) -> bool:
+    """Of an ended session. A no is noted with the ledger's size, to spare the next reader."""
+    note, size = session.folder / "settled", b""
+    with contextlib.suppress(OSError):
+        size = b"%d" % session.ledger.stat().st_size
+        if note.read_bytes() == size:
+            return False
+    if follower.read().needs:
         return True
-    turns, _ = read_since(session, tail, TurnRow)
-    return bool(turns) and turns[-1].state in ("end", "interrupted")
+    with contextlib.suppress(OSError):
+        note.touch(0o600)
+        note.write_bytes(size)
+    return False

@@ -1,8 +1,7 @@
 """What a session was asked and what it did, for someone who comes back to it."""
 
-import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from hook_core.display import age, counted
 from hook_core.ledger import Row, Session
 from hook_core.overview._fold import SessionFold
 from hook_core.overview._follow import Follower
+from hook_core.overview._outdated import Lookout
 from hook_core.overview._summary import Summary, Tone, receipt_tone
 from hook_core.overview._words import call_words, in_project, pull_words
 from hook_core.records import Attempt, Record
@@ -46,8 +46,6 @@ class Report:
     """The seconds for which it has needed the person, in all."""
     was_used: bool
     """False for a session that was opened and given nothing to do."""
-    changed_since: tuple[str, ...] = ()
-    """Those of its files that have been written since the receipt, by anyone."""
 
     def lines(self) -> list[ReportLine]:
         """What every view shows of it, a fact a line. Facts that do not apply are left out."""
@@ -66,11 +64,7 @@ class Report:
         if summary.offer not in summary.last_words:
             yield ReportLine("offers", summary.offer)
         if receipt:
-            tone = "warn" if self.changed_since else receipt_tone(receipt)
-            yield ReportLine("receipt", receipt.line, tone)
-        if self.changed_since:
-            changed = _some(list(self.changed_since))
-            yield ReportLine("but", f"{changed} changed after that", "warn")
+            yield ReportLine("receipt", receipt.line, receipt_tone(receipt))
         yield ReportLine("files", _some([file_words(file) for file in self.files]))
         yield ReportLine("commits", _some(list(self.commits), "; "))
         for pull in summary.pull_requests:
@@ -107,30 +101,19 @@ def read_report(session: Session) -> Report:
     return _Reporter(session).report()
 
 
+def read_reports(sessions: Iterable[Session]) -> Iterator[Report]:
+    """Sessions that ended on the same code share one look at it."""
+    lookout = Lookout()
+    return (_Reporter(session, lookout).report() for session in sessions)
+
+
 class _Reporter(Follower):
     def _new_fold(self) -> SessionFold:
         self._account = _Account()
         return self._account
 
     def report(self) -> Report:
-        report = self._account.report(self.read(), time.time())
-        verdict = self._account.last_verdict
-        if verdict is None or verdict.receipt != report.summary.receipt:
-            return report
-        return replace(report, changed_since=_written_since(verdict, report.summary.project))
-
-
-def _written_since(verdict: VerdictRow, project: str) -> tuple[str, ...]:
-    """No hook hears of an edit that a person or another session makes after the ending."""
-    paths = (in_project(file.path, project) for file in verdict.files)
-    return tuple(path for path in paths if _written_at(os.path.join(project, path)) > verdict.at)
-
-
-def _written_at(path: str) -> float:
-    try:
-        return os.stat(path).st_mtime
-    except (OSError, ValueError):
-        return 0.0
+        return self._account.report(self.read(), time.time())
 
 
 class _Account(SessionFold):
@@ -138,7 +121,6 @@ class _Account(SessionFold):
 
     def __init__(self) -> None:
         super().__init__()
-        self.last_verdict: VerdictRow | None = None
         self._prompts: list[str] = []
         self._files: dict[str, ChangedFile] = {}
         self._followed: set[str] = set()
@@ -211,7 +193,6 @@ class _Account(SessionFold):
         self._files[path] = ChangedFile(path, added, removed)
 
     def _judged(self, verdict: VerdictRow) -> None:
-        self.last_verdict = verdict
         if verdict.verdict == "block":
             self._sent_back_for.append(verdict.summary)
         if verdict.commits:

@@ -106,7 +106,8 @@ class Summary:
     """The call that waits or was denied, the error, the failure, or the question."""
     receipt: StoredReceipt | None = None
     """The gate's, from the last ending, until the agent goes on to change something. Work that
-    stopped with no ending has one that says what is left in doubt."""
+    stopped with no ending has one that says what is left in doubt, and so has work whose code
+    was changed from outside the session."""
     title: str = ""
     """The session's own name, or else the start of its first prompt."""
     activity: str = ""

@@ -248,6 +248,8 @@ class VerdictRow(Record):
     commits: tuple[StoredCommit, ...] = omitted(())
     stale: tuple[str, ...] = omitted(())
     """The ids of those among each check's last probe that no longer speak for the code."""
+    snapshot: str = omitted("")
+    """The name of the `hook_core.snapshot.Snapshot` of the code that the receipt speaks for."""
     prompt_id: str = ""
     claims: tuple[StoredClaim, ...] = ()
     admits: tuple[str, ...] = ()
