@@ -44,6 +44,8 @@ class FileHistory:
         """It did not exist when the session began."""
         self.last_cosmetic = START
         """A linter may see such a change, and a test cannot."""
+        self.is_in_a_new_state = False
+        """It exists, and it is not as it was at any earlier moment."""
         self.places: list[int] = []
         self._state = 0
         self._moments: dict[int, list[int]] = {0: [0]}
@@ -60,6 +62,8 @@ class FileHistory:
         else:
             self._real_places.append(place)
             self._real.append(change)
+        exists = bool(self._real) and self._real[-1].after != ABSENT
+        self.is_in_a_new_state = exists and len(self._moments[self._state]) == 1
 
     def since(self, place: int) -> Difference | None:
         """What is left of its changes after a place."""

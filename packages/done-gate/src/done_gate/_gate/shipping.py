@@ -92,7 +92,7 @@ def _word_on(claim: Claim, case: Case) -> _Word:
 
 
 def _shipped(action: str, case: Case) -> list[tuple[int, Shipped]]:
-    return [pair for pair in case.evidence.journal.all(Shipped) if pair[1].action == action]
+    return case.evidence.journal.shipped(action)
 
 
 def _last(facts: list[tuple[int, Shipped]]) -> tuple[int, Shipped]:

@@ -53,7 +53,9 @@ class Scales:
         if alike not in self._reaches:
             self._reaches[alike] = reach_of(probe, self.parts, self._settings.root)
         is_official = any(probe.command == command for _, command in self._settings.probes)
-        return Run(place, probe, self._reaches[alike], is_filtered(probe) and not is_official)
+        filtered = is_filtered(probe) and not is_official
+        suite = (probe.check, probe.command, probe.folder)
+        return Run(place, probe, suite, self._reaches[alike], filtered)
 
     def not_covered(self, files: list[Difference], passes: Sequence[Run]) -> list[Difference]:
         """Those that none of these passes checks."""

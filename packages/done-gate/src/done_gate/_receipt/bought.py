@@ -190,6 +190,10 @@ def _newly_excluded(green: Run, failure: Run) -> str:
 
 
 def _by_bypass(evidence: Evidence) -> Iterator[Bought]:
+    if not any(
+        fact.bypass for _, fact in evidence.journal.all(Shipped, evidence.journal.turn_before)
+    ):
+        return
     refused: set[str] = set()
     for place, shipped in evidence.journal.all(Shipped):
         if shipped.hook_failed:

@@ -3,34 +3,32 @@
 A result belongs to the code that it ran on. So a pass holds again when the code is the same again,
 and a failure on other code says nothing of this code.
 
-The work for one ending grows with the number of different checks, and not with how often they ran.
+An ending goes through the different checks and the changed files, not through each run and change.
 """
 
 import itertools
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
-from done_gate._changes.drift import Difference, Drift, FileHistory
+from done_gate._changes.drift import Difference, Drift
 from done_gate._events import Change, Probe
 from done_gate._paths import is_code, is_test, own_language
 from done_gate._receipt.bearing import Bearing, Scales
 from done_gate._receipt.carried import where_it_is_now
 from done_gate._receipt.journal import START, Journal
 from done_gate._receipt.parts import Part, Parts
+from done_gate._receipt.presence import Presence
 from done_gate._receipt.reach import Run, folder_of
 from done_gate._receipt.recoveries import MOST_RUNS, Recoveries, Recovery
-from done_gate._receipt.series import Series
 from hook_core.records.gate import PartRow
 
 _MOST_COMPARED = 40
 """How many narrow passes a failure is compared with, so that the work stays linear."""
 _MOST_UNANSWERED = 20
-_place = itemgetter(0)
 _path = attrgetter("path")
 
 
@@ -60,6 +58,9 @@ class Evidence:
         parts = _parts_of(journal)
         alike = earlier if earlier and earlier.parts.is_like(parts) else None
         self.scales: Scales = alike.scales if alike else Scales(journal, parts)
+        self._presence: Presence = (
+            alike._presence if alike else Presence(journal.drift, self.scales)
+        )
         self._followed: _Followed | None = alike._followed if alike else None
         self.parts: Parts = self.scales.parts
         self._since: dict[int, list[Difference]] = {}
@@ -107,15 +108,15 @@ class Evidence:
 
         Of runs that are alike, those are the first, the last, and the last on the present code.
         """
-        runs = (run for series in self.journal.checks.series for run in self._telling(series))
+        runs = itertools.chain.from_iterable(
+            map(self._presence.telling, self.journal.checks.series)
+        )
         return sorted(runs, key=attrgetter("place"))
 
     def every_failure(self) -> list[Run]:
         """With those that `all_runs` leaves out."""
-        failed = (
-            run for run in self._back_from(self.journal.length) if run.probe.outcome == "fail"
-        )
-        return [self._as_of_now(run) for run in failed][::-1]
+        failed = (pair for pair in self.journal.all(Probe) if pair[1].outcome == "fail")
+        return list(map(self._presence.as_of_now, self._as_runs(failed)))
 
     @cached_property
     def checkouts(self) -> set[str]:
@@ -181,7 +182,7 @@ class Evidence:
         if not journal.all(Change):
             return []
         recoveries, known = self._recoveries_so_far()
-        new = itertools.takewhile(lambda run: run.place >= known, self._back_from(journal.length))
+        new = self._as_runs(reversed(journal.all(Probe, known - 1)))
         recoveries.extend(list(itertools.islice(filter(self._is_here, new), MOST_RUNS))[::-1])
         self._followed = _Followed(recoveries, self.checkouts, journal.length, len(journal.settled))
         return recoveries.found
@@ -189,12 +190,15 @@ class Evidence:
     def last_pass_before(self, failure: Run) -> Run | None:
         """The latest earlier pass that ran what this failure did."""
         compared: Counter[str] = Counter()
-        for run in self._back_from(failure.place):
-            if run.probe.outcome != "pass" or not self._is_here(run):
-                continue
+        passes = (
+            (place, probe)
+            for place, probe in reversed(self.journal.between(Probe, START, failure.place - 1))
+            if probe.outcome == "pass" and compared[probe.scope] < _MOST_COMPARED
+        )
+        for run in filter(self._is_here, self._as_runs(passes)):
+            if run.repeats(failure):
+                return self._presence.as_of_now(run)
             compared[run.probe.scope] += 1
-            if compared[run.probe.scope] <= _MOST_COMPARED and run.repeats(failure):
-                return self._as_of_now(run)
         return None
 
     def stale_by(self, run: Run, least: Bearing = Bearing.FAINT) -> list[Difference]:
@@ -205,51 +209,10 @@ class Evidence:
         is_in_checkout = run.reach.checkout in self.checkouts or run.reach.vague
         return is_in_checkout and not run.probe.baseline
 
-    def _back_from(self, place: int) -> Iterator[Run]:
-        """Every run before a place, the latest first, and not set against the present code."""
-        probes = self.journal.all(Probe)
-        for index in reversed(range(bisect_left(probes, place, key=_place))):
-            if self.journal.checks.counts(probes[index][1]):
-                yield self.scales.run_of(*probes[index])
-
-    def _telling(self, series: Series) -> Iterable[Run]:
-        last = self._as_of_now(self.scales.run_of(*series[-1]))
-        if len(series) == 1:
-            return (last,)
-        first = self._as_of_now(last._replace(place=series[0][0], probe=series[0][1]))
-        present = last if last.present else self._last_present(series, last)
-        return {run.place: run for run in (first, last, present) if run}.values()
-
-    def _last_present(self, series: Series, run: Run) -> Run | None:
-        """A file that makes a run stale does so for all before it, back to when it was as now."""
-        while file := self._changed_under(run):
-            earlier = bisect_left(series, file.last_as_now(run.place), key=_place)
-            if not earlier:
-                return None
-            place, probe = series[earlier - 1]
-            run = run._replace(place=place, probe=probe)
-        run = self._as_of_now(run)
-        return run if run.present else None
-
-    def _as_of_now(self, run: Run) -> Run:
-        is_stale = run.probe.baseline or self._changed_under(run) or self._was_tidied(run)
-        return Run(run.place, run.probe, run.reach, run.filtered, present=not is_stale)
-
-    def _changed_under(self, run: Run) -> FileHistory | None:
-        """Any file that differs from when it ran, and bears on it."""
-        for file in self.journal.drift.touched_since(run.place):
-            difference = file.since(run.place)
-            if difference and self.scales.weigh(difference, run):
-                return file
-        return None
-
-    def _was_tidied(self, run: Run) -> bool:
-        """A comment or a formatter may be just what the linter wanted."""
-        if run.probe.outcome != "fail" or run.probe.check == "test":
-            return False
-        files = self.journal.drift.touched_since(run.place)
-        tidied = (file.path for file in files if file.last_cosmetic > run.place)
-        return any(self.scales.by_place(path, run) for path in tidied)
+    def _as_runs(self, probes: Iterable[tuple[int, Probe]]) -> Iterator[Run]:
+        """Those that are checks, not yet set against the present code."""
+        counts = self.journal.checks.counts
+        return (self.scales.run_of(place, probe) for place, probe in probes if counts(probe))
 
     def _recoveries_so_far(self) -> tuple[Recoveries, int]:
         """With how many facts they have taken in. A late outcome among those may change them."""
@@ -286,7 +249,7 @@ def _parts_of(journal: Journal) -> Parts:
 def latest(runs: Iterable[Run]) -> list[Run]:
     """The last run of each check, oldest first."""
     last = {run.suite: run for run in runs}
-    return sorted(last.values(), key=lambda run: run.place)
+    return sorted(last.values(), key=attrgetter("place"))
 
 
 def unanswered(runs: list[Run], outcome: str) -> list[Run]:

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from done_gate._changes.drift import START, Drift
-from done_gate._events import Change, Fact, Probe, Prompt
+from done_gate._events import Change, Fact, Probe, Prompt, Shipped
 from done_gate._paths import role
 from done_gate._receipt.series import Checks
 from done_gate._settings import Settings
@@ -31,6 +31,7 @@ class Journal:
         self.drift = Drift()
         self.checks = Checks(settings)
         self._by_type: dict[type, list[tuple[int, Any]]] = {Probe: []}
+        self._by_action: dict[str, list[tuple[int, Shipped]]] = {}
         self._probe_slots: dict[str, int] = {}
         self.extend(facts)
 
@@ -50,6 +51,9 @@ class Journal:
         first, last = (bisect_right(found, place, key=itemgetter(0)) for place in (after, until))
         return found[first:last]
 
+    def shipped(self, action: str) -> list[tuple[int, Shipped]]:
+        return self._by_action.get(action, [])
+
     def user_said(self, flag: str, after: int = START) -> bool:
         return any(flag in prompt.said for _, prompt in self.all(Prompt, after))
 
@@ -60,6 +64,8 @@ class Journal:
             self.revision += 1
         if isinstance(fact, Prompt) and fact.human:
             self.turn_before, self.turn = self.turn, place
+        if isinstance(fact, Shipped):
+            self._by_action.setdefault(fact.action, []).append((place, fact))
         if isinstance(fact, Change):
             self.drift.add(place, fact)
         if isinstance(fact, Probe):

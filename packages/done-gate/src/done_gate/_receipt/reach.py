@@ -94,16 +94,13 @@ class Run(NamedTuple):
 
     place: int
     probe: Probe
+    suite: tuple[str, str, str]
+    """What the runs of one and the same check have in common: its kind, command and folder."""
     reach: Reach
     filtered: bool
     """It left out some of what is under its roots."""
     present: bool = False
     """Nothing that bears on it differs from when it ran."""
-
-    @property
-    def suite(self) -> tuple[str, str, str]:
-        """What the runs of one and the same check have in common."""
-        return self.probe.check, self.probe.command, self.probe.folder
 
     @property
     def is_narrow(self) -> bool:
