@@ -17,12 +17,12 @@ CPU %\tMem MB\t   PID\tProcess
     0\t    66\t    41\tptyHost
 
 Workspace Stats:
-|  Window (cart.py - shop)
-|    Folder ({ODD.name}): 12 files
-|  Window (two (Workspace))
+{{windows}}
 |    Folder (api): 3 files
-|    Folder (web): 3 files
-"""
+|      File types: py(3)
+|    Folder ({ODD.name}): 12 files
+{{more}}"""
+"""As `formatWorkspaceMetadata` in VS Code's diagnosticsService.ts lays it out."""
 
 
 @pytest.fixture
@@ -91,8 +91,20 @@ def test_a_pane_of_wezterm_on_another_device_is_left_alone(programs):
     assert len(calls()) == 1
 
 
+def code_status(*titles, more=""):
+    windows = "\n".join(f"|  Window ({title})" for title in titles)
+    return CODE_STATUS.replace("{windows}", windows).replace("{more}", more)
+
+
+def test_vs_code_finds_one_of_several_windows_whatever_their_titles(programs):
+    calls = programs(code=code_status("Mine", "Also mine"))
+    bring_up(seat("code", Path("/work/api"), TERM_PROGRAM="vscode"))
+    assert calls()[-1][0] == ["code", "/work/api"]
+
+
 def test_vs_code_is_given_only_a_folder_that_one_window_has_open(programs):
-    calls = programs(code=CODE_STATUS)
+    titles = f"cart.py - {ODD.name} - Visual Studio Code", "two (Workspace) - Visual Studio Code"
+    calls = programs(code=code_status(*titles, more="|    Folder (web): 3 files"))
     bring_up(seat("code", ODD / "src", TERM_PROGRAM="vscode"))
     assert calls()[-1][0] == ["code", str(ODD)]
     with pytest.raises(FocusError, match="No one window"):

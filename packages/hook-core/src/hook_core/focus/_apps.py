@@ -12,9 +12,11 @@ from hook_core.focus._seat import FocusError, Seat
 
 _KITTY_SETUP = "Set allow_remote_control and listen_on in kitty.conf to go to the very tab."
 _SECONDS_FOR_VS_CODE = 15
-# In `code --status`: `|  Window (cart.py - shop)`, and under it `|    Folder (shop): 12 files`.
-_CODE_WINDOW = re.compile(r"(?m)^\|\s+Window \(")
+# `code --status` has `|  Window (cart.py - shop)` for each window with a folder. After all of them
+# comes `|    Folder (shop): 12 files` for each folder, in the order in which they were counted.
+_CODE_WINDOW = re.compile(r"(?m)^\|\s+Window \((.*)\)$")
 _CODE_FOLDER = re.compile(r"(?m)^\|\s+Folder \((.*)\): ")
+_TITLE_SEPARATOR = re.compile(" [-\N{EM DASH}] ")
 
 
 def kitty(seat: Seat) -> str | None:
@@ -74,12 +76,20 @@ def vs_code(seat: Seat) -> str | None:
     status = seat.run("code", "--status", seconds=_SECONDS_FOR_VS_CODE)
     if not re.search(rf"(?m)^\s*\d+\s+\d+\s+{seat.host.pid}\s", status):  # CPU, memory and pid.
         return None
-    windows = [_CODE_FOLDER.findall(part) for part in _CODE_WINDOW.split(status)[1:]]
     for folder in (seat.cwd, *seat.cwd.parents):
-        if windows.count([folder.name]) == 1:
+        if _has_its_own_window(folder.name, status):
             seat.run("code", str(folder), seconds=_SECONDS_FOR_VS_CODE)
             return f"Went to the VS Code window of {one_line(folder.name)}."
     raise FocusError("No one window of VS Code has just the session's folder open.")
+
+
+def _has_its_own_window(name: str, status: str) -> bool:
+    """The title of a window with several folders names its workspace, and not a folder."""
+    titles, folders = _CODE_WINDOW.findall(status), _CODE_FOLDER.findall(status)
+    if folders.count(name) != 1:
+        return False
+    each_has_one_folder = len(titles) == len(folders)
+    return each_has_one_folder or any(name in _TITLE_SEPARATOR.split(title) for title in titles)
 
 
 def _listing(text: str) -> list[Any]:
