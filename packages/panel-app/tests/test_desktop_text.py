@@ -1,10 +1,13 @@
 """What the desktop face lays out for other people's text."""
 
+import itertools
+
 import pytest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hook_core.records.core import TurnRow
 from panel_app._faces.colours import LIGHT
+from panel_app._faces.desktop.buttons import AnswerButton
 from panel_app._faces.desktop.window import Window
 from panel_app._model.panel import Panel
 from panel_app._wire.messages import Note, Request
@@ -48,3 +51,13 @@ def test_a_sessions_title_words_and_report_stay_text(application, machine):
 def test_a_diff_and_its_path_stay_text(application, machine):
     given = {"file_path": f"/{SLY}", "old_string": SLY, "new_string": "z"}
     assert {f"/{SHOWN}", f"- {SHOWN}\n+ z"} <= set(laid_out(machine, Request("Edit", given)))
+
+
+def test_five_buttons_do_not_overlap(application, machine):
+    panel = Panel(machine.env)
+    panel.admit(Request("Bash", {"command": "make"}, allow_rules=("Bash(make:*)",)))
+    window = Window(panel, LIGHT, None)
+    window.grab()
+    boxes = [each.geometry() for each in window.findChildren(AnswerButton) if not each.isHidden()]
+    assert len(boxes) == 5
+    assert not any(one.intersects(other) for one, other in itertools.combinations(boxes, 2))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from panel_app._faces.colours import Colours
 from panel_app._faces.desktop.keys import key_label
@@ -25,6 +25,9 @@ _STROKES: dict[Sign, list[tuple[float, float, float, float]]] = {
 _GLYPH_SIZE = 26
 _ANSWER_HEIGHT = 42
 _ANSWER_PADDING = 13
+_LEAST_PADDING = 4
+"""Five buttons in a wide font do not fit a card with more."""
+_USUAL_WIDTH = 62
 
 
 class Glyph(QPushButton):
@@ -58,6 +61,7 @@ class AnswerButton(QPushButton):
         super().__init__()
         self._colours = colours
         self._shown: Button | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(True)  # Enter on a button that was tabbed to presses that button.
         self.clicked.connect(lambda: act())
@@ -69,8 +73,12 @@ class AnswerButton(QPushButton):
             self.setEnabled(shown.enabled)
             self.setAccessibleName(f"{shown.label} {key_label(shown.key)}".strip())
             width = QFontMetrics(font(13, 600)).horizontalAdvance(shown.label)
-            self.setFixedSize(QSize(max(width + 2 * _ANSWER_PADDING, 62), _ANSWER_HEIGHT))
+            self.setMinimumSize(width + 2 * _LEAST_PADDING, _ANSWER_HEIGHT)
+            self.setMaximumSize(max(width + 2 * _ANSWER_PADDING, _USUAL_WIDTH), _ANSWER_HEIGHT)
             self.update()
+
+    def sizeHint(self) -> QSize:
+        return self.maximumSize() if self._shown else super().sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (shown := self._shown):
