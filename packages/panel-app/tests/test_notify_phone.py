@@ -12,6 +12,7 @@ from hook_core.config import load_config, set_config
 from panel_app._model.entry import Action
 from panel_app._notify import notifier
 from panel_app._notify.away import Notifier
+from panel_app._notify.doctor import diagnose
 from panel_app._notify.in_panel import Notifications
 from panel_app._notify.settings import load_settings
 from panel_app._notify.stored import save_approved_phone
@@ -183,6 +184,8 @@ def test_a_topic_that_this_machine_can_read_gets_deny_alone(machine, ntfy, start
     start(**settings)
     panel.ask()
     assert list(buttons(nth(ntfy, 1, settings.get("topic", "cards")))) == ["Deny"]
+    [phone] = [finding for finding in diagnose(machine.env) if finding.subject == "phone"]
+    assert "cards get Deny alone" in phone.detail
 
 
 def grant(ntfy, *access):
@@ -320,3 +323,8 @@ def test_setup_refuses_a_local_server_before_it_asks_for_any_work(machine, ntfy)
     done = set_up(machine, input=f"{ntfy.address}\ncards\n")
     assert "--local-server" in done.stderr
     assert "ntfy access" not in done.stdout
+
+
+def test_setup_that_fails_says_how_to_keep_the_topic(machine, ntfy):
+    done = set_up(machine, "--local-server", input=f"{ntfy.address}\nopen\n\n")
+    assert "add --topic open" in " ".join(done.stderr.split())

@@ -79,7 +79,7 @@ def _send_sample(url: str) -> str:
 
 
 def _check(phone: PhoneSettings, urls: Sequence[str]) -> str:
-    from panel_app._notify.phone import Ntfy, NtfyError, exposure
+    from panel_app._notify.phone import Ntfy, NtfyError, deny_alone, exposure
 
     ntfy = Ntfy(phone)
     try:
@@ -89,7 +89,7 @@ def _check(phone: PhoneSettings, urls: Sequence[str]) -> str:
     except NtfyError as error:
         raise _Failed(str(error)) from None
     if unsafety:
-        raise _Failed(f"cards get Deny alone, because {unsafety}")
+        raise _Failed(deny_alone(unsafety))
     return "the server took the sample, and this machine cannot read the topic."
 
 

@@ -59,7 +59,13 @@ def set_up(env: Environment, given: PhoneSettings) -> None:
             hide_input=sys.stdin.isatty(),
         )
         phone = _validated(replace(phone, token=token.strip()))
-    _check(env, phone)
+    try:
+        _check(env, phone)
+    except CommandError as error:
+        if given.topic:
+            raise
+        # The topic that was offered is random, and the server has been set up for this one.
+        raise CommandError(f"{error} When you try again, add --topic {phone.topic}") from None
     make_private_dir(env.state_dir)
     edit_json(user_file(env), lambda content: _store(content, phone), private=True)
     out.print("✓ This machine can publish to the topic, and cannot read it.", style="green")

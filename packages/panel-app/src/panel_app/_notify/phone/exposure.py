@@ -31,6 +31,11 @@ def exposure(ntfy: Ntfy, urls: Sequence[str]) -> str:
     return ""
 
 
+def deny_alone(unsafety: str) -> str:
+    """What an `exposure` means for the person."""
+    return f"cards get Deny alone, because {unsafety}"
+
+
 def hide_memory() -> bool:
     """On Linux, close this process's memory to the user's other processes. False on failure."""
     if sys.platform != "linux":

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 from panel_app._model.entry import Entry
 from panel_app._model.panel import Panel
-from panel_app._notify.phone.exposure import exposure, hide_memory
+from panel_app._notify.phone.exposure import deny_alone, exposure, hide_memory
 from panel_app._notify.phone.ntfy import Button, Ntfy
 from panel_app._notify.phone.outcome import GONE, outcome_words, recorded_outcome
 from panel_app._notify.phone.preview import preview
+from panel_app._notify.stored import note_trouble
 
 _TOKEN_BYTES = 16
 _SECONDS_FOR_THE_LEDGER = 3
@@ -76,7 +77,11 @@ class Offer:
     def _unsafety(self, urls: Sequence[str]) -> str:
         if not hide_memory():
             return "the panel could not hide its memory"
-        return exposure(self.ntfy, urls)
+        unsafety = exposure(self.ntfy, urls)
+        note_trouble(
+            self._panel.env, self.ntfy.phone.fingerprint, unsafety and deny_alone(unsafety)
+        )
+        return unsafety
 
     def _object(self, objection: str) -> None:
         """Take Allow away for good, if there is a reason to."""
