@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,10 +13,12 @@ import pytest
 import plugin_hooks
 import scripted_host
 from hook_core.ledger import sessions
+from panel_app._wire.presence import running_panel
 from scripted_host import bash
 from support import git_server
 from support.checkouts import ROOT, copy_working_tree, make_later_version
 from support.machine import wait_for
+from support.panel import free_port
 from support.plugin import Plugin, variables_for_a_build
 
 ID = "claudenext@claudenext"
@@ -110,9 +113,19 @@ def test_building_updating_and_standing_back(plugin, machine):
     assert machine.session().rows() == before
     assert "the plugin leaves" in machine.run("claudenext", "doctor").stdout
 
-    fetched = machine.run(second / "bin/claudenext-fetch-qt", **later.variables)
-    assert fetched.returncode == 0, fetched.stderr
-    assert list(second.glob("lib/*/site-packages/PySide6"))
+    machine.config(port=free_port(), sound=False)
+    assert f"{later.data}/env/bin/panel-app --terminal" in slash_panel(later).replace("\n", "")
+    later.variables["QT_QPA_PLATFORM"] = "offscreen"
+    try:
+        assert "Fetching Qt" in slash_panel(later)
+        assert "already running on your desktop" in slash_panel(later)
+    finally:
+        if panel := running_panel(machine.env):
+            os.kill(panel.pid, signal.SIGKILL)
+
+
+def slash_panel(plugin):
+    return json.loads(plugin.fire("UserPromptExpansion", command_name="claudenext:panel"))["reason"]
 
 
 class Marketplace:

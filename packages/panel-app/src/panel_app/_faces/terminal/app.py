@@ -1,6 +1,7 @@
 """The terminal face as a whole."""
 
 import asyncio
+import shlex
 import signal
 import sys
 import time
@@ -217,9 +218,17 @@ class TerminalPanel(App[None]):
         return Text.assemble((does, colours.text), (f" {key_label(key)}", colours.faint))
 
 
+def _command() -> str:
+    """By its path, since the plugin's commands are on nobody's PATH at first."""
+    return f"{sys.prefix}/bin/panel-app"
+
+
 def run_terminal(panel: Panel, theme: str, demo: bool) -> None:
     if not (sys.stdin.isatty() or sys.stdout.isatty()):
-        raise CannotStart("the panel needs a display or a terminal, and has neither here.")
+        raise CannotStart(
+            "the panel needs a display or a terminal, and has neither here. "
+            f"In another terminal, run: {shlex.quote(_command())} --terminal"
+        )
     app = TerminalPanel(panel, look.choose_colours(theme))
     app.run()
     panel.on_change = lambda: None
