@@ -158,8 +158,13 @@ def test_the_terminal_says_where_a_subagents_prompt_is_and_skip_brings_it_back(
     machine, side_by_side
 ):
     task = call("Agent", description="Helper", prompt="MAKE THE FILE")
-    panel, claude = side_by_side([task, "Started."], subagents={"MAKE THE FILE": [bash("touch x")]})
+    goes_on = [bash("until [ -e go ]; do sleep 0.1; done"), bash("ls"), "Started."]
+    machine.rules(allow=["Bash(sleep:*)", "Bash([:*)"])
+    panel, claude = side_by_side([task, *goes_on], subagents={"MAKE THE FILE": [bash("touch x")]})
+    wait_for(lambda: rows(machine, "ask"), 90)
     panel.wait_for("general-purpose subagent")
+    (machine.project / "go").touch()
+    claude.wait_for("A subagent's prompt waits in the ClaudeNext panel")
     claude.wait_for("its prompt waits in the ClaudeNext panel")
     assert "Do you want to proceed?" not in claude.text()
     answer(machine, "touch x", lambda: panel.keys("C-k"))

@@ -178,6 +178,15 @@ def test_the_status_line_fits_its_width(machine, sessions, columns, expected):
     assert re.sub(r"\x1b\[\d+m", "", status_line(machine.env, "shipped")) == expected
 
 
+@pytest.mark.parametrize(
+    ("fields", "is_said"),
+    [({"agent": "sub", "card": True}, True), ({"agent": "sub"}, False), ({"card": True}, False)],
+)
+def test_the_status_line_says_where_a_subagents_prompt_is(machine, fields, is_said):
+    store(machine, "one", prompt("Go"), ask(**fields))
+    assert ("waits in the panel" in status_line(machine.env, "one")) == is_said
+
+
 def test_the_status_line_as_a_command(machine, sessions):
     line = printed(machine, "statusline", input='{"session_id": "shipped"}')
     assert line.startswith(f"\x1b[32m{PASSED}\x1b[0m  \x1b[32m#7 ready")

@@ -9,7 +9,7 @@ import pytest
 from hook_core.overview import Follower
 from panel_app._model.entry import Action
 from panel_app._wire.presence import Presence, announced
-from support.machine import write_json
+from support.machine import wait_for, write_json
 from support.panel import HEADLESS, IN_A_TERMINAL
 
 
@@ -169,3 +169,21 @@ def test_only_a_stop_that_waits_for_a_subagent_beside_a_panel_says_where_prompts
     assert notice("subagent", HEADLESS) is None
     panel.close()
     assert notice("subagent") is None
+
+
+def test_the_main_agents_next_call_says_once_that_a_subagents_card_waits(machine, panel, hooks):
+    def notice(**agent):
+        return (hooks.output(hooks.start("ls", "PreToolUse", **agent)) or {}).get("systemMessage")
+
+    held = hooks.start(agent_id="a1")
+    panel.cards(1)
+    assert notice(agent_id="a2") is None
+    assert "A subagent's prompt waits in the ClaudeNext panel" in wait_for(notice)
+    assert notice() is None
+
+    panel.click(Action.ALLOW)
+    hooks.output(held)
+    answered = hooks.start("make all", agent_id="a1")
+    panel.click(Action.ALLOW)
+    hooks.output(answered)
+    assert notice() is None

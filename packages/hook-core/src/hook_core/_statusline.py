@@ -58,6 +58,8 @@ def _own_pieces(summary: Summary) -> list[_Piece]:
         pieces.append((one_line(summary.receipt.line), receipt_tone(summary.receipt)))
     for pull in summary.pull_requests[-1:]:
         pieces.append((one_line(pull_words(pull), 40), pull.tone))
+    if summary.holds_a_subagent:
+        pieces.append(("a subagent's prompt waits in the panel", "accent"))
     return pieces
 
 

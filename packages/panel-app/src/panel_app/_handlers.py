@@ -12,14 +12,11 @@ from hook_core.records import write
 from hook_core.records.panel import ask_row
 from panel_app._notify.at_hooks import start_notifier, tell_terminal
 from panel_app._scope import in_scope, is_headless, is_ignored_client
+from panel_app._subagents import tell_ahead, tell_of_card
 from panel_app._wire.presence import running_panel
 
 _A_DAY = 86400
 _BYPASS = "bypassPermissions"
-_WHERE_PROMPTS_WAIT = (
-    "If a subagent asks for permission, its prompt waits in the ClaudeNext panel. "
-    "Skip the card there to answer it here."
-)
 
 
 def _gets_a_card(event: Event) -> bool:
@@ -91,15 +88,6 @@ def _before_call(event: Event) -> Reply | None:
     return None
 
 
-def _on_stop(event: Event) -> Reply | None:
-    """Say where a subagent's prompts wait. Nothing that its own hooks print is ever shown."""
-    if not event.running_subagents or is_headless(event.env) or running_panel(event.env) is None:
-        return None
-    if is_ignored_client(load_config(event.env), event.env):
-        return None
-    return Reply(notice=_WHERE_PROMPTS_WAIT)
-
-
 def _diagnose(env: Environment) -> Iterable[Finding]:
     from panel_app._doctor import diagnose
 
@@ -128,8 +116,9 @@ PACKAGE = Package(
         ),
         Handler("PermissionRequest", tell_terminal),
         Handler("PreToolUse", _before_call, waits=_asks_before_the_call),
+        Handler("PreToolUse", tell_of_card),
         Handler("UserPromptSubmit", start_notifier),
-        Handler("Stop", _on_stop),
+        Handler("Stop", tell_ahead),
         Handler("Stop", start_notifier),
         Handler("Stop", tell_terminal, after_turn_row=True),
         Handler("StopFailure", start_notifier),

@@ -136,6 +136,11 @@ class Summary:
         return tuple(decode(self.pulls, PullRow))
 
     @property
+    def holds_a_subagent(self) -> bool:
+        """Whether a subagent's prompt has a card, so that the terminal may show nothing of it."""
+        return any(wait.agent and wait.has_card for wait in self.waiting)
+
+    @property
     def label(self) -> str:
         """The need in words, or else the state."""
         return _NEED_LOOKS[self.needs][0] if self.needs else self.state.value

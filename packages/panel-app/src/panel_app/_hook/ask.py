@@ -19,6 +19,7 @@ from panel_app._hook.notes import start_model_note
 from panel_app._hook.reply import Result, carry_out
 from panel_app._hook.request import build_request
 from panel_app._scope import shows_own_prompt
+from panel_app._subagents import note_card
 from panel_app._wire.link import Link
 from panel_app._wire.messages import PASS, Answer, Request, WireError
 
@@ -66,6 +67,7 @@ def ask_person(event: Event) -> Reply | None:
         return None
     ask = ask_row(event, card=True)
     is_recorded = write(event.session, ask)
+    note_card(event)
     closing = _Closing("failure")
     try:
         with _until_ended():
