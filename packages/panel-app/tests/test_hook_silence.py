@@ -175,6 +175,7 @@ def test_the_main_agents_next_call_says_once_that_a_subagents_card_waits(machine
     def notice(**agent):
         return (hooks.output(hooks.start("ls", "PreToolUse", **agent)) or {}).get("systemMessage")
 
+    assert notice() is None
     held = hooks.start(agent_id="a1")
     panel.cards(1)
     assert notice(agent_id="a2") is None

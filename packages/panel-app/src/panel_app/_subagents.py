@@ -6,6 +6,7 @@ subagent's hooks print. So the main agent's events say it.
 
 import contextlib
 import os
+from pathlib import Path
 
 from hook_core.config import load_config
 from hook_core.hooks import Event, Reply
@@ -23,7 +24,7 @@ def note_card(event: Event) -> None:
     """Leave word of a subagent's card, so that the main agent's calls need not read the ledger."""
     if event.agent_id and not is_headless(event.env):
         with contextlib.suppress(OSError):
-            open(_word_of_a_card(event), "wb").close()
+            Path(_word_of_a_card(event)).touch(0o600)
 
 
 def tell_of_card(event: Event) -> Reply | None:
