@@ -10,7 +10,7 @@ from hook_core.hooks import Event
 
 from .machine import SESSION
 
-PYTEST = f"{sys.executable} -B -m pytest -q -p no:cacheprovider -p no:hypothesispytest -p no:syrupy"
+PYTEST = f"{sys.executable} -B -m pytest -q -p no:cacheprovider --disable-plugin-autoload"
 CART = "def total(prices):\n    return sum(prices)\n"
 _TEST = "from cart import total\n\n\ndef test_total():\n    assert total([1, 2]) == 3\n"
 _IDS = itertools.count()

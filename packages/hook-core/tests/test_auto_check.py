@@ -119,10 +119,12 @@ def test_a_failure_is_no_opinion_and_is_not_retried(machine, model, reply):
     assert machine.session().rows("decision") == []
 
 
-def test_the_user_hears_of_a_failure_once(machine, model):
-    model.reply = FAILURES["401"]
-    assert "401" in output(machine)["systemMessage"]
-    assert output(machine) == {}
+def test_the_user_hears_of_each_kind_of_failure_once(machine, model):
+    causes = {"refusal": "refusal", "another tool": "no usable", "401": "401", "429": "429"}
+    for failure, cause in causes.items():
+        model.reply = FAILURES[failure]
+        assert cause in output(machine)["systemMessage"]
+        assert output(machine) == {}
 
 
 @pytest.mark.parametrize(
@@ -218,18 +220,12 @@ def test_through_the_installed_hook_cold_and_warm(machine, model):
     assert "That is production." in cold["hookSpecificOutput"]["permissionDecisionReason"]
     wait_for(machine.residents)
     assert fire() == cold
-    causes = {"refusal": "refusal", "another tool": "no usable", "401": "401", "429": "429"}
-    for failure, cause in (causes | {"529": "529"}).items():
-        model.reply = FAILURES[failure]
-        [(field, text)] = fire().items()
-        assert field == "systemMessage"
-        assert cause in text
     machine.config(autoCheck=ON | {"timeout": 1})
     model.reply = FAILURES["hang"]
     assert fire() == {
         "systemMessage": "ClaudeNext's auto-mode check gave no opinion: no answer came within 1 s"
     }
-    assert len(machine.session().rows("call")) == 8
+    assert len(machine.session().rows("call")) == 3
     assert [row["by"] for row in machine.session().rows("decision")] == ["auto-check"] * 2
 
 

@@ -85,7 +85,10 @@ def test_no_reply_is_no_opinion():
 
 @pytest.mark.slow
 def test_the_log_is_bounded(machine, run):
-    for _ in range(700):
-        run(broken, lambda event: Reply("deny"))
+    def wordy(event):
+        raise RuntimeError("a bug " * 2000)
+
+    for _ in range(150):
+        run(wordy, lambda event: Reply("deny"))
     assert sum(f.stat().st_size for f in machine.state_dir.glob("errors.log*")) < 1_100_000
     assert (machine.state_dir / "errors.log.1").exists()
