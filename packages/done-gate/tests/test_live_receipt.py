@@ -1,5 +1,6 @@
 """The receipt over real trees: parts, checkouts, folders without git, and who is shown it."""
 
+import json
 import shutil
 import sys
 import time
@@ -263,3 +264,81 @@ def test_the_users_config_requires_tests_of_every_project_that_does_not_say_othe
     assert "the project requires test" in live.reply.reason
     live.settings(require=[]).prompt()
     assert live.edit().stop("Done.") == "pass"
+
+
+def _npm_part(folder, **manifest):
+    files = {"package.json": json.dumps(manifest), "a.js": "a()\n", "a.test.js": "test()\n"}
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+JEST = "Tests:       2 passed, 2 total"
+
+
+@pytest.mark.parametrize(
+    ("root", "line", "output", "state"),
+    [
+        ({}, "make test", PASSED, "partial"),
+        ({}, "make test", f"make[1]: Entering directory 'api'\n{PASSED}", "verified"),
+        ({".claude/claudenext.json": '{"gate": {"probes": {"test": "make test"}}}'},
+         "make test", PASSED, "verified"),
+        ({"pyproject.toml": "tool.uv.workspace.members = ['*']"}, "make test", PASSED, "verified"),
+        ({}, "make test", f"uv run --directory api pytest\n{PASSED}", "verified"),
+        ({}, "pytest", PASSED, "verified"),
+        ({"pytest.ini": "[pytest]\ntestpaths = web"}, "pytest", PASSED, "partial"),
+        ({"pytest.ini": "[pytest]\ntestpaths = */tests"}, "pytest", PASSED, "verified"),
+        ({}, "ssh box pytest", PASSED, "partial"),
+    ],
+)  # fmt: skip
+def test_a_run_at_the_root_covers_a_part_only_if_it_is_known_to_go_there(
+    two_parts, machine, root, line, output, state
+):
+    if root:
+        commit_files(machine, root)
+    live = Live(machine, "another").edit("api/cart.py").bash(line, stdout=output)
+    assert (live.stop(), live.receipt[0]) == ("pass", state)
+
+
+def test_a_script_that_names_one_package_is_a_run_of_that_package(machine):
+    root = {"package.json": '{"workspaces": ["*"]}'}
+    commit_files(machine, root | _npm_part("core") | _npm_part("ui"))
+    output = f"> root@1 test:ui\n> npm test -w ui\n{JEST}"
+    live = Live(machine).edit("ui/a.js", "a", "b").bash("npm run test:ui", stdout=output)
+    assert (live.stop("Done."), live.receipt[0]) == ("pass", "verified")
+    live.edit("core/a.js", "a", "b").bash("npm run test:ui", stdout=output)
+    assert (live.stop("Done."), live.receipt[0]) == ("pass", "partial")
+
+
+@pytest.mark.parametrize("rerun", ["cd ui && npx jest", "npx jest"])
+def test_tests_are_left_behind_by_a_change_in_a_part_that_they_depend_on(machine, rerun):
+    ui = _npm_part("ui", dependencies={"@shop/base": "workspace:*"})
+    commit_files(machine, _npm_part("core", name="@shop/base") | ui)
+    live = Live(machine).bash("cd ui && npx jest", stdout=JEST)
+    live.edit("core/a.test.js", "test", "it").bash("cd core && npx jest", stdout=JEST)
+    assert (live.stop(), live.receipt[0]) == ("pass", "verified")
+    assert (
+        live.edit("core/a.js", "a", "b").bash("cd core && npx jest", stdout=JEST).stop() == "pass"
+    )
+    assert live.receipt[1] == "◐ 2 tests passed · tests not rerun in ui since core/a.js changed"
+    assert (live.bash(rerun, stdout=JEST).stop(), live.receipt[0]) == ("pass", "verified")
+
+
+@pytest.mark.parametrize(
+    ("steps", "state"),
+    [
+        ("edit test", "partial"),
+        ("build edit test", "partial"),
+        ("edit test build", "partial"),
+        ("edit build test", "verified"),
+    ],
+)
+def test_a_runner_that_builds_nothing_speaks_for_the_code_of_the_last_build(machine, steps, state):
+    commit_files(machine, {"cart.c": "int a;\n", "tests/cart.c": "int b;\n"})
+    live = Live(machine)
+    actions = {
+        "edit": lambda: live.edit("cart.c", "a", "c"),
+        "build": lambda: live.bash("cmake --build build", stdout="Built target cart"),
+        "test": lambda: live.bash("ctest", stdout="100% tests passed, 0 tests failed out of 4"),
+    }
+    for step in steps.split():
+        actions[step]()
+    assert (live.stop(), live.receipt[0]) == ("pass", state)

@@ -53,6 +53,17 @@ test:part | cargo test total
 test:part | npm test -- cart
 test:part | pnpm --filter web test
 test:part | mvn test -Dtest=CartTest
+test:part | mix test --failed
+test:part | pytest --testmon
+test:part | npx jest --changedSince=main
+test:part | npx playwright test --shard 1/3
+test:part | ctest --rerun-failed
+test | zig build test
+build | ./gradlew compileTestJava
+build | ./gradlew testClasses
+build | cargo test -- --list
+- | go test -n ./...
+- | tox --notest
 test:part | python tests/test_cart.py
 lint | uvx ruff check --fix .
 lint | tox -e lint
@@ -212,6 +223,33 @@ RUFF_FAIL = "Found 2 errors."
         ("cat old.log", PY_OK, 0, ""),
         (f"echo '{PY_OK}'", PY_OK, 0, ""),
         ("gh run view 1 --log", PY_FAIL, 0, ""),
+        # A success that is not the tests' own.
+        ("! ./test.sh", "", 0, "unknown"),
+        ("! npx tsc", "", 0, "unknown"),
+        ("! pytest", PY_OK, 1, "pass"),
+        ("! { cd a; timeout 9 ./test.sh; }; echo $?", "0", 0, "unknown"),
+        ("! (grep -q x a) && ./test.sh", "", 0, "pass"),
+        ("tmux new -d 'npm test'", "", 0, "unknown"),
+        ("git diff --name-only | xargs -r pytest", "", 0, "unknown"),
+        ("docker compose exec -d app pytest", "", 0, "unknown"),
+        ("docker compose run app sh -c 'pytest >/dev/null || true'", "", 0, "unknown"),
+        ("docker compose run app sh -c 'cd a && pytest'", "", 0, "pass"),
+        ("npm test --if-present", "", 0, "unknown"),
+        ("npm test --if-present", "> a@1 test\n> ./odd", 0, "pass"),
+        ("npm test", "> a@1 test\n> echo 'no tests yet'\nno tests yet", 0, "empty"),
+        ("yarn test", "$ exit 0", 0, "empty"),
+        ("npm test", "> a@1 test\n> jest >/dev/null || true", 0, "unknown"),
+        ("make test", "make: [Makefile:2: test] Error 1 (ignored)", 0, "unknown"),
+        ("make test", f"make: [Makefile:2: test] Error 1 (ignored)\n{PY_OK}", 0, "pass"),
+        ("make test-db-up", "Container db  Started", 0, "unknown"),
+        ("make test-api", "9 scenarios", 0, "pass"),
+        ("make test", "", 0, "pass"),
+        # A runner that we do not know: the program's own run, and then its tests.
+        ("forge test", "Suite result: ok.", 0, "pass unknown"),
+        ("npx ng test | tail", "TOTAL: 2 FAILED, 12 SUCCESS", 0, "unknown fail"),
+        ("npx ava", "2 tests passed", 0, "pass unknown"),
+        ("./import.sh", "2 failed", 0, "pass"),
+        ("python -c 'print(a)'", "all tests passed", 0, "pass"),
     ],
 )  # fmt: skip
 def test_outcomes(line, output, status, outcomes):

@@ -23,7 +23,9 @@ _RUNS_CHECKS = re.compile(r"(?i)test|diagnostic|build|lint|exec|run_|terminal|sh
 _TRIES_IT = re.compile(r"(?i)browser|playwright|puppeteer|chrome|preview|screenshot|simulator")
 _SHOWS_A_HOOK = re.compile(r"(?i)husky|lefthook|lint-staged|pre-(?:commit|push)")
 _ENTERS_A_FOLDER = re.compile(
-    r"(?m)^(?:[>$] )?cd ([\w./-]+) ?(?:&&|;)|: Entering directory '([^'\n]+)'"
+    r"(?m)^(?:[>$] )?(?:\(?cd ([\w./-]+) ?(?:&&|;)"
+    r"|(?:p?npm|yarn|bun|go|uv|uv run) (?:--prefix|--cwd|--dir|--directory|-C)[ =]([\w./-]+))"
+    r"|: Entering directory '([^'\n]+)'"
 )
 """As make, just and npm echo a recipe, and as make announces a folder."""
 _MOST_ENTERED = 50

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from fnmatch import fnmatchcase
 from typing import Literal
 
 Role = Literal["source", "script", "data", "tooling", "inert"]
@@ -157,6 +158,12 @@ def expanded(path: str, home: str, project: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def fits(path: str, pattern: str) -> bool:
+    """Whether it fits a glob, in which only `**` goes through folders."""
+    same_depth = "**" in pattern or path.count("/") == pattern.count("/")
+    return same_depth and fnmatchcase(path, pattern)
 
 
 def is_scratch(path: str, *projects: str) -> bool:

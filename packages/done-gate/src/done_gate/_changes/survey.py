@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Collection, Iterator
 
+from done_gate._changes.packaging import packaging_of
 from done_gate._paths import is_test, language, own_language
 from hook_core.records.gate import PartRow
 
@@ -48,7 +49,8 @@ def survey(folder: str, checkout: str) -> PartRow:
         tested.add("rust")
     if len(paths) == _MOST_LOOKED_AT or len(rust) > _MOST_RUST_FILES:
         tested.add("any")  # They may be in what we did not look at.
-    return PartRow(folder=folder, checkout=checkout, tested=tuple(sorted(tested)))
+    declared = packaging_of(lambda name: _text(f"{folder}/{name}"))._asdict()
+    return PartRow(folder=folder, checkout=checkout, tested=tuple(sorted(tested)), **declared)
 
 
 def files_under(root: str, stop_at: Collection[str]) -> Iterator[str]:

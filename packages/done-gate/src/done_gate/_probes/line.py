@@ -28,6 +28,8 @@ _UNEVENTFUL = (
     | programs.Effect.STOPS_PROCESSES
     | programs.Effect.READS_SECRETS
 )
+_KEEP_THE_STATUS = frozenset({"tmux", "screen", "setsid", "find", "xargs"})
+"""These succeed when what they start is still running, has failed or never ran."""
 _UNREAD = Command((Word("sh", "sh"), Word("…", "…")), "sh …", (0, 0), before=";", conditional=True)
 """Stands for the part of a line that could not be read, which may do anything."""
 
@@ -152,10 +154,22 @@ def _step(leaves: Sequence[_Leaf], index: int, setting: _Setting, named: Named) 
         ),
         log=next(iter(outputs), "/dev/null" if _is_silenced(command) else ""),
         sure=not (command.conditional or command.substituted or command.background),
+        masked=bool(checks) and _is_masked(leaf, checker),
     )
     if checks:
         return _as_check(step, checks, checker)
     return step._replace(effects=tuple(_effects(leaf, folder, shell_folder)))
+
+
+def _is_masked(leaf: _Leaf, checker: _Leaf) -> bool:
+    launchers = (via.partition(" ")[0] for via in leaf.command.via)
+    if leaf.command.negated or not _KEEP_THE_STATUS.isdisjoint(launchers):
+        return True
+    if checker is leaf:
+        return False
+    inside = checker.command
+    is_followed = inside.after not in ("", "&&") or inside.background
+    return is_followed or inside.negated or leaf.found.has("-d", "--detach")
 
 
 def _argv(leaf: _Leaf) -> Argv:

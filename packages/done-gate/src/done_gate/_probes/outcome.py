@@ -7,18 +7,20 @@ from done_gate._events import Kind, Outcome, Probe
 from done_gate._probes.checks import Check, declared
 from done_gate._probes.line import steps_of
 from done_gate._probes.output import Output, output_of, outputs_of, summary_of
-from done_gate._probes.settling import settle
+from done_gate._probes.settling import settle, settle_a_stranger
 from done_gate._probes.status import Result, Statuses, shell_errors
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, plain, summaries_in
 from done_gate._probes.tally import Tally, tally_of
-from done_gate._probes.tasks import with_scripts, without_tests
+from done_gate._probes.tasks import packages_in_script, with_scripts, without_tests
 
 __all__ = ["Result", "exact_probes", "probes_in"]
 
 _READ_OF_A_SCRIPT = 1500
 """A runner's summary is at the end, and most scripts hide none."""
 _LONGEST_RUN = 200
+_ELSEWHERE = "$HOST"
+"""Another machine may hold any code, so a run there has a place that is not known."""
 _COMPILES_FIRST = ("cargo", "go", "dotnet", "swift")
 
 _Placed = tuple[int, Probe]
@@ -51,6 +53,8 @@ def probes_in(steps: Sequence[Step], result: Result) -> list[_Placed]:
     probed = {index for index, _ in found}
     if tries := [index for index in hiding if steps[index].runs and index not in probed]:
         found.append((tries[-1], _run(line, tries[-1])))
+        if not has_checks:
+            found += _by_a_stranger(line, tries[-1], output)
     return sorted(found, key=lambda placed: placed[0])
 
 
@@ -80,6 +84,9 @@ def _as_shown(
         doubt = Summary("unknown", "its output shows no test run")
         doubts.append((index, _probe(step, check._replace(also=()), doubt, output)))
         check = other
+    if not step.limits.packages and (packages := packages_in_script(output.text)):
+        step = step._replace(limits=step.limits._replace(packages=packages))
+        check = check._replace(part=True)
     return [*steps[:index], step._replace(checks=(check,)), *steps[index + 1 :]], doubts
 
 
@@ -95,7 +102,8 @@ def _probe(step: Step, check: Check, summary: Summary, output: Output) -> Probe:
         scope="part" if check.part or summary.sifted else "whole",
         outcome=summary.outcome,
         command=step.shown,
-        folder=step.folder,
+        folder=f"{step.folder}/{_ELSEWHERE}" if step.found.hosts else step.folder,
+        prebuilt=_runs_the_last_build(step, check),
         also=tuple(kind for kind in dict.fromkeys(also) if kind != check.kind),
         language=languages.pop() if len(languages) == 1 else "",
         detail=summary.line,
@@ -104,6 +112,10 @@ def _probe(step: Step, check: Check, summary: Summary, output: Output) -> Probe:
         **tally._asdict(),
         **step.limits._asdict(),
     )
+
+
+def _runs_the_last_build(step: Step, check: Check) -> bool:
+    return bool(check.runner and set(check.runner.prebuilt).intersection(step.argv))
 
 
 def _tally(check: Check, outcome: Outcome, output: Output) -> Tally:
@@ -133,6 +145,14 @@ def _by_output(step: Step, output: Output, result: Result, known: set[Kind]) -> 
             check = Check(runner.check, runner, part=step.limits.narrows(step.folder))
             found[runner.check] = _probe(step, check, summary, output)
     return sorted(found.values(), key=lambda probe: probe.check != "test")
+
+
+def _by_a_stranger(line: Statuses, index: int, output: Output) -> list[_Placed]:
+    """Code in the line itself is the agent's own try, whatever it prints."""
+    step = line.steps[index]
+    is_inline = step.found.interprets and not step.found.script
+    summary = None if is_inline or step.found.hosts else settle_a_stranger(step, line.text)
+    return [(index, _probe(step, Check("test", part=True), summary, output))] if summary else []
 
 
 def _run(line: Statuses, index: int) -> Probe:

@@ -10,6 +10,7 @@ from done_gate._probes.pipes import drops_only_passes, is_digested, is_searched
 from done_gate._probes.status import ShellError, Statuses, chain_after
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, find_line
+from done_gate._probes.tasks import hollow_success
 
 _NEVER_STARTED = (
     r"^\S+: No module named \w+$",
@@ -101,6 +102,17 @@ def settle(line: Statuses, index: int, check: Check, output: Output) -> Summary:
     return next(filter(None, answers), Summary("unknown", "its summary is not in the output"))
 
 
+def settle_a_stranger(step: Step, text: str) -> Summary | None:
+    """For a program that we do not know and that seems to have run tests. It proves no pass."""
+    is_told_to_test = "test" in step.argv[1:3]
+    failed = _ANY_TALLY_FAILED.search(text)
+    if failed and is_told_to_test:
+        return Summary("fail", failed[0])
+    if is_told_to_test or (not failed and _ANY_TALLY_PASSED.search(text)):
+        return Summary("unknown", "it is no runner that the gate knows")
+    return None
+
+
 def _past_an_empty_package(case: Case) -> Summary | None:
     """Go and Cargo often list a package without tests last, and `tail` shows only that."""
     is_glimpse = case.output.drops_lines and case.output.has_running_total(case.check)
@@ -180,6 +192,13 @@ def _status_is_a_failure(case: Case) -> Summary | None:
     return Summary("fail", f"exit status {case.status}")
 
 
+def _success_is_hollow(case: Case) -> Summary | None:
+    if case.status != 0 or case.summary or case.check.runner or case.check.kind != "test":
+        return None
+    whole = not (case.output.drops_lines or case.step.log)
+    return hollow_success(case.check, case.step, case.output.text, whole=whole)
+
+
 def _status_is_a_success(case: Case) -> Summary | None:
     if case.status != 0:
         return None
@@ -225,6 +244,8 @@ def _search_found_nothing(case: Case) -> Summary | None:
 
 def _result_is_hidden(case: Case) -> Summary | None:
     is_explained = is_searched(case.step) or any(map(case.comes_later, case.line.errors))
+    if case.step.masked:
+        return Summary("unknown", "its exit status was not passed on")
     if case.output.hides_failures or (case.line.result.status and not is_explained):
         return Summary("unknown", "its result is not in the output")
     return None
@@ -264,6 +285,7 @@ _RULES: tuple[Callable[[Case], Summary | None], ...] = (
     _was_stopped,
     _found_nothing_to_check,
     _status_is_a_failure,
+    _success_is_hollow,
     _status_is_a_success,
     # From here on, the check's own status is not known.
     _summary_may_be_anothers,

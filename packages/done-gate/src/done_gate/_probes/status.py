@@ -84,6 +84,8 @@ class Statuses(NamedTuple):
     def of(self, index: int) -> int | None:
         """The step's own exit status. None when nothing tells."""
         step = self.steps[index]
+        if step.masked:
+            return None
         if (echoed := self._echoed(index)) is not None:
             return echoed
         if not self._is_passed_on(index) or step.before == "||":
@@ -110,6 +112,8 @@ class Statuses(NamedTuple):
     def _is_passed_on(self, index: int) -> bool:
         """Whether the step's status is that of its pipeline, and counts in the line."""
         step = self.steps[index]
+        if step.masked:
+            return False
         if not step.pipe:
             return step.sure
         return step.sure and any("pipefail" in earlier.argv for earlier in self.steps[:index])

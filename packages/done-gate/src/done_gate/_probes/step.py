@@ -42,6 +42,8 @@ class Step(NamedTuple):
     """The file that its output goes to."""
     sure: bool = True
     """Its status counts as the line's would: it is in no loop, branch or substitution."""
+    masked: bool = False
+    """Its status reaches nobody: a `!` turns it round, or its launcher has one of its own."""
     ends_line: bool = True
     """All that follows its pipeline runs only if that succeeds."""
     follows_a_check: bool = False

@@ -6,6 +6,7 @@ from done_gate._events import Kind
 from done_gate._probes.checks import Check
 from done_gate._probes.line import read_line
 from done_gate._probes.step import Step
+from done_gate._probes.summary import Summary, find_line
 
 # npm, pnpm, yarn, bun and mise print a script before they run it, some below `> name@1.0 task`.
 _SCRIPT = re.compile(r"\n[>$] ([^\n]+)")
@@ -13,16 +14,47 @@ _HEADING = re.compile(r"\n> (?:@?[^\s@]*@\S* [^\n]*|[\w:-]+(?=\n> ))")
 _TELLS_OF_TESTS = re.compile(
     r"(?i)(?<![\w/.-])(?:test(?:s|ing|suite)?|specs?|scenarios?|ok|pass|\d+ pass\w+)(?![\w/-]|\.\w)"
 )
+_IGNORED_ERROR = (r"^g?make(?:\[\d+\])?: .*Error \d+ \(ignored\)$",)
+_ONLY_TESTS = re.compile(r"(?i)(?:run|all|unit|[_:-])*(?:t|tests?|specs?)(?:all|unit|ci|[_:-])*")
+"""`test` and `test:unit`. `test-deps` and `coverage:report` may only be chores around tests."""
 _MOST_SCRIPTS = 20
 _LONGEST_SCRIPT = 1000
 
 
-def _announced(text: str) -> list[Step]:
+def _announced(text: str, most: int = _MOST_SCRIPTS) -> list[Step]:
     """The commands of the scripts that the output shows."""
-    scripts = _SCRIPT.findall(_HEADING.sub("", text))[:_MOST_SCRIPTS]
+    scripts = _SCRIPT.findall(_HEADING.sub("", text))[:most]
     return [
         step for script in scripts for step in read_line(script[:_LONGEST_SCRIPT], "") if step.argv
     ]
+
+
+def packages_in_script(text: str) -> tuple[str, ...]:
+    """Those to which a task's own script limits all its checks, as `npm test -w ui` does."""
+    checking = [step for step in _announced(text, most=1) if step.checks or step.opaque]
+    if not all(step.limits.packages for step in checking):
+        return ()
+    return tuple(dict.fromkeys(name for step in checking for name in step.limits.packages))
+
+
+def hollow_success(check: Check, step: Step, text: str, *, whole: bool) -> Summary | None:
+    """Why a task that succeeded without a runner's summary has not shown that tests pass."""
+    steps = _announced(text)
+    if whole and steps and not any(each.checks or each.opaque for each in steps):
+        return Summary("empty", "its script runs no test")
+    if not steps and "--if-present" in step.argv:
+        return Summary("unknown", "it may have no such script")
+    tests = [each for each in steps if any(inner.kind == "test" for inner in each.checks)]
+    if any(each.masked or each.pipe or not each.ends_line for each in tests):
+        return Summary("unknown", "its script succeeds even if the tests fail")
+    if line := find_line(_IGNORED_ERROR, text):
+        return Summary("unknown", line)
+    if step.found.program == "make" and step.found.has("-i", "--ignore-errors"):
+        return Summary("unknown", "it was told to ignore errors")
+    is_sure = check.vague or check.declared or _ONLY_TESTS.fullmatch(check.task)
+    if whole and step.found.tasks and not (is_sure or tests or _tells_of_tests(text)):
+        return Summary("unknown", "its output shows no test run")
+    return None
 
 
 def with_scripts(check: Check, text: str, *, whole: bool) -> Check:

@@ -8,11 +8,13 @@ from done_gate._changes.drift import Difference
 from done_gate._events import Probe
 from done_gate._paths import is_aside, is_prose, is_test, is_within, language, own_language, role
 from done_gate._receipt.journal import Journal
-from done_gate._receipt.parts import Parts
+from done_gate._receipt.parts import Part, Parts
 from done_gate._receipt.reach import Reach, Run, is_filtered, reach_of
 
 _EMBEDDED = ("c", "rust")
 """Code in these is often built into a program in another language."""
+_SEARCH_EVERY_FOLDER = ("jest", "vitest", "node", "bun test", "deno test")
+_WHOLE_WORKSPACE = frozenset({"--workspace", "--all"})
 
 
 class Bearing(enum.IntEnum):
@@ -60,7 +62,7 @@ class Scales:
     def not_covered(self, files: list[Difference], passes: Sequence[Run]) -> list[Difference]:
         """Those that none of these passes checks."""
         for run in passes:
-            question = ("covers", run.reach, run.filtered, run.probe.folder, run.probe.entered)
+            question = ("covers", run.reach, run.suite, run.probe.runner, run.probe.entered)
             files = self._without(files, question, functools.partial(self._covers, run=run))
         return files
 
@@ -82,7 +84,33 @@ class Scales:
         return [each for each in files if not holds_for(each.path)]
 
     def _covers(self, path: str, run: Run) -> bool:
-        return run.covers(path, self.parts.of(path))
+        part = self.parts.of(path)
+        return run.covers(path, part) and self.goes_into(part, run)
+
+    def goes_into(self, part: Part, run: Run) -> bool:
+        """Tests that are started around a part with tests of its own must be known to run those."""
+        probe, parts = run.probe, self.parts
+        if probe.check != "test" or part.guessed or not part.tested or part in run.reach.parts:
+            return True
+        is_official = any(probe.command == command for _, command in self._settings.probes)
+        is_shown = any(
+            is_within(part.folder, each) for each in probe.entered if each != probe.folder
+        )
+        if is_official or is_shown or not _WHOLE_WORKSPACE.isdisjoint(probe.command.split()):
+            return True
+        is_by_hand = not probe.task
+        if is_by_hand and probe.runner == "pytest":
+            looks = (parts.pytest_looks_in(part, outer) for outer in run.reach.parts)
+            return bool(probe.targets) or any(looks)
+        if is_by_hand and probe.runner in _SEARCH_EVERY_FOLDER:
+            return True
+        return any(parts.is_member(part, outer) for outer in run.reach.parts)
+
+    def is_used_by(self, path: str, run: Run) -> bool:
+        """Whether the file is code of a part that the run's own parts depend on."""
+        part = self.parts.of(path)
+        is_used = any(self.parts.uses(own, part) for own in run.reach.parts)
+        return is_used and not is_test(self._settings.relative(path))
 
     def _checkout_to_check(self, path: str) -> str | None:
         """None for a file that no local check speaks for."""
@@ -108,7 +136,7 @@ class Scales:
             return Bearing.SURE
         # A part may use the code of the part around it.
         is_around = any(is_within(own.folder, part.folder) for own in reach.parts)
-        return Bearing.FAINT if is_around else Bearing.NONE
+        return Bearing.FAINT if is_around or self.is_used_by(path, run) else Bearing.NONE
 
     def reaches(self, path: str, run: Run) -> bool:
         """Whether a run is one of the file's part, in its language or in one that builds it in."""

@@ -164,9 +164,9 @@ class Evidence:
 
         Code that the user or a merge changed counts too, since the receipt is of the code as it is.
         """
-        alike = {(run.reach, run.probe.check): run for run in self.passes if not run.is_narrow}
-        tests = [run for run in alike.values() if run.is_of("test")]
-        builds = [run for run in alike.values() if run.is_of("build") or run.probe.check == "types"]
+        wide = [run for run in self.passes if not run.is_narrow and not self.is_of_old_build(run)]
+        tests = [run for run in wide if run.is_of("test")]
+        builds = [run for run in wide if run.is_of("build") or run.probe.check == "types"]
         untested = [
             each
             for each in self.scales.not_covered(self.differences, tests)
@@ -174,6 +174,34 @@ class Evidence:
         ]
         unbuilt = set(self.scales.not_covered(untested, builds))
         return [each for each in untested if each in unbuilt or self._may_have_tests(each.path)]
+
+    def is_of_old_build(self, run: Run) -> bool:
+        """Whether it built nothing itself, and the present code is not known to have been built."""
+        if not run.probe.prebuilt:
+            return False
+        earlier = (each for each in self._back_from(run.place) if not each.probe.prebuilt)
+        builds = (each for each in earlier if each.is_of("build") and each.probe.outcome == "pass")
+        last = next(builds, None)
+        return last is None or not self._as_of_now(last).present
+
+    @cached_property
+    def left_behind(self) -> list[Run]:
+        """Tests that passed, and have not run since a part that they depend on changed."""
+        if len(self.parts.recorded) < 2:
+            return []
+        tests = [run for run in self.runs if run.probe.check == "test"]
+        last_by_parts = {run.reach.parts: run for run in tests if run.probe.outcome == "pass"}
+        fresh = [run for run in self.passes if run.probe.check == "test"]
+        return [
+            run
+            for run in last_by_parts.values()
+            if any(self.scales.is_used_by(each.path, run) for each in self.stale_by(run))
+            and not any(self._takes_in(each, run) for each in fresh)
+        ]
+
+    def _takes_in(self, wider: Run, run: Run) -> bool:
+        parts = run.reach.parts
+        return all(wider.covers("", part) and self.scales.goes_into(part, wider) for part in parts)
 
     @cached_property
     def recoveries(self) -> list[Recovery]:

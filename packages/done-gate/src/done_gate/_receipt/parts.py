@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from done_gate._paths import fits, relative
 from hook_core.records.gate import PartRow
 
 _NESTED_WORKTREE = re.compile(r".*/(?:\.claude/|\.)worktrees/[^/]+")
@@ -27,7 +29,7 @@ class Parts:
 
     def __init__(self, root: str, recorded: Iterable[PartRow], checked: Iterable[str]) -> None:
         self._root = root
-        last = {row.folder: row for row in recorded}
+        self._rows = last = {row.folder: row for row in recorded}
         self.recorded = {
             row.folder: Part(row.folder, row.checkout, row.tested, guessed=False)
             for row in last.values()
@@ -36,10 +38,47 @@ class Parts:
         """The checkouts that were removed."""
         self._guessed = {root, *checked}
         self._found: dict[str, Part] = {}
+        self._used: dict[Part, set[str]] = {}
 
     def is_like(self, other: "Parts") -> bool:
-        ours = (self.recorded, self.gone, self._guessed)
-        return ours == (other.recorded, other.gone, other._guessed)
+        return (self._rows, self._guessed) == (other._rows, other._guessed)
+
+    def uses(self, user: Part, used: Part) -> bool:
+        """Whether one part depends on another, by the manifests of the parts that are known."""
+        if user not in self._used:
+            self._used[user] = self._used_by(user)
+        return used.folder in self._used[user]
+
+    def _used_by(self, user: Part) -> set[str]:
+        others = [row for row in self._rows.values() if row.checkout == user.checkout]
+        pending = [row for row in others if row.folder == user.folder]
+        found: set[str] = set()
+        while pending:
+            needs = pending.pop().needs
+            for row in others:
+                name = row.name or row.folder.rpartition("/")[2]
+                if name in needs and row.folder not in found:
+                    found.add(row.folder)
+                    pending.append(row)
+        return found - {user.folder}
+
+    def is_member(self, inner: Part, outer: Part) -> bool:
+        """Whether a part is in the workspace that another declares."""
+        row, path = self._rows.get(outer.folder), relative(inner.folder, outer.folder)
+        patterns = row.members if row else ()
+        is_left_out = any(fits(path, each[1:]) for each in patterns if each.startswith("!"))
+        return not is_left_out and any(fits(path, each) for each in patterns)
+
+    def pytest_looks_in(self, inner: Part, outer: Part) -> bool:
+        """Whether a pytest that is started in one part, with no path, finds the other's tests."""
+        row, path = self._rows.get(outer.folder), relative(inner.folder, outer.folder)
+        if not row or not row.test_paths:
+            return True
+        # `packages/*/tests` leads into `packages/core`, and `packages` holds it.
+        return any(
+            each == "." or all(map(fnmatchcase, path.split("/"), each.split("/")))
+            for each in row.test_paths
+        )
 
     def of(self, path: str) -> Part:
         """The part that holds a file or a folder. An unnamed file is taken to be at the root."""

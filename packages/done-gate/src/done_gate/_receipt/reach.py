@@ -1,11 +1,10 @@
 """What one run of a check speaks for: its parts, its language and its checkout."""
 
 import re
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from done_gate._events import Probe
-from done_gate._paths import is_within, language, own_language, without_test_folder
+from done_gate._paths import fits, is_within, language, own_language, without_test_folder
 from done_gate._probes.reach import reruns
 from done_gate._receipt.parts import Part, Parts
 
@@ -73,10 +72,7 @@ def reach_of(probe: Probe, parts: Parts, root: str) -> Reach:
 
 def _is_under(path: str, root: str) -> bool:
     """`cart/*` is Go's way to name one folder without those below it."""
-    if "*" not in root:
-        return is_within(path, root)
-    same_depth = "**" in root or path.count("/") == root.count("/")
-    return same_depth and fnmatchcase(path, root)
+    return fits(path, root) if "*" in root else is_within(path, root)
 
 
 def _is_in_package(path: str, name: str) -> bool:

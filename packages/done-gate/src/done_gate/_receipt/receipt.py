@@ -50,6 +50,8 @@ def _verified(known: _Known) -> Iterator[str]:
     evidence = known.evidence
     if not evidence.passes or evidence.unproven or evidence.forgotten or known.bought:
         return
+    if evidence.left_behind:
+        return
     first, *others = _passes(evidence)
     yield f"{first} on this code"
     yield from others
@@ -63,6 +65,12 @@ def _partial(known: _Known) -> Iterator[str]:
     yield from _passes(evidence)
     if evidence.unproven:
         yield _what_is_untested(evidence)
+    unproven = {evidence.parts.of(each.path) for each in evidence.unproven[:1]}
+    for run in [run for run in evidence.left_behind if unproven.isdisjoint(run.reach.parts)][-1:]:
+        used = [
+            each for each in evidence.stale_by(run) if evidence.scales.is_used_by(each.path, run)
+        ]
+        yield f"tests not rerun{where(run, evidence)} since {files(used, evidence, 1)} changed"
     for run in evidence.forgotten[-1:]:
         yield f"{quoted(run.probe.command)} failed earlier, and has not passed since"
 
@@ -143,10 +151,17 @@ def _what_is_untested(evidence: Evidence) -> str:
     if tests and all(run.probe.outcome == "unknown" for run in tests):
         return f"the outcome of {quoted(tests[-1].probe.command)} is not known"
     tests = [run for run in tests if run.probe.outcome == "pass"]
-    if any(evidence.scales.by_place(unproven[0].path, run) == Bearing.SURE for run in tests):
-        return f"not all tests ran since {names} changed"
-    part = in_part(evidence.parts.of(unproven[0].path).folder, evidence) if tests else ""
-    return f"tests not run{part} since {names} changed"
+    path, scales = unproven[0].path, evidence.scales
+    part = evidence.parts.of(path)
+    place = in_part(part.folder, evidence) if tests else ""
+    around = [run for run in tests if scales.by_place(path, run) == Bearing.SURE]
+    if not around:
+        return f"tests not run{place} since {names} changed"
+    if all(map(evidence.is_of_old_build, around)):
+        return f"no build seen before them since {names} changed"
+    if not any(scales.goes_into(part, run) for run in around):
+        return f"not known to have run{place}"
+    return f"not all tests ran since {names} changed"
 
 
 def _not_rerun(evidence: Evidence) -> Iterator[str]:

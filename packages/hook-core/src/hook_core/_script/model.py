@@ -106,6 +106,8 @@ class Command:
     background: bool = False
     conditional: bool = False
     """It is in the body of an `if`, a `case`, a loop or a function."""
+    negated: bool = False
+    """A `!` stands before it, or before a group around it."""
     substituted: bool = False
     """It is in `$(…)`, backticks or `<(…)`."""
     guessed: bool = False

@@ -62,6 +62,14 @@ class PartRow(FactRow):
     """The languages in which it has tests. `any` stands for tests of an unknown language."""
     gone: bool = omitted(False)
     """Its checkout has been removed."""
+    name: str = omitted("")
+    """What its manifest calls it."""
+    needs: tuple[str, ...] = omitted(())
+    """The names of the packages that its manifest depends on."""
+    members: tuple[str, ...] = omitted(())
+    """Patterns for the folders below it that it declares as its workspace."""
+    test_paths: tuple[str, ...] = omitted(())
+    """The folders to which its settings confine pytest."""
 
 
 @row("probe")
@@ -109,6 +117,8 @@ class ProbeRow(FactRow):
     """It is a `run` of a script or a task, which may hold any check."""
     by_hook: bool = omitted(False)
     """It is known by the output of a commit or a push, whose hook ran it."""
+    prebuilt: bool = omitted(False)
+    """It built nothing, and tested whatever was built last, as `ctest` does."""
     entered: tuple[str, ...] = omitted(())
     """The folders that a task's output shows it to have gone into."""
     started_in: str = omitted("")

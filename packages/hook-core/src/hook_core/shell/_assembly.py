@@ -114,6 +114,7 @@ class _Assembly:
             piped=position.piped or outer.piped,
             background=position.background or outer.background,
             conditional=position.conditional or outer.conditional,
+            negated=simple.negated or outer.negated,
             substituted=outer.substituted,
             guessed=outer.guessed,
             caveat=caveat,

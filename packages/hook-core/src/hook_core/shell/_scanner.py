@@ -58,6 +58,8 @@ class _Scanner:
         """The last token ended a command or a group."""
         self.negated = False
         """A `!` waits for its command."""
+        self.negated_from: int | None = None
+        """How many openers there were before the outermost open one that follows a `!`."""
 
     def run(self) -> None:
         lexer = self.lexer
@@ -141,7 +143,8 @@ class _Scanner:
             self.block.closers[len(self.block.skeleton) - 1] = index
         else:
             self._emit(index, ended=role == "command")
-        simple = Simple(here if start is None else start, role, here, negated=self.negated)
+        negated = self.negated or self.negated_from is not None
+        simple = Simple(here if start is None else start, role, here, negated=negated)
         self.block.simples.append(simple)
         self.lexer.nested = simple.nested
         self.negated = False
@@ -165,6 +168,8 @@ class _Scanner:
         if token in _OPENERS:
             if self.ended:
                 self.reading.note(f"{token} is out of place")
+            if self.negated and self.negated_from is None:
+                self.negated_from = len(self.open)
             self.open.append(token)
             if len(self.open) > DEEPEST:
                 self.reading.note(f"it is nested more than {DEEPEST} deep")
@@ -174,6 +179,8 @@ class _Scanner:
         self._emit(token, ended=token in _CLOSERS)
         if token in _CLOSERS:
             del self.open[-1:]
+            if self.negated_from == len(self.open):
+                self.negated_from = None
             self._trailing_redirects()
 
     def _trailing_redirects(self, owner: Simple | None = None) -> None:

@@ -34,6 +34,8 @@ class Runner(NamedTuple):
     """It may print nothing when all is well."""
     hushes: tuple[str, ...] = ()
     """Options with which it is silent."""
+    prebuilt: tuple[str, ...] = ()
+    """Words of its command with which it builds nothing, and tests whatever was built last."""
     running_total: bool = False
     """It prints a result for each package, so only the end of its output proves a pass."""
     counts_modules: bool = False

@@ -45,7 +45,7 @@ _PHP = (
         passed=(rf"^OK \({N} tests?, ", r"^OK, but ", rf"^ +Tests: +{N} passed"),
         failed=(r"^(?:FAILURES|ERRORS)!", rf"^ +Tests: +{N} failed"),
         empty=(r"^No tests executed!",),
-        marks=("OK (", "FAILURES!", "ERRORS!"),
+        marks=("OK (", "OK, but ", "FAILURES!", "ERRORS!", " assertions)"),
         tally=(r"^Tests: \d+, Assertions: ",),
         number_last=True,
         total=r"^(?:OK \(|Tests: (?=\d+, Assertions))(\d+)",

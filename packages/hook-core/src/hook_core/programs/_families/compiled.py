@@ -27,9 +27,9 @@ _MAVEN_GOALS = {
     for goal in goals.split()
 }
 _GRADLE_TASKS = (
+    (re.compile(r"(?:assemble|compile|jar).*|.*[cC]lasses"), Effect.BUILDS, Effect.TYPES),
     (re.compile(r"(?i).*test.*|check|build"), Effect.TESTS, COMPILES | Effect.LINTS),
     (re.compile(r"(?i).*(?:lint|detekt|check).*"), Effect.LINTS, Effect.NONE),
-    (re.compile(r"(?:assemble|compile|jar|classes).*"), Effect.BUILDS, Effect.TYPES),
     (re.compile(r"clean"), Effect.RECORDS, Effect.NONE),
 )
 _SKIPS_MAVEN_TESTS = r"-D(?:skipTests|maven\.test\.skip)(?:=true)?"
@@ -131,13 +131,13 @@ _GO_VALUED = (
     "-run -skip -bench -fuzz -tags -timeout -count -p -parallel -coverprofile -covermode "
     "-coverpkg -cpu -ldflags -gcflags -benchtime --format -f"
 )
-_CARGO_FILTERS = "--test --lib --bin --bins --doc --example --ignored -E"
+_CARGO_FILTERS = "--test --lib --bin --bins --doc --example --examples --benches --ignored -E"
 
 # fmt: off
 _GO_TEST = Row(
     "test", Effect.TESTS, also=COMPILES, targets=True, valued=_GO_VALUED, writes="-o",
     filters="-run -bench -fuzz", excludes="-skip", selects=_go_packages,
-    inert=f"{NO_RUN} -list",
+    inert=f"{NO_RUN} -list -n",
     forms=[When(Effect.BUILDS, test=_go_runs_no_test, example="-run '^$'")],
 )
 _GO = (
@@ -176,7 +176,10 @@ _GO = (
 _CARGO_TEST = Row(
     "test|t llvm-cov", Effect.TESTS, also=COMPILES, targets=True, filters=_CARGO_FILTERS,
     patterns=True, excludes="--skip --exclude", inert=f"{NO_RUN} --list",
-    forms=[When(Effect.BUILDS, option="--no-run")],
+    forms=[
+        When(Effect.BUILDS, option="--no-run"),
+        When(Effect.BUILDS, operand="--list", example="-- --list"),
+    ],
 )
 _RUST = (
     Row("cargo", prepare=_toolchain_as_option, folder="-C", packages="-p",
@@ -206,7 +209,7 @@ _RUST = (
 
 _JVM = (
     Row("mvn|mvnw", tasks=Tasks(many=True, meaning=_maven_goal), bundles=False, unordered=True,
-        valued="-f|--file -pl|--projects -P -s", flags="-q|--quiet", filters="-Dtest",
+        valued="-f|--file -pl|--projects -P -s", flags="-q|--quiet", filters="-Dtest -Dgroups",
         packages="-pl", manifest="-f",
         inert=ONLY_INFORMS, in_project=True, example="test",
         forms=[When(Effect.BUILDS, argument=_SKIPS_MAVEN_TESTS, test=_only_builds,
@@ -214,13 +217,13 @@ _JVM = (
     Row("gradle|gradlew", tasks=Tasks(many=True, meaning=_gradle_task), unordered=True,
         valued="-x|--exclude-task --tests", folder="-p|--project-dir", flags="-q|--quiet",
         filters="--tests", selects=_gradle_projects,
-        inert=f"{ONLY_INFORMS} --dry-run", in_project=True, example="test",
+        inert=f"{ONLY_INFORMS} --dry-run -m", in_project=True, example="test",
         forms=[When(Effect.BUILDS, test=_excludes_tests, example="build -x test")]),
     Row("java groovy kotlin scala", Effect.RUNS_CODE, bundles=False, stops=True),
 )
 
-_SWIFT_TEST = Row("test", Effect.TESTS, also=COMPILES, valued="--filter", filters="--filter",
-                  inert=f"{NO_RUN} --list-tests")
+_SWIFT_TEST = Row("test", Effect.TESTS, also=COMPILES, valued="--filter --skip", filters="--filter",
+                  excludes="--skip", inert=f"{NO_RUN} --list-tests")
 _SWIFT = (
     Row("swift", actions=[
         _SWIFT_TEST, _BUILD._replace(inert=f"{NO_RUN} --show-bin-path"), _RUNS_THE_PROJECT,
@@ -244,7 +247,7 @@ _OTHERS = (
         Row("publish", SHIPS), common.installs("add"), common.syncs("restore"),
     ]),
     Row("ctest", Effect.TESTS, language="c", valued="-R -L -E -I -j --test-dir",
-        filters="-R -L -I", excludes="-E", inert=f"{ONLY_INFORMS} -N"),
+        filters="-R -L -I --rerun-failed", excludes="-E", inert=f"{ONLY_INFORMS} -N --show-only"),
     Row("cmake", Effect.RUNS_TASK, also=Effect.TYPES,
         forms=[When(Effect.BUILDS, option="--build")]),
     _BUILD._replace(names="ninja", valued="-j -f -t", folder="-C", inert=f"{NO_RUN} -n",
@@ -253,7 +256,10 @@ _OTHERS = (
                     writes="-o", example="a.c",
                     forms=[When(Effect.UNKNOWN, test=_has_no_source, example="-v")]),
     Row("clang-format", Effect.FORMATS, in_place="-i", bundles=False),
-    Row("zig", actions=[_BUILD, _SWIFT_TEST, Row("fmt", Effect.FORMATS)]),
+    Row("zig", actions=[
+        _BUILD._replace(targets=False, forms=[When(Effect.TESTS, operand="test", example="test")]),
+        _SWIFT_TEST, Row("fmt", Effect.FORMATS),
+    ]),
     Row("flutter dart", language="dart", actions=[
         Row("test", Effect.TESTS, also=COMPILES, targets=True, valued="--name", filters="--name"),
         Row("analyze", Effect.LINTS, also=COMPILES, targets=True),

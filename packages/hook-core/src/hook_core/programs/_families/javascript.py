@@ -100,8 +100,8 @@ _MANAGERS = (
         packages="-F", tasks=_ONE_TASK, starts_tools=True, example="lint", actions=[
             *_PACKAGE_ACTIONS, _RUN_SCRIPT_OR_TOOL, _ADD,
             Row("x", wraps=_FETCHES, example="tool"),
-            Row("test", Effect.TESTS, targets=True, patterns=True, filters="-t", inert=NO_RUN,
-                valued="-t|--test-name-pattern --timeout --preload"),
+            Row("test", Effect.TESTS, targets=True, patterns=True, filters="-t --only",
+                inert=NO_RUN, valued="-t|--test-name-pattern --timeout --preload"),
         ]),
     Row("pnpx bunx", wraps=_FETCHES, valued="-p|--package", example="tool"),
     Row("corepack", wraps=_RUNS, example="tool"),
@@ -116,13 +116,14 @@ _RUNTIMES = (
         code="-e|--eval -p|--print", flags="-c|--check", example="a.js",
         valued="-r|--require --import --loader --test-reporter --test-name-pattern --env-file "
         "--test-skip-pattern --test-concurrency --test-timeout",
-        filters="--test-name-pattern --test-only", excludes="--test-skip-pattern", targets=True,
+        filters="--test-name-pattern --test-only --test-shard", excludes="--test-skip-pattern",
+        targets=True,
         forms=[When(Effect.TESTS, option="--test"), When(Effect.BUILDS, option="-c"), _VERSION]),
     Row("deno", Effect.RUNS_CODE, interprets=True, example="a.ts", actions=[
         Row("run eval", Effect.RUNS_CODE, interprets=True),
         Row("task", tasks=_ONE_TASK, example="lint"),
         Row("test", Effect.TESTS, also=COMPILES, targets=True, valued="--filter",
-            filters="--filter"),
+            filters="--filter", forms=[When(Effect.TYPES, option="--no-run")]),
         Row("check", Effect.TYPES, also=Effect.BUILDS, targets=True),
         Row("lint", Effect.LINTS, targets=True, forms=[FIXES]),
         Row("fmt", Effect.FORMATS, forms=[CHECKS_FORMAT]),
@@ -137,7 +138,8 @@ _UPDATES_SNAPSHOTS = When(
 )
 _JEST = Row(
     "jest", Effect.TESTS, targets=True, inert=_LISTS_TESTS, forms=[_UPDATES_SNAPSHOTS],
-    flags="-o|--onlyChanged -u|--updateSnapshot", filters="-t --testPathPattern -o --shard",
+    flags="-o|--onlyChanged -f|--onlyFailures -u|--updateSnapshot",
+    filters="-t --testPathPattern -o -f --shard --changedSince --lastCommit",
     valued="-t|--testNamePattern --testPathPattern|--testPathPatterns -c|--config -w|--maxWorkers "
     "--reporters --testTimeout --testPathIgnorePatterns --selectProjects --shard",
     excludes="--testPathIgnorePatterns", packages="--selectProjects", patterns=True,
@@ -158,13 +160,15 @@ _CHECKS = (
         _VITEST._replace(names="run"), Row("list watch dev bench init", Effect.RUNS_TASK),
     ]),
     Row("react-scripts", actions=[_JEST._replace(names="test"), _BUILD]),
-    Row("mocha", Effect.TESTS, targets=True, inert=NO_RUN, filters="-g -f", excludes="--ignore",
+    Row("mocha", Effect.TESTS, targets=True, inert=f"{NO_RUN} --dry-run",
+        filters="-g -f", excludes="--ignore",
         valued="-g|--grep -f|--fgrep -r|--require -R|--reporter -t|--timeout --config "
         "--ignore|--exclude"),
     Row("playwright", actions=[
-        Row("test", Effect.TESTS, targets=True, inert=_LISTS_TESTS, filters="-g --last-failed",
+        Row("test", Effect.TESTS, targets=True, inert=_LISTS_TESTS,
+            filters="-g --last-failed --only-changed --shard",
             valued="-g|--grep -c|--config --reporter -j|--workers --project --timeout --retries "
-            "--grep-invert", excludes="--grep-invert", patterns=True),
+            "--grep-invert --shard", excludes="--grep-invert", patterns=True),
         common.syncs("install"),
     ]),
     Row("cypress", actions=[Row("run", Effect.TESTS, valued="--spec", filters="--spec")]),

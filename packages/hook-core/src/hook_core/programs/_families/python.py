@@ -127,9 +127,10 @@ _UNITTEST = Row(
     valued="-k -s|--start-directory -p|--pattern -t|--top-level-directory",
 )
 _CHECKS = (
-    Row("pytest|py.test", Effect.TESTS, targets=True, filters="-k -m --lf",
+    Row("pytest|py.test", Effect.TESTS, targets=True,
+        filters="-k -m --lf --sw --testmon --picked --splits",
         excludes="--deselect --ignore --ignore-glob",
-        flags="--lf|--last-failed --co|--collect-only",
+        flags="--lf|--last-failed --sw|--stepwise --co|--collect-only",
         inert=f"{NO_RUN} --co --fixtures --markers --setup-plan --setup-only --cache-show",
         valued="-k -m --deselect -n|--numprocesses -p -c -o -W -r --tb --cov --cov-report "
         "--maxfail --timeout --rootdir --ignore --ignore-glob --durations --junitxml --color "
@@ -146,7 +147,7 @@ _CHECKS = (
                  When(Effect.DESTROYS, "undoes every migration", operand="zero", example="a zero")),
         deletes_a_database("flush reset_db"),
     ]),
-    Row("tox nox", valued="-e|--env -s|--session -c -p", inert=f"{NO_RUN} -l --list",
+    Row("tox nox", valued="-e|--env -s|--session -c -p", inert=f"{NO_RUN} -l --list --notest",
         tasks=Tasks(many=True, default="test", names=_environments, meaning=_environment),
         example="-e py312"),
     Row("coverage", actions=[

@@ -31,7 +31,7 @@ _RUBY = (
         common.installs("install update"), common.removes("uninstall"), common.lists("list"),
         common.publishes("push yank", rehearses=False),
     ]),
-    Row("rspec", Effect.TESTS, targets=True, filters="-e -t --only-failures",
+    Row("rspec", Effect.TESTS, targets=True, filters="-e -t --only-failures --next-failure",
         valued="-e|--example -t|--tag -f|--format -r|--require -I --seed",
         inert=f"{NO_RUN} --dry-run"),
     Row("rails", tasks=Tasks(), in_project=True, example="db:migrate", actions=[
@@ -46,7 +46,7 @@ _RUBY = (
 _PHPUNIT = Row(
     "phpunit pest", Effect.TESTS, targets=True, inert=f"{NO_RUN} --list-tests",
     valued="--filter --group --testsuite -c|--configuration",
-    filters="--filter --group --testsuite",
+    filters="--filter --group --testsuite --dirty",
 )
 _PHP = (
     Row("php", Effect.RUNS_CODE, interprets=True, starts_tools=True, versioned=True, code="-r",
@@ -67,7 +67,8 @@ _PHP = (
 
 _OTHERS = (
     Row("mix", language="elixir", tasks=Tasks(), example="compile", actions=[
-        Row("test", Effect.TESTS, also=COMPILES, targets=True, valued="--only", filters="--only"),
+        Row("test", Effect.TESTS, also=COMPILES, targets=True, valued="--only",
+            filters="--only --failed --stale --partitions"),
         Row("format", Effect.FORMATS, forms=[CHECKS_FORMAT._replace(option="--check-formatted")]),
         Row("run eval", Effect.RUNS_CODE),
     ]),

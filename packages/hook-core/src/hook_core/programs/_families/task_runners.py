@@ -44,7 +44,7 @@ def _sbt_commands(found: Invocation) -> list[str]:
 ROWS = (
     Row("make|gmake", tasks=Tasks(many=True, default="all"), unordered=True, example="lint test",
         valued="-f|--file|--makefile -I -o -W", folder="-C|--directory", attached="-j",
-        flags="-n|--dry-run|--just-print", inert=f"{NO_RUN} -n -v -q"),
+        flags="-n|--dry-run|--just-print", inert=f"{NO_RUN} -n -v -q -t"),
     Row("just", tasks=Tasks(default="default"), valued="-f|--justfile", example="lint",
         folder="-d|--working-directory", inert=f"{NO_RUN} -l --list -n --dry-run"),
     Row("task", tasks=Tasks(many=True, default="default"), valued="-t|--taskfile", example="lint",
