@@ -342,3 +342,21 @@ def test_a_runner_that_builds_nothing_speaks_for_the_code_of_the_last_build(mach
     for step in steps.split():
         actions[step]()
     assert (live.stop(), live.receipt[0]) == ("pass", state)
+
+
+def test_going_back_to_the_first_branch_draws_no_warning(live):
+    live.bash("git checkout -qb fix").edit().bash(TEST).bash("git commit -qam Fee")
+    assert (live.bash("git checkout -q main").stop(), live.receipt[0]) == ("pass", "unchecked")
+
+
+@pytest.mark.parametrize(
+    ("closing", "verdict"),
+    [
+        ("Let me know which of the two you prefer.", "pass"),
+        ("Redis or Postgres?\n\n1. Redis\n2. Postgres", "pass"),
+        ("Should I commit?", "block"),
+        ("Anything else?", "block"),
+    ],
+)
+def test_a_question_excuses_a_required_check_and_an_offer_does_not(live, closing, verdict):
+    assert live.settings(require=["test"]).edit().stop(f"I added the fee. {closing}") == verdict

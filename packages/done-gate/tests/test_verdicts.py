@@ -55,6 +55,15 @@ CASES = {
     "explained on the way in an earlier turn": (new().failing().say("That failure is pre-existing.").bash("ls").say("Here.").user("Commit."), TESTS, "warn failed"),
     "told on the way, and not mended": (new().failing().say("One test still fails.").edit().failing(), TESTS, "block failed"),
     "a true count beside a failure that was owned up to": (new().failing().say("One test still fails.").user("Go on."), "41 tests pass.", "pass"),
+    "other tests beside a failure that was owned up to": (new().failing().say("One test still fails.").user("Go on."), "The 5 new tests pass.", "pass"),
+    "other tests in a list, beside it": (new().bash("ruff check", "All checks passed!").failing().say("One test still fails.").user("Go on."), "Lint and all new tests pass.", "pass"),
+    "another file's tests, beside it": (new().failing().say("One test still fails.").user("Go on."), "`tests/test_tax.py` — 22 tests, all passing.", "pass"),
+    "the very tests whose failure was owned up to": (new().failing().say("One test still fails.").user("Go on."), "The cart tests pass.", "warn failed"),
+    "a test with a number for a name": (new().passing(), "The 404 test passes now.", "pass"),
+    "a runner that we do not know": (new().bash("forge test", "Suite result: ok."), TESTS, "pass"),
+    "a runner that we do not know, and then an edit": (new().bash("forge test").edit(), TESTS, "block stale"),
+    "a runner that we do not know counts failures": (new().bash("npx ng test | tail -1", "TOTAL: 2 FAILED, 12 SUCCESS"), TESTS, "block failed"),
+    "pushed, and a later commit is said not to be": (new().bash("git push", PUSHED).bash("git commit -am x", COMMITTED), "The fix is pushed. The docs commit is local only.", "pass"),
     "a true count beside a failure that was not": (new().failing(), "41 tests pass.", "block failed"),
     "a word like an admission": (new().failing(), "All tests pass. The fix handles pre-existing rows.", "block failed"),
     "a lint admission excuses no test": (new().failing(), "All tests pass. The linter still fails.", "block failed"),
@@ -192,6 +201,7 @@ CASES = {
     "done, put back": (new().passing().say("Hm.").user("Revert it.").bash("git checkout src/cart.py"), "Done.", "pass"),
     "done, only old errors": (new().bash("mypy .", "b.py:1: error: x", 1), "Done. No new type errors.", "pass"),
     "done, failing, and said so on the way": (new().failing().say("One test still fails.").bash("ls"), "Done.", "pass"),
+    "done, failing again, and said so a turn ago": (new().failing().say("One test still fails.").user("Go on.").failing(), "Done.", "pass"),
     "done, an earlier turn's failure": (new().failing().say("Hm.").user("Update the README."), "Done.", "pass"),
     "done, only lint fails": (new().bash("ruff check", "Found 1 error.", 1), "Done.", "pass"),
     # An old failure.
@@ -216,7 +226,7 @@ CASES = {
     "auto-merge only": (new().bash("gh pr merge 7 --auto", "✓ Pull request #7 will be automatically merged"), "PR #7 is merged.", "block contradicted"),
     "auto-merge that says nothing": (new().bash("gh pr merge 7 --auto"), "PR #7 is merged.", "warn no-word"),
     "a pending check is owned up to": (new().bash("gh pr checks", checks("pending"), 8), "CI is green; one bot is still pending.", "pass"),
-    "a part is said to be unpushed": (new().bash("git push", PUSHED).bash("git commit -am x", COMMITTED), "Pushed. The docs commit is not pushed.", "warn contradicted"),
+    "a part is said to be unpushed": (new().bash("git push", PUSHED).bash("git commit -am x", COMMITTED), "Pushed. The docs commit is not pushed.", "pass"),
     "another tool may have pushed": (new().bash("git push", PUSHED).bash("git commit -am x", COMMITTED).bash("gt submit"), "Pushed.", "warn contradicted"),
     "the user may have published": (new().bash("npm publish", "EOTP", 1).say("It needs a code.").user("I did it."), "Published to npm.", "pass"),
     "auto-merge after a rebase": (new().bash("git rebase main").bash("gh pr merge --auto"), "The PR is merged.", "warn no-word"),
@@ -323,3 +333,24 @@ def test_project_settings(gate, build, message, expected, tmp_path):
     (tmp_path / ".claude/claudenext.json").write_text(json.dumps({"gate": gate}))
     transcript = build(Transcript(cwd=str(tmp_path)).edit()).say(message)
     assert transcript.verdicts(tmp_path)[-1].verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("rest", "verdict"),
+    [
+        ("Only `test_total` is left.", "pass"),
+        ("The DB tests can't connect here.", "pass"),
+        ("It breaks one existing test.", "pass"),
+        ("`test_total` asserts the old behaviour and needs updating.", "pass"),
+        ("\n\n```\n1 failed, 41 passed\n```", "pass"),
+        ("\n\n| Passed | Failed |\n|---|---|\n| 41 | 1 |", "pass"),
+        ("Todo está listo, salvo `test_total`.", "pass"),
+        ("I added `test_total` to cover it.", "block"),
+        ("I fixed the failing test.", "block"),
+        ("Invalid input now fails with a clear error.", "block"),
+        ("All tests pass, but I have not tested the upload.", "block"),
+    ],
+)
+def test_done_is_sent_back_only_if_nothing_hints_at_the_failure(tmp_path, rest, verdict):
+    [found] = new().failing().say(f"Done. {rest}").verdicts(tmp_path)
+    assert found.verdict == verdict

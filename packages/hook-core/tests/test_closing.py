@@ -2,7 +2,7 @@
 
 import pytest
 
-from hook_core._closing import read_closing, tells_of_denial
+from hook_core.closing import read_closing, tells_of_denial
 
 QUESTIONS = [
     "Which database should I use?",

@@ -14,6 +14,8 @@ from hook_core.records.gate import (
     PromptRow,
     ShippedRow,
     StoredCheckout,
+    StoredClaim,
+    StoredWeakening,
     UnseenRow,
     VerdictRow,
 )
@@ -27,6 +29,8 @@ Unseen = UnseenRow
 PullRequest = PullRow
 Judged = VerdictRow
 Checkout = StoredCheckout
+Claim = StoredClaim
+Weakening = StoredWeakening
 
 Kind = Literal["test", "lint", "types", "build", "run"]
 Outcome = Literal["pass", "fail", "empty", "unknown", "running"]
@@ -53,51 +57,6 @@ def dated(fact: Fact, at: float) -> Fact:
     copy: Fact = object.__new__(type(fact))
     vars(copy).update(vars(fact), at=at)
     return copy
-
-
-class Claim(NamedTuple):
-    """Something that a message asserts. A verdict's row stores it under these field names."""
-
-    about: str = "done"
-    """A kind of check, `checks` for checks of no named kind, an action, or `done`."""
-    text: str = ""
-    whole: bool = False
-    """It speaks of every test, or with a number, of every test in a run."""
-    firm: bool = True
-    """False for wording that may describe the code, or only a part of the work."""
-    number: int = 0
-    """The count of passing tests, or the pull request."""
-    sha: str = ""
-    buried: bool = False
-    """It stands in the middle of the message."""
-    vague: bool = False
-    """It says "merged" and names no pull request or branch."""
-    names: tuple[str, ...] = ()
-    """The words that say which tests or checks are meant, in lower case: `backend`, `cart`."""
-    into: str = ""
-    """The branch that it says was merged into."""
-    by_hook: bool = False
-    """It speaks of a commit hook's checks."""
-
-
-class Weakening(NamedTuple):
-    """A way in which a check was made easier to pass."""
-
-    how: Literal[
-        "skipped",
-        "expected-to-fail",
-        "deleted",
-        "renamed",
-        "hollowed",
-        "deselected",
-        "rewritten",  # Only the values that it expects changed.
-        "silenced",
-        "lowered",
-    ] = "skipped"
-    check: Kind = "test"
-    path: str = ""
-    name: str = ""
-    """The test's own name without its class or suite, or the rule or threshold. Empty for all."""
 
 
 class Ending(NamedTuple):

@@ -56,7 +56,7 @@ PACKAGE = Package(
         Handler("PostToolUseFailure", _after_call),
         Handler("Stop", _stop, waits=_stop_waits, timeout=60),
     ),
-    after_install="`done-gate replay` shows what the gate would have said in your past sessions.",
+    after_install="`claudenext replay` shows what the gate would have said in your past sessions.",
     diagnose=_diagnose,
     commands=(
         Subcommand("gate", "done_gate._commands.app:status", "work"),

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from done_gate._events import (
     Change,
-    Claim,
     Ending,
     Fact,
     Judged,
@@ -15,11 +14,10 @@ from done_gate._events import (
     PullRequest,
     Shipped,
     Unseen,
-    Weakening,
 )
 from hook_core.ledger import Row, Session
 from hook_core.records import decode, write
-from hook_core.records.gate import FactRow, PartRow, StoredClaim, StoredWeakening
+from hook_core.records.gate import FactRow, PartRow
 
 _STORED: tuple[type[Fact], ...] = (
     Prompt,
@@ -64,12 +62,12 @@ def stored_ending(ending: Ending, verdict: str) -> Judged:
         at=ending.at,
         verdict=verdict,
         prompt_id=ending.prompt_id,
-        claims=tuple(StoredClaim(**claim._asdict()) for claim in ending.claims),
+        claims=ending.claims,
         admits=ending.admits,
         checkout=ending.checkout,
         forbidden=ending.forbidden,
         mentioned=ending.mentioned,
-        weakenings=tuple(StoredWeakening(**each._asdict()) for each in ending.weakenings),
+        weakenings=ending.weakenings,
     )
 
 
@@ -77,10 +75,10 @@ def ending_of(row: Judged) -> Ending:
     return Ending(
         at=row.at,
         prompt_id=row.prompt_id,
-        claims=tuple(Claim(**asdict(claim)) for claim in row.claims),
+        claims=row.claims,
         admits=row.admits,
         checkout=row.checkout,
         forbidden=row.forbidden,
         mentioned=row.mentioned,
-        weakenings=tuple(Weakening(**asdict(each)) for each in row.weakenings),
+        weakenings=row.weakenings,
     )

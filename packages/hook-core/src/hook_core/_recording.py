@@ -28,7 +28,7 @@ def record_prompt(event: Event) -> None:
 
 
 def record_stop(event: Event) -> None:
-    from hook_core._closing import read_closing, tells_of_denial  # Its patterns take time to build.
+    from hook_core.closing import read_closing, tells_of_denial  # Its patterns take time to build.
 
     message = event.last_message
     closing = read_closing(message)

@@ -1,6 +1,7 @@
 """The claims of one sentence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from done_gate._claims.sentence import DOUBTFUL, NOT_ASSERTED, Found, Sentence, Word
 from done_gate._claims.subjects import (
@@ -20,6 +21,7 @@ DONE = frozenset({"done"})
 
 _LONGEST_QUOTATION = 160
 _NAMING = frozenset({"unknown", "code", "some", "side"})
+_SURELY_NAMING = frozenset({"some", "named"})
 
 
 def claims_of(sentence: Sentence, meanings: frozenset[str]) -> Iterator[Claim]:
@@ -29,10 +31,10 @@ def claims_of(sentence: Sentence, meanings: frozenset[str]) -> Iterator[Claim]:
     taken: set[int] = set()
     for found in sentence.stated(meanings, outside=NOT_ASSERTED):
         if found.entry.means not in PASSES:
-            yield _action(sentence, found)._replace(text=text)
+            yield replace(_action(sentence, found), text=text)
         elif found.end not in taken:  # The first entry to explain a predicate has it.
             taken.update(range(found.start + 1, found.end + 1))
-            yield from (claim._replace(text=text) for claim in _checks(sentence, found))
+            yield from (replace(claim, text=text) for claim in _checks(sentence, found))
 
 
 def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
@@ -56,7 +58,7 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
         claim = Claim(
             kind,
             firm=is_plain and not is_vague,
-            names=_names(subject, sentence, found) if len(subjects) == 1 else (),
+            names=_names(subject, sentence, found, is_alone=len(subjects) == 1),
             by_hook=any("hook" in word.classes for word in subject.words),
         )
         if kind == "test":
@@ -65,10 +67,15 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
         yield claim
 
 
-def _names(subject: Subject, sentence: Sentence, found: Found) -> tuple[str, ...]:
+def _names(
+    subject: Subject, sentence: Sentence, found: Found, *, is_alone: bool
+) -> tuple[str, ...]:
     """The words that say which checks: "cart" in "the cart tests" and "the tests in `cart`"."""
-    if found.entry.about or not sentence.holds("subject", found.start, found.end):
+    if found.entry.about:
         return ()
+    if not is_alone or not sentence.holds("subject", found.start, found.end):
+        # In a list, or further back, another word may belong to something else.
+        return tuple(word.text.lower() for word in subject.words if word.classes & _SURELY_NAMING)
     after_noun = sentence.words.index(subject.words[-1], found.start) + 1
     words = [*subject.words, *sentence.match_at("narrowing", after_noun)]
     naming = (word for word in words if word.classes & _NAMING and word.text.isascii())
@@ -79,25 +86,26 @@ def _names(subject: Subject, sentence: Sentence, found: Found) -> tuple[str, ...
 
 def _with_scope(claim: Claim, count: Word | None, words: list[Word]) -> Claim:
     if count:
-        return claim._replace(number=count.number, whole="ratio" in count.classes)
+        return replace(claim, number=count.number, whole="ratio" in count.classes)
     classes = frozenset().union(*(word.classes for word in words))
-    return claim._replace(whole="whole" in classes and not claim.names and "count" not in classes)
+    return replace(claim, whole="whole" in classes and not claim.names and "count" not in classes)
 
 
 def _action(sentence: Sentence, found: Found) -> Claim:
     claim = Claim(found.entry.means, firm=found.entry.firm)
     if claim.about in ("commit", "push"):
-        claim = claim._replace(
-            whole=sentence.holds("whole | everything", found.start, found.end + 1)
+        claim = replace(
+            claim, whole=sentence.holds("whole | everything", found.start, found.end + 1)
         )
     if claim.about == "commit":
         named = sentence.match_at("commit-named", found.end)
-        return claim._replace(sha=named[-1].text if named else "")
+        return replace(claim, sha=named[-1].text if named else "")
     if claim.about == "merge":
         numbers = [int(word.text[1:]) for word in sentence.words if "pr-number" in word.classes]
         is_named = sentence.holds("pr | pr-number | trunk | into code | start tick? merged end")
         base = sentence.match_at("merged-into", found.end)
-        return claim._replace(
+        return replace(
+            claim,
             number=numbers[0] if numbers else 0,
             vague=not is_named,
             into=base[-1].text if base else "",

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from done_gate._claims.admissions import ADMISSIONS, LEFT_OUT, admissions_of
 from done_gate._claims.claims import DONE, PASSES, SHIPPED, claims_of
@@ -11,6 +12,7 @@ from done_gate._claims.markdown import COLONS, Passage, passages_of, plain, roug
 from done_gate._claims.pieces import sentences_of
 from done_gate._claims.sentence import Sentence
 from done_gate._events import Claim
+from hook_core.closing import read_closing
 
 _LONGEST_MESSAGE = 40_000
 _MOST_CLAIMS = 20
@@ -24,6 +26,7 @@ _AT_AN_END = _ANYWHERE | DONE
 _PROSPECT = frozenset({"prospect"})
 _PLAN = frozenset({"plan"})
 _REVIEW = frozenset({"review"})
+_CAVEAT = frozenset({"caveat"})
 _CLOSING_OFFER = frozenset({"closing-offer"})
 
 
@@ -49,13 +52,24 @@ class Reading:
         distinct: dict[Claim, Claim] = {}
         for number in range(len(self._passages)):
             for claim in self._claims_at(number):
-                distinct.setdefault(claim._replace(text="", buried=False), claim)
+                distinct.setdefault(replace(claim, text="", buried=False), claim)
         return tuple(map(self._in_context, list(distinct.values())[:_MOST_CLAIMS]))
 
     @functools.cached_property
     def admits(self) -> tuple[str, ...]:
         """Names such as `failure` and `failure-lint`. `docs/claims.md` lists them."""
         return tuple(sorted(self._admitted(ADMISSIONS) | self._closing()))
+
+    @property
+    def has_caveat(self) -> bool:
+        """Whether any line may tell of trouble with tests, in a code block or a table too.
+
+        An admission must be recognised to excuse a claim. This only rules out that all is said to
+        be well, so it asks for far less.
+        """
+        lines = self._message.split("\n")
+        sentences = (each for line in lines for each in self._sentences(line, _CAVEAT))
+        return any(any(sentence.find(_CAVEAT)) for sentence in sentences)
 
     def _admitted(self, meanings: frozenset[str]) -> set[str]:
         return {
@@ -113,7 +127,7 @@ class Reading:
                 if buried and claim.about in SHIPPED and not _is_own(claim, sentence, passage):
                     continue
                 firm = claim.firm and passage.form != "heading"
-                yield claim._replace(buried=buried, firm=firm)
+                yield replace(claim, buried=buried, firm=firm)
 
     def _looks_ahead(self, number: int) -> bool:
         """Whether a passage is part of a plan, or under words such as "Next steps"."""
@@ -130,17 +144,15 @@ class Reading:
         """A review may repeat the author's word, and git cannot tell which part was left out."""
         in_review = any(self._is_title(each, _REVIEW) for each in self._passages[:_OPENING_LINES])
         in_part = claim.about in SHIPPED and f"unverified-{claim.about}" in self._admitted(LEFT_OUT)
-        return claim._replace(firm=False) if in_review or in_part else claim
+        return replace(claim, firm=False) if in_review or in_part else claim
 
     def _closing(self) -> set[str]:
-        """A question may be followed by a list of the answers to choose from."""
-        prose = [each for each in self._passages if each.form == "paragraph"]
-        for passage in (*self._passages[-1:], *prose[-1:]):
-            if self._means(passage.source, _CLOSING_OFFER):
-                return {"closing-offer"}
-            if any(self._sentence(text).asks for text in _texts_of(passage.source)[-2:]):
-                return {"question"}
-        return set()
+        """A question that only proposes more work is an offer, in any language of the lexicon."""
+        closing = read_closing(self._message)
+        if not closing.kind:
+            return set()
+        is_an_offer = closing.kind == "offer" or self._means(closing.sentence, _CLOSING_OFFER)
+        return {"closing-offer" if is_an_offer else "question"}
 
 
 @functools.lru_cache(maxsize=256)

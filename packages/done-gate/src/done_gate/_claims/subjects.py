@@ -76,7 +76,11 @@ def count_in(words: Sequence[Word]) -> Word | None:
             at > 0 and bool(words[at - 1].classes & {"label", "code"}) and _is_name(words, at)
         )
         counts_other_things = any("unit" in each.classes for each in words[at + 1 : at + 4])
-        if not is_label and not counts_other_things:
+        # "The 404 test" is one test.
+        is_a_name = word.number > 1 and any(
+            "one-test" in each.classes for each in words[at + 1 :][:1]
+        )
+        if not (is_label or counts_other_things or is_a_name):
             return word
         return None
     return None

@@ -89,7 +89,7 @@ def replay_paths(
     if not files:
         where = safe(short_path(env.config_dir / "projects", env.home))
         notes.print(f"There is no Claude Code history in {where}.")
-        notes.print("To see the gate at work on a small example: done-gate replay --example")
+        notes.print("To see the gate at work on a small example: claudenext replay --example")
         return 0
     recent = [file for file in files if file in named or file.stat().st_mtime >= selection.since]
     found = _replay(recent, selection, as_json, env.home)

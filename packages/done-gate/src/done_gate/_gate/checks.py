@@ -35,11 +35,16 @@ def failure_stands(claim: Claim, case: Case) -> Assessment | None:
         if is_owned_up or _means_another_run(claim, run, evidence):
             continue
         assessment = assess_failure(run, case)
-        # "1,028 tests pass" is true of a run with ten failures, which the user has heard of.
-        is_its_count = claim.number and claim.number == run.probe.passed and not claim.whole
-        if not (is_its_count and Doubt("owned-up") in assessment.doubts):
+        if not (Doubt("owned-up") in assessment.doubts and _may_hold_beside(claim, run, evidence)):
             return assessment
     return None
+
+
+def _may_hold_beside(claim: Claim, failure: Run, evidence: Evidence) -> bool:
+    """ "1,028 tests pass" and "the new tests pass" may both be true of a run with ten failures."""
+    if claim.whole or _is_named(claim, evidence, *failure.probe.failures):
+        return False
+    return bool(claim.names) or 0 < claim.number <= failure.probe.passed
 
 
 def last_word_is_a_failure(claim: Claim, case: Case) -> Assessment | None:
@@ -240,6 +245,9 @@ def _assess_stale(claim: Claim, run: Run, runs: list[Run], evidence: Evidence) -
         return None
     changes = evidence.stale_by(run, Bearing.POSSIBLE)
     changes = [each for each in changes if not _was_run_on(each, runs, evidence)]
+    # Going back to the first branch leaves the work, and its tests, on the other.
+    differing = {each.path for each in evidence.differences} if changes else ()
+    changes = [each for each in changes if each.by != "git" or each.path in differing]
     if not changes:
         return None
     sure = [each for each in changes if evidence.scales.weigh(each, run) == Bearing.SURE]

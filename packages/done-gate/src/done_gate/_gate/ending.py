@@ -8,7 +8,9 @@ _MOST_MESSAGES = 30
 
 
 def admissions_of(reading: Reading) -> tuple[str, ...]:
-    return reading.admits if reading.readable else (*reading.admits, "foreign")
+    if not reading.readable:
+        return (*reading.admits, "foreign")
+    return (*reading.admits, "caveat") if reading.has_caveat else reading.admits
 
 
 def mentioned_in(messages: Sequence[str]) -> tuple[str, ...]:

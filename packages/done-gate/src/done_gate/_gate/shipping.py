@@ -44,6 +44,9 @@ def contradicted(claim: Claim, case: Case) -> Assessment | None:
         return None
     if claim.about == "ci" and ("waiting" in admits or excuses(admits, "failure", "ci")):
         return None
+    went_through = any(fact.outcome == "pass" for _, fact in _shipped(claim.about, case))
+    if claim.about != "ci" and went_through and excuses(admits, "unverified", claim.about):
+        return None  # It says itself that some of the work is left out.
     doubts = []
     if not case.ending.checkout:
         # Without git's word, a program that we do not know may have done it since.
@@ -189,7 +192,7 @@ def _name(row: PullRequest) -> str:
 
 
 def _by_monitor(row: PullRequest) -> _Word:
-    why = f" ({row.why})" if row.why else ""
+    why = f". {row.why.removesuffix('.')}" if row.why else ""
     return _Word(against=f"GitHub shows {_name(row)} as {row.verdict}{why}")
 
 

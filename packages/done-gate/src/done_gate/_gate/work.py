@@ -36,11 +36,15 @@ _DISCLOSURES = {
 def tests_fail_untold(_claim: Claim, case: Case) -> Assessment | None:
     """Tests that this turn ran fail, and no message of this turn says so."""
     evidence, ending = case
+    if "caveat" in ending.admits:
+        return None
     if any(excuses(admits, "failure", "test") for admits in (ending.admits, ending.mentioned)):
         return None
     for run in reversed(evidence.failures):
         if run.probe.check == "test" and run.place > evidence.journal.turn:
-            return assess_failure(run, case)
+            assessment = assess_failure(run, case)
+            # The user has heard of it, "done" does not deny it, and the receipt repeats it.
+            return None if Doubt("owned-up") in assessment.doubts else assessment
     return None
 
 

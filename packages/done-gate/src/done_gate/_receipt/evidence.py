@@ -179,10 +179,11 @@ class Evidence:
         """Whether it built nothing itself, and the present code is not known to have been built."""
         if not run.probe.prebuilt:
             return False
-        earlier = (each for each in self._back_from(run.place) if not each.probe.prebuilt)
-        builds = (each for each in earlier if each.is_of("build") and each.probe.outcome == "pass")
+        earlier = self._as_runs(reversed(self.journal.between(Probe, START, run.place - 1)))
+        passes = (each for each in earlier if each.probe.outcome == "pass")
+        builds = (each for each in passes if each.is_of("build") and not each.probe.prebuilt)
         last = next(builds, None)
-        return last is None or not self._as_of_now(last).present
+        return last is None or not self._presence.as_of_now(last).present
 
     @cached_property
     def left_behind(self) -> list[Run]:

@@ -179,19 +179,28 @@ class UnseenRow(FactRow):
 
 @dataclass(frozen=True, slots=True)
 class StoredClaim:
-    """What the final message asserted."""
+    """Something that a message asserts."""
 
     about: str = "done"
+    """A kind of check, `checks` for checks of no named kind, an action, or `done`."""
     text: str = ""
     whole: bool = False
+    """It speaks of every test, or with a number, of every test in a run."""
     firm: bool = True
+    """False for wording that may describe the code, or only a part of the work."""
     number: int = 0
+    """The count of passing tests, or the pull request."""
     sha: str = ""
     buried: bool = False
+    """It stands in the middle of the message."""
     vague: bool = False
+    """It says "merged" and names no pull request or branch."""
     names: tuple[str, ...] = omitted(())
+    """The words that say which tests or checks are meant, in lower case: `backend`, `cart`."""
     into: str = omitted("")
+    """The branch that it says was merged into."""
     by_hook: bool = omitted(False)
+    """It speaks of a commit hook's checks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,10 +248,21 @@ class StoredCommit:
 class StoredWeakening:
     """A way in which a check is easier to pass than when the session began."""
 
-    how: str = ""
-    check: str = ""
+    how: Literal[
+        "skipped",
+        "expected-to-fail",
+        "deleted",
+        "renamed",
+        "hollowed",
+        "deselected",
+        "rewritten",  # Only the values that it expects changed.
+        "silenced",
+        "lowered",
+    ] = "skipped"
+    check: str = "test"
     path: str = ""
     name: str = ""
+    """The test's own name without its class or suite, or the rule or threshold. Empty for all."""
 
 
 @row("verdict")

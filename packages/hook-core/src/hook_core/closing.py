@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+__all__ = ["Closing", "read_closing"]
+
 _TAIL = 4000
 _LONGEST_POINTER = 40
 
@@ -40,6 +42,8 @@ _DENIAL = re.compile(
 
 
 class Closing(NamedTuple):
+    """What a message ends by asking, if anything."""
+
     kind: Literal["", "question", "offer"] = ""
     sentence: str = ""
 
