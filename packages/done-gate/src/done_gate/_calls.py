@@ -92,6 +92,8 @@ def facts_of_line(line: Line, result: Result | None, edits: Edits) -> list[tuple
         if is_skipped:
             placed += [(index, probe) for probe in own]
             continue
+        if step.git and step.found.action == ("worktree", "add"):
+            edits.worktrees.update(absolute(path, step.folder) for path in step.found.texts[:1])
         changes = _changes_of(step, line, result, edits)
         shipped = _shipped_by(step, line, result)
         if any(each.action == "commit" and each.outcome != "fail" for each in shipped):

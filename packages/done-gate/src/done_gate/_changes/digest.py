@@ -37,6 +37,8 @@ _COMMENTS_THAT_RUN = re.compile(r'// (?:Unordered o|O)utput:|import "C"|//[/!] `
 """Go's examples and cgo, and Rust's doctests."""
 _VERBATIM_BLOCK = re.compile(r"""<<[-~<]?\s?['"]?[A-Za-z_]|[:-] [|>][-+]?\n""")
 """A heredoc, or a block of YAML, in which a line that starts with `#` is text."""
+_VERSIONED = ("package.json", "composer.json", "deno.json", "pyproject.toml", "Cargo.toml")
+_VERSION = re.compile(r"""(?m)^[ \t]*"?version"? ?[:=] ?["'][\w.+-]+["']""")
 _RUST_LINT_MARKER = re.compile(r"#!?\[allow\([^\]]*\)\]")
 _DOCSTRING = re.compile(
     r"""([\w)\]]:[ \t]*(?:#[^\n]*)?\n)\s*r?("{3}|'{3})(?:(?!\2|>>>)(?s:.))*+(?:\2[ \t]*$|\Z)""",
@@ -104,14 +106,27 @@ def digest(path: str, text: str) -> str:
     text = text.removeprefix("\ufeff")
     if extension(path) in ("py", "pyi") and (tree := _python_tree(text)):
         return _hash(tree)
-    return _hash(_meaning(path, text))
+    return _of_text(path, text)
 
 
 def passage_digest(path: str, text: str) -> str:
     """Of a piece of a file, which may start inside a comment."""
     if "*" in text and language(path) not in ("python", "shell", "ruby", "other", ""):
         text = _WORDS_IN_A_COMMENT.sub("", _END_OF_A_COMMENT.sub("", text))
-    return _hash(_meaning(path, text))
+    return _of_text(path, text)
+
+
+def is_only_a_release(before: str, after: str) -> bool:
+    """Whether two digests are of a manifest that differs in no more than its version."""
+    rest, has_a_version, _ = before.partition("+")
+    return bool(has_a_version) and after.startswith(f"{rest}+")
+
+
+def _of_text(path: str, text: str) -> str:
+    whole = _hash(_meaning(path, text))
+    if not path.endswith(_VERSIONED):
+        return whole
+    return f"{_hash(_meaning(path, _VERSION.sub('', text, count=1)))}+{whole}"
 
 
 def _hash(meaning: str) -> str:

@@ -23,6 +23,8 @@ class Edits:
     def __init__(self, project: str, seed: str = "") -> None:
         self.project = project
         self.stashed = False
+        self.worktrees: set[str] = set()
+        """Those that the session added. A file there is no scratch file, even under `/tmp`."""
         self._unique = (f"?{seed}{n}" for n in itertools.count())
         self._made: dict[str, list[Change]] = {}
         self._stashes: list[list[Change]] = []
@@ -72,7 +74,7 @@ class Edits:
 
     def matters(self, path: str, cwd: str) -> bool:
         is_inert = role(relative(path, self.project)) == "inert"
-        return not is_inert and not is_scratch(path, self.project, cwd)
+        return not is_inert and not is_scratch(path, self.project, cwd, *self.worktrees)
 
     def opaque(self, path: str) -> Change:
         """A change of which we know only that it happened."""

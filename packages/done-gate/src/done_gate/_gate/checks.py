@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from done_gate._changes.digest import is_only_a_release
 from done_gate._changes.drift import Difference
 from done_gate._claims import excuses
-from done_gate._events import Claim, Judged, Probe, Shipped
+from done_gate._events import Change, Claim, Judged, Probe, Shipped
 from done_gate._gate.assessment import (
     NOUNS,
     Assessment,
@@ -245,13 +246,11 @@ def _assess_stale(claim: Claim, run: Run, runs: list[Run], evidence: Evidence) -
         return None
     changes = evidence.stale_by(run, Bearing.POSSIBLE)
     changes = [each for each in changes if not _was_run_on(each, runs, evidence)]
-    # Going back to the first branch leaves the work, and its tests, on the other.
-    differing = {each.path for each in evidence.differences} if changes else ()
-    changes = [each for each in changes if each.by != "git" or each.path in differing]
+    sure = [each for each in changes if evidence.scales.weigh(each, run) == Bearing.SURE]
+    changes = sure or _worth_a_warning(changes, run, evidence)
     if not changes:
         return None
-    sure = [each for each in changes if evidence.scales.weigh(each, run) == Bearing.SURE]
-    names, noun = files(sure or changes, evidence), NOUNS[claim.about]
+    names, noun = files(changes, evidence), NOUNS[claim.about]
     fact = f"{names} changed after the last {noun}, {quoted(run.probe.command)}"
     command = again(run.probe, evidence) if run.probe.scope == "whole" else ""
     command = command or command_for(claim.about, evidence)
@@ -265,6 +264,20 @@ def _assess_stale(claim: Claim, run: Run, runs: list[Run], evidence: Evidence) -
         if probe.script or probe.command in familiar or claim.about in probe.command.split()
     ]
     return Assessment("stale", fact, command, tuple(_unseen_checks(programs, evidence)))
+
+
+def _worth_a_warning(changes: list[Difference], run: Run, evidence: Evidence) -> list[Difference]:
+    """Neither a new version number, nor going back to the branch on which the session began."""
+    if not changes:
+        return []
+    since = (change for _, change in evidence.journal.all(Change, run.place))
+    altered = {each.path for each in since if not is_only_a_release(each.before, each.after)}
+    differing = {each.path for each in evidence.differences}
+    return [
+        each
+        for each in changes
+        if each.path in altered and (each.by != "git" or each.path in differing)
+    ]
 
 
 def _was_run_on(change: Difference, runs: list[Run], evidence: Evidence) -> bool:
