@@ -243,6 +243,7 @@ def test_other_tools(verdict, tool, subject, given, rule):
     ['eval "$(pyenv init -)"', "eval `ssh-agent -s`", 'eval "$(/opt/homebrew/bin/brew shellenv)"',
      'eval "$(conda shell.bash hook 2>/dev/null)"', "eval $(minikube docker-env)",
      'eval "$(mise activate zsh)" && make', "source <(kubectl completion bash)",
+     'eval "$(pixi shell-hook)"', "eval $(/usr/libexec/path_helper -s)",
      'eval "$(direnv export bash)"', 'eval "$(aws configure export-credentials --format env)"'],
 )  # fmt: skip
 def test_a_tools_own_shell_setup_is_left_to_claude_code(verdict, line):

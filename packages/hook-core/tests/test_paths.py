@@ -207,6 +207,7 @@ def test_a_denied_file_is_kept_from_its_folders_removal_from_find_and_from_forma
         "find build -name lock.json -prune -o -exec rm {} +", "prettier lock.json",
         "black --check src/gen", "ruff format .", "ruff format --exclude src/gen src",
         "prettier --write --config .style src", "eslint src/gen", "make format src/gen",
+        "ruff check --fix --diff src/gen", "dotnet format --verify-no-changes src/gen",
         "find . -type l -delete", "find . -type d -exec chmod 755 {} +",
     ],
 )  # fmt: skip

@@ -43,7 +43,7 @@ SUBCOMMAND = re.compile(r"[a-z][a-z0-9]{0,40}(?:[:_-][a-z0-9]{1,40}){0,8}")
 """`list`, `describe-instances` and `test:unit`, but no path, number or sentence."""
 
 SHELL_SETUP = re.compile(
-    r"(?:[a-z]+-)?(?:init|env)|shellenv|hook|activate|export(?:-credentials)?|completions?"
+    r"(?:[a-z]+-)?(?:init|env|hook)|shellenv|activate|export(?:-credentials)?|completions?"
     r"|shell\.\w+"
 )
 """The subcommands with which tools print their set-up for a shell: `pyenv init`, `fnm env`."""

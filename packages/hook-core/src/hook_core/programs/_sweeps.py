@@ -15,6 +15,7 @@ _NAME_TESTS = ("-name", "-iname")
 _NEGATIONS = ("!", "-not")
 _LEAVES_NOTHING_OUT = frozenset({*_NAME_TESTS, *"-type -o -or -depth -print -delete".split()})
 _MOST_NAMES = 20
+_ONLY_SHOWS = ("--check", "--diff", "--dry-run", "--verify-no-changes", "--lint", "--test")
 _NAMES_ANOTHER_FILE = re.compile(
     r"-c|--?[\w-]*(?:config|ignore|exclude|skip|settings|manifest|output|stdin)[\w-]*"
 )
@@ -69,7 +70,8 @@ def sweeps(command: Command) -> Iterator[Sweep]:
 
 def _formatted(found: Description) -> Iterator[File]:
     needed = found._node.row.in_place.split()
-    if found.tasks or (needed and not found.has(*needed)):
+    only_shows = found.has(*_ONLY_SHOWS) or (needed and not found.has(*needed))
+    if found.tasks or only_shows:
         return
     pairs = itertools.pairwise(found.arguments)
     values = [word for option, word in pairs if _NAMES_ANOTHER_FILE.fullmatch(option.text)]

@@ -12,7 +12,7 @@ _HOLDS_SECRETS = "works with stored credentials"
 # fmt: off
 ROWS = (
     Row("whoami id groups uname nproc uptime free cal tty locale getconf sw_vers"),
-    Row("dircolors|gdircolors", does="prints colour settings", sets_up_shell=True),
+    Row("dircolors|gdircolors path_helper", does="prints settings for a shell", sets_up_shell=True),
     Row("sleep", does="waits"),
     Row("date|gdate", valued="-d|--date -r", obscure="-s|--s.*|-f|--f.*"),
     Row("hostname", forms=[When(Effect.SYSTEM, _SETS, operand=".+", example="a")]),
