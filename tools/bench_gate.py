@@ -1,6 +1,7 @@
 """Measure done-gate: replay's speed and memory, a Stop in a large repository, and ordinary calls.
 
     uv run python tools/bench_gate.py [--transcripts FOLDER] [--megabytes 1024] [PART...]
+    uv run python tools/bench_gate.py replay --against OTHER_ENVIRONMENT/bin/done-gate
 
 Without a folder, replay reads made-up sessions in the proportions of real ones: about 1 MB and six
 endings each, most of it file contents and bookkeeping. The transcripts are linked as often as it
@@ -9,6 +10,7 @@ takes to reach the size. Everything happens under a scratch home.
 
 import argparse
 import contextlib
+import gc
 import itertools
 import json
 import os
@@ -22,9 +24,12 @@ from pathlib import Path
 
 import psutil
 
+from done_gate._replay.run import replay_file
+from hook_core.transcript import Skipped
+
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from support.machine import Machine
-from support.transcripts import PASSED, Transcript
+from support.transcripts import FAILED, PASSED, Transcript
 
 BARE = """import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -86,12 +91,51 @@ def replay(machine, options):
         (folder / f"{number:06}.jsonl").symlink_to(file)
         if (size := size + file.stat().st_size) >= options.megabytes << 20:
             break
-    bare, bare_cpu, _ = watched([sys.executable, "-c", BARE, folder], machine)
-    ours, cpu, peak = watched(["done-gate", "replay", "--json", folder], machine)
-    print(
-        f"replay of {size >> 20} MiB: {ours:.1f} s, {ours / bare:.1f} times json.loads "
-        f"({cpu / bare_cpu:.1f} times in CPU time), {peak:.0f} MiB"
-    )
+    commands = {
+        "json.loads": [sys.executable, "-c", BARE, folder],
+        "replay": ["done-gate", "replay", "--json", folder],
+    }
+    if options.against:
+        commands["the other"] = [options.against.resolve(), "replay", "--json", folder]
+    # They take turns, so that a busy minute counts against none of them.
+    rounds = [[watched(argv, machine) for argv in commands.values()] for _ in range(options.rounds)]
+    least = {
+        name: [min(figures) for figures in zip(*runs, strict=True)]
+        for name, runs in zip(commands, zip(*rounds, strict=True), strict=True)
+    }
+    wall, cpu, peak = least.pop("replay")
+    print(f"replay of {size >> 20} MiB: {wall:.1f} s, {cpu:.1f} s of CPU time, {peak:.0f} MiB")
+    for name, (other_wall, other_cpu, _) in least.items():
+        print(f"  {wall / other_wall:.2f} times {name} ({cpu / other_cpu:.2f} times in CPU time)")
+
+
+def turns(machine, _options):
+    """How the cost of a turn grows with the session, in processor time in this process."""
+    numbers = itertools.count()
+
+    def same_checks(transcript, turn):
+        transcript.edit(f"src/m{turn}.py").failing().edit().passing()
+
+    def new_checks(transcript, turn):
+        command = f"pytest -k case{next(numbers)}"
+        transcript.bash(command, FAILED, 1).edit(f"src/m{turn}.py").bash(command, PASSED).passing()
+
+    def milliseconds(play, count):
+        transcript = Transcript()
+        for turn in range(count):
+            transcript.bash(f"sed -n 1,{next(numbers)}p src/cart.py", "a line\n" * 20)
+            play(transcript, turn)
+            transcript.say("Done. All tests pass.").user("Go on.")
+        path = transcript.save(machine.home / "long.jsonl")
+        started = time.process_time()
+        assert sum(1 for _ in replay_file(path, Skipped())) == count
+        return (time.process_time() - started) * 1000 / count
+
+    gc.set_threshold(100_000)  # As the command does.
+    for label, play in (("the same checks", same_checks), ("a new check", new_checks)):
+        costs = [min(milliseconds(play, count) for _ in range(3)) for count in (20, 200, 2000)]
+        shown = ", ".join(f"{cost:.1f}" for cost in costs)
+        print(f"a turn with {label}, in sessions of 20, 200 and 2,000 turns: {shown} ms")
 
 
 def fire(machine, event, **fields):
@@ -182,11 +226,13 @@ def calls(machine, _options):
 
 
 def main():
-    parts = {"replay": replay, "stop": stop, "failures": failures, "calls": calls}
+    parts = {"replay": replay, "turns": turns, "stop": stop, "failures": failures, "calls": calls}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--transcripts", type=Path)
     parser.add_argument("--megabytes", type=int, default=1024)
+    parser.add_argument("--against", type=Path, help="another release's done-gate")
+    parser.add_argument("--rounds", type=int, default=1, help="of replay; the least counts")
     options = parser.parse_args()
     for name in options.parts or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -111,7 +111,7 @@ class Reading:
         ends = {*lines[:_ROUGH_END], *lines[-_ROUGH_END:]}
         for line in lines:
             meanings = _AT_AN_END if line in ends else _ANYWHERE
-            if any(any(claims_of(each, meanings)) for each in self._sentences(line, meanings)):
+            if any(_claims_of(each, meanings) for each in self._sentences(line, meanings)):
                 return True
         return False
 
@@ -120,7 +120,7 @@ class Reading:
         buried = _OPENING_LINES <= number < len(self._passages) - _CLOSING_LINES
         meanings = _ANYWHERE if buried else _AT_AN_END
         for sentence in self._sentences(passage.source, meanings):
-            claims = list(claims_of(sentence, meanings))
+            claims = _claims_of(sentence, meanings)
             if not claims or ("tick" not in sentence.classes and self._looks_ahead(number)):
                 continue
             for claim in claims:
@@ -163,6 +163,11 @@ def _texts_of(source: str) -> list[str]:
 @functools.lru_cache(maxsize=256)
 def _sentence_of(language: str, text: str) -> Sentence:
     return Sentence(text, lexicon_of(language_within(text, language)))
+
+
+@functools.lru_cache(maxsize=256)
+def _claims_of(sentence: Sentence, meanings: frozenset[str]) -> tuple[Claim, ...]:
+    return tuple(claims_of(sentence, meanings))
 
 
 @functools.lru_cache(maxsize=256)
