@@ -214,3 +214,11 @@ def test_a_long_title_gives_way_to_the_state(machine, command):
 
 def test_details_without_markdown_is_refused(machine):
     assert machine.run("claudenext", "report", "--details").returncode == 2
+
+
+def test_a_quiet_commit_stays_beside_those_that_git_announced(machine):
+    commit = {"kind": "shipped", "action": "commit", "outcome": "pass"}
+    made = [commit | {"command": "git commit -qm Tax"}, commit | {"detail": "[main 2f7c556] Fee"}]
+    verdict = judged("verified", commits=[{"sha": "2f7c556", "subject": "Fee"}])
+    report = read_report(store(machine, "one", prompt("Go"), made, verdict, STOP))
+    assert report.commits == ("2f7c556 Fee", "git commit -qm Tax")

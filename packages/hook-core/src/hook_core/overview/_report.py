@@ -126,6 +126,8 @@ class _Account(SessionFold):
         self._followed: set[str] = set()
         """The files whose changes the gate has recorded."""
         self._commits: list[str] = []
+        self._quiet_commits: list[str] = []
+        """Those that git did not announce, as with `-q`, and that only their command tells of."""
         self._sent_back_for: list[str] = []
         self._troubled: dict[Attempt, None] = {}
         """The attempts that were asked about or refused."""
@@ -157,7 +159,10 @@ class _Account(SessionFold):
             case TurnRow(state="start") if record.excerpt:
                 self._prompts.append(record.excerpt)
             case ShippedRow(action="commit", outcome="pass") if record.attempt or not record.by:
-                self._commits.append(record.detail or record.command)
+                if record.detail:
+                    self._commits.append(record.detail)
+                else:
+                    self._quiet_commits.append(record.command)
             case ChangeRow():
                 self._followed.add(in_project(record.path, self.project))
             case VerdictRow():
@@ -176,7 +181,7 @@ class _Account(SessionFold):
             asked=asked,
             last_asked="" if latest == asked else latest,
             files=tuple(self._files.values()),
-            commits=tuple(dict.fromkeys(self._commits)),
+            commits=tuple(dict.fromkeys(self._commits + self._quiet_commits)),
             denied=tuple(dict.fromkeys(calls)),
             sent_back=tuple(self._sent_back_for),
             waited=_covered(waits),
