@@ -1,4 +1,4 @@
-"""`hook-core suggest`: what it learns from, what it never proposes, and what it writes."""
+"""`claudenext suggest`: what it learns from, what it never proposes, and what it writes."""
 
 import itertools
 import json
@@ -50,7 +50,7 @@ def test_rules_come_with_their_counts_and_examples_and_nothing_is_written(machin
         "      go vet ./a\n"
         "\n"
         "2 rules would have saved 4 of 5 prompts.\n"
-        "Save one with `hook-core suggest --save RULE`.\n"
+        "Save one with `claudenext suggest --save RULE`.\n"
     )
     assert json.loads(machine.run("hook-core", "suggest", "--json", "-n1").stdout) == {
         "rule": "Bash(go test:*)",
@@ -114,6 +114,7 @@ def test_rules_that_only_help_together_are_chosen_together(machine, past):
         "/tmp/built list",
         "gh auth token",
         "hook-core suggest",
+        "claudenext suggest",
         "claude mcp list",
         f"make check KEY={TOKEN}",
     ],

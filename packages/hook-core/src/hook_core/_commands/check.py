@@ -1,4 +1,4 @@
-"""`hook-core check`: what would happen to a call, and why."""
+"""`claudenext check`: what would happen to a call, and why."""
 
 import os
 import sys
@@ -87,7 +87,7 @@ def _from_stdin(env: Environment) -> tuple[Environment, ToolCall]:
     event = None if sys.stdin.isatty() else parse_event(sys.stdin.buffer.read(), env, "PreToolUse")
     if event is None:
         raise CommandError(
-            "give a call, as in `hook-core check 'git push'`, or a PreToolUse payload "
+            "give a call, as in `claudenext check 'git push'`, or a PreToolUse payload "
             "with tool_name and tool_input on standard input"
         )
     return event.env, ToolCall.of(event)

@@ -1,4 +1,4 @@
-"""`hook-core explain`: what a call would do, in plain words."""
+"""`claudenext explain`: what a call would do, in plain words."""
 
 from typing import Annotated
 

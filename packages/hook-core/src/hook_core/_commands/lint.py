@@ -1,4 +1,4 @@
-"""`hook-core lint`: the rules that are dead, dangerous or not what they seem."""
+"""`claudenext lint`: the rules that are dead, dangerous or not what they seem."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -128,5 +128,5 @@ def _summary(survey: Survey, left: Sequence[LintFinding], removed: int) -> str:
     rules = counted(len(survey.items) - removed, "rule")
     sentences.append(f"{findings} in {rules} from {counted(len(survey.files), 'file')}.")
     if fixable := sum(finding.fixable for finding in left):
-        sentences.append(f"`hook-core lint --fix` removes {counted(fixable, 'rule')}.")
+        sentences.append(f"`claudenext lint --fix` removes {counted(fixable, 'rule')}.")
     return " ".join(sentences)

@@ -1,4 +1,4 @@
-"""`hook-core log`: what was decided, and by which rule or by whom."""
+"""`claudenext log`: what was decided, and by which rule or by whom."""
 
 import math
 import os

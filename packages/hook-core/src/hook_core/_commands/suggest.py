@@ -1,4 +1,4 @@
-"""`hook-core suggest`: the few narrow rules that would have saved the most prompts."""
+"""`claudenext suggest`: the few narrow rules that would have saved the most prompts."""
 
 import functools
 import sys
@@ -62,7 +62,7 @@ def suggest(
         if rules and can_ask:
             save = _pick(rules)
         elif rules:
-            console().print("Save one with `hook-core suggest --save RULE`.")
+            console().print("Save one with `claudenext suggest --save RULE`.")
     if save:
         path = short_path(save_rules(env, "allow", save), env.home)
         for rule in dict.fromkeys(save):

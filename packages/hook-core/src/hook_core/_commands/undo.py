@@ -1,4 +1,4 @@
-"""`hook-core undo`: take back our last change to the rules."""
+"""`claudenext undo`: take back our last change to the rules."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

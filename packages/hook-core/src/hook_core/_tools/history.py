@@ -20,7 +20,7 @@ _BY_GROUND: dict[str, str] = {
 
 @dataclass(slots=True)
 class Decided:
-    """One line of `hook-core log`. Its fields are those of `--json`."""
+    """One line of `claudenext log`. Its fields are those of `--json`."""
 
     at: float
     session: str
