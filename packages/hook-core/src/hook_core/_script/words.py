@@ -6,20 +6,21 @@ from collections.abc import Sequence
 
 import bracex
 
+from hook_core._patterns import regex
 from hook_core._script.model import Piece, Word
 
-_GLOB = re.compile(r"[*?]|\[.")
-_TILDE = re.compile(r"~[^/]*")
-_LIST_OR_RANGE = re.compile(r",|\.\.")
-_HUGE_NUMBER = re.compile(r"\d{7}")
-_UNSURE_BRACES = re.compile(r"\{[^{}]*\.\.[^{}]*\{|\{[^{}]*\{.*\}[^{}]*\.\.[^{}]*\}")
+_GLOB = regex(r"[*?]|\[.")
+_TILDE = regex(r"~[^/]*")
+_LIST_OR_RANGE = regex(r",|\.\.")
+_HUGE_NUMBER = regex(r"\d{7}")
+_UNSURE_BRACES = regex(r"\{[^{}]*\.\.[^{}]*\{|\{[^{}]*\{.*\}[^{}]*\.\.[^{}]*\}")
 """Braces inside what may be a range, as in `{a..{b,c}}`. The shells differ from bracex there."""
-_NAME_RUNS_ON = re.compile(r"\$\w*+[{,}]")
+_NAME_RUNS_ON = regex(r"\$\w*+[{,}]")
 """bash expands braces first, so `$f{a,b}` and `{$,x}f` use the variables `fa`, `fb` and `f`."""
 _MOST_BRACES = 8
 _LONGEST_WITH_BRACES = 1000
 _MOST_WORDS = 200
-_ANSI_ESCAPE = re.compile(
+_ANSI_ESCAPE = regex(
     r"\\(?:(?P<hex>x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8})"
     r"|(?P<octal>[0-7]{1,3})|c(?P<control>.)|(?P<letter>.))",
     re.S,

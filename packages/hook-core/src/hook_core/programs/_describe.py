@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from hook_core._patterns import regex
 from hook_core._script.model import Command, Word
 from hook_core._script.words import pieces
 from hook_core.programs._effects import CHECKS, EFFECT_OF_USE, MAY_CHANGE_FILES, Effect, File, Use
@@ -30,7 +31,7 @@ from hook_core.programs._wrapping import inner_commands
 _MOST_WORDS = 200
 _LONGEST_TEXT = 4000
 _WORK = CHECKS | Effect.RUNS_TASK | Effect.RUNS_CODE
-_USUAL_FOLDER = re.compile(
+_USUAL_FOLDER = regex(
     r"|(?:/usr(?:/local)?|/opt/homebrew)?/s?bin"
     r"|(?:\./)?(?:\.?venv/bin|node_modules/\.bin|vendor/bin)"
 )

@@ -1,16 +1,16 @@
 """Building the commands that a wrapper runs. The families' own wrappers use these too."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Assignment, Move, Piece, Word
 from hook_core._script.words import literal, make_word, tail
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Argv
 
-_ASSIGNMENT = re.compile(r"([^=]*+)=(?!=\d)")
+_ASSIGNMENT = regex(r"([^=]*+)=(?!=\d)")
 """`A=1`. env takes any name, and `tool==1` is a version."""
-_VERSIONED_TOOL = re.compile(r"([\w.-]+)(?:@|==)[^/]*")
+_VERSIONED_TOOL = regex(r"([\w.-]+)(?:@|==)[^/]*")
 """`tool@1.2`, which a package runner starts as `tool`."""
 
 

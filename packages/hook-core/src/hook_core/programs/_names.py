@@ -1,10 +1,10 @@
 """What a name suggests, where no row can say: of a subcommand, an option or a remote tool."""
 
 import functools
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hook_core._patterns import regex
 from hook_core.programs._effects import Effect
 
 _BY_WORD = {
@@ -37,24 +37,24 @@ _READING_WORDS = frozenset(
     "get list ls search find read view show describe fetch lookup resolve status info logs diff "
     "docs snapshot screenshot whoami version".split()
 )
-_BETWEEN_WORDS = re.compile(r"[\W_]|(?<=[a-z])(?=[A-Z])")
+_BETWEEN_WORDS = regex(r"[\W_]|(?<=[a-z])(?=[A-Z])")
 
-SUBCOMMAND = re.compile(r"[a-z][a-z0-9]{0,40}(?:[:_-][a-z0-9]{1,40}){0,8}")
+SUBCOMMAND = regex(r"[a-z][a-z0-9]{0,40}(?:[:_-][a-z0-9]{1,40}){0,8}")
 """`list`, `describe-instances` and `test:unit`, but no path, number or sentence."""
 
-SHELL_SETUP = re.compile(
+SHELL_SETUP = regex(
     r"(?:[a-z]+-)?(?:init|env|hook)|shellenv|activate|export(?:-credentials)?|completions?"
     r"|shell\.\w+"
 )
 """The subcommands with which tools print their set-up for a shell: `pyenv init`, `fnm env`."""
 
-_NAMES_A_PROGRAM = re.compile(
+_NAMES_A_PROGRAM = regex(
     r"(--?(?:exec|toolexec|vettool|script-shell|node-options|eval|to-command|plugin"
     r"|rulesdir|require|use-compress-program|checkpoint-action))(?:=|$)"
     r"|(--config)=.*=|target\..*(runner|linker) ?="
 )
 """`-exec`, `--require=x`, and cargo's `target.a.runner=x`."""
-_CHANGES_MORE = re.compile(
+_CHANGES_MORE = regex(
     r"--?(?!no-)(?:\w+-)?(?:fix|write|apply|init|update|auto-?(?:correct|gen)|install|clear|basetemp"
     r"|vacuum|rotate|flush|bless)(?:[-A-Z][\w-]*)?"
 )

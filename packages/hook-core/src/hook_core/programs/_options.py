@@ -1,10 +1,10 @@
 """The one way to tell a program's options from their values and from its operands."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import tail
 
@@ -12,7 +12,7 @@ Role = Literal["flag", "attached", "valued", "reads", "writes", "folder", "scrip
 """What an option's value is. `Row` describes each."""
 
 _NO_NEXT_WORD: tuple[Role, ...] = ("flag", "attached")
-_LETTERS = re.compile(r"-([A-Za-z0-9]{1,200})")
+_LETTERS = regex(r"-([A-Za-z0-9]{1,200})")
 
 
 class Option(NamedTuple):

@@ -1,29 +1,27 @@
 """What a check is limited to: files, packages, and the tests that it picks or leaves out."""
 
 import posixpath
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import literal
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Selection
 from hook_core.programs._table import Node, sort_words
 
-USUAL_FOLDER = re.compile(r"(?:tests?|specs?|src|__tests__)/?")
+USUAL_FOLDER = regex(r"(?:tests?|specs?|src|__tests__)/?")
 """A folder that holds all of a project's tests, or all of its code."""
-_TEST_IN_FILE = re.compile(r"(?P<path>.+?\.\w+)(?:::|:(?=\d))(?P<test>.+)")
+_TEST_IN_FILE = regex(r"(?P<path>.+?\.\w+)(?:::|:(?=\d))(?P<test>.+)")
 """`a.py::test_total` and `a_spec.rb:12`."""
-_SELECTING_VARIABLE = re.compile(
-    r"(?:\w+_)?(?:TESTS?|ARGS|PKGS?|PACKAGES?|RUN|FILTER|FILES?|K|T)=.+"
-)
+_SELECTING_VARIABLE = regex(r"(?:\w+_)?(?:TESTS?|ARGS|PKGS?|PACKAGES?|RUN|FILTER|FILES?|K|T)=.+")
 """As in `make test PKG=./cart`."""
-_SELECTING_OPTION = re.compile(
+_SELECTING_OPTION = regex(
     r"(?i)-(?:run|skip)=.*|--[\w-]*(?:pattern|filter|grep|only|exclude|shard|changed|related).*"
 )
 """It sounds as if it picks tests: `--test-name-pattern=a`, `--onlyFailures`."""
-_HAS_EXTENSION = re.compile(r".+\.\w+")
+_HAS_EXTENSION = regex(r".+\.\w+")
 _OPTION_VARIABLES = {
     "PYTEST_ADDOPTS": ("pytest",),
     "GOFLAGS": ("go", "test"),

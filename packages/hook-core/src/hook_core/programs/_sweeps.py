@@ -1,10 +1,10 @@
 """The files that a command reaches beyond `Description.files`: in a folder, or as a formatter."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hook_core._patterns import regex
 from hook_core._script.model import Command, Word
 from hook_core._script.words import joined
 from hook_core.programs._describe import Description, describe
@@ -16,11 +16,11 @@ _NEGATIONS = ("!", "-not")
 _LEAVES_NOTHING_OUT = frozenset({*_NAME_TESTS, *"-type -o -or -depth -print -delete".split()})
 _MOST_NAMES = 20
 _ONLY_SHOWS = ("--check", "--diff", "--dry-run", "--verify-no-changes", "--lint", "--test")
-_NAMES_ANOTHER_FILE = re.compile(
+_NAMES_ANOTHER_FILE = regex(
     r"-c|--?[\w-]*(?:config|ignore|exclude|skip|settings|manifest|output|stdin)[\w-]*"
 )
 """An option of a formatter whose value it leaves alone: `--config`, `--extend-exclude`."""
-_REBUILT = re.compile(
+_REBUILT = regex(
     r"node_modules|build|dist|target|out|coverage|htmlcov|__pycache__|.+\.(?:egg-info|pyc|o)"
     r"|\.(?:venv|next|tox|turbo|cache|\w+_cache|DS_Store)"
 )

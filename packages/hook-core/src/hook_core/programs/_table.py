@@ -1,18 +1,18 @@
 """Finding a program's row, and sorting a command's words by it."""
 
 import functools
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core.programs._effects import Effect
 from hook_core.programs._families import ROWS
 from hook_core.programs._options import Grammar, Invocation, Option, Role, Spelling, is_option
 from hook_core.programs._rows import Row, Wraps
 
-_VERSION = re.compile(r"-?\d[\d.]*$")
+_VERSION = regex(r"-?\d[\d.]*$")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,35 +3,36 @@
 import re
 from collections.abc import Callable
 
+from hook_core._patterns import regex
 from hook_core._script.model import Piece, Word
 from hook_core._script.words import decode_ansi, make_word
 from hook_core.shell import _zsh
 from hook_core.shell._reading import Block, Reading, Unreadable
 
 # Runs of text in which nothing is special: whole words, and then by where the run stands.
-_BARE_WORD = re.compile(r"[^ \t\n'\"\\$`;&|<>()*?\[~=]++(?=[ \t\n;&|)]|\Z)")
-_PLAIN_ARGUMENT = re.compile(
+_BARE_WORD = regex(r"[^ \t\n'\"\\$`;&|<>()*?\[~=]++(?=[ \t\n;&|)]|\Z)")
+_PLAIN_ARGUMENT = regex(
     r"""[ \t]++( [\w./:@%+,-][\w./:@%+,=-]*+ | '[^']*+' | "[^"\\$`]*+" )
         (?= [ \t\n;|)] | &(?!>) | \Z )""",
     re.X,
 )
-_UNQUOTED = re.compile(r"[^ \t\n'\"\\$`;&|<>()]+")
+_UNQUOTED = regex(r"[^ \t\n'\"\\$`;&|<>()]+")
 _ENDS_A_WORD = frozenset({"", *" \t\n;&|()"})
-_IN_QUOTES = re.compile(r'[^"\\$`]+')
-_IN_HEREDOC = re.compile(r"[^\\$`]+")
-_IN_EXPANSION = re.compile(r"[^'\"\\$`(){}\[\]<>]+")
+_IN_QUOTES = regex(r'[^"\\$`]+')
+_IN_HEREDOC = regex(r"[^\\$`]+")
+_IN_EXPANSION = regex(r"[^'\"\\$`(){}\[\]<>]+")
 
-_CONTINUATIONS = re.compile(r"(?:\\\n)*+")
-_NAME = re.compile(r"[A-Za-z_](?:(?:\\\n)*+[A-Za-z0-9_])*+|[0-9@*#?$!-]")
-_ANSI_STRING = re.compile(r"'((?:[^'\\]++|\\.)*+)'", re.S)
-_BACKTICKS = re.compile(r"`((?:[^`\\]++|\\.)*+)`", re.S)
-_BACKTICK_ESCAPE = re.compile(r"\\(?:([$`\\])|\n)")
-_QUOTED_BACKTICK_ESCAPE = re.compile(r'\\(?:([$`\\"])|\n)')
+_CONTINUATIONS = regex(r"(?:\\\n)*+")
+_NAME = regex(r"[A-Za-z_](?:(?:\\\n)*+[A-Za-z0-9_])*+|[0-9@*#?$!-]")
+_ANSI_STRING = regex(r"'((?:[^'\\]++|\\.)*+)'", re.S)
+_BACKTICKS = regex(r"`((?:[^`\\]++|\\.)*+)`", re.S)
+_BACKTICK_ESCAPE = regex(r"\\(?:([$`\\])|\n)")
+_QUOTED_BACKTICK_ESCAPE = regex(r'\\(?:([$`\\"])|\n)')
 _PROCESS_SUBSTITUTIONS = ("<(", ">(")
 
 # Forms of `${…}` and arithmetic that evaluate nothing. In the others bash evaluates a variable's
 # content, and `a[$(command)]` there runs the command.
-_PLAIN_PARAMETER = re.compile(
+_PLAIN_PARAMETER = regex(
     r"""\#? (?: \w+ | [@*\#?$!-] )            # ${name}, ${#name}
         (?: \[ (?: \d+ | [@*] ) \] )?         # ${name[0]}
         (?: (?: :?[-+?] | [\#%/^,] ) .*       # ${name:-word}, ${name%.py}
@@ -39,7 +40,7 @@ _PLAIN_PARAMETER = re.compile(
     """,
     re.S | re.A | re.X,
 )
-_PLAIN_ARITHMETIC = re.compile(r"[\d\s()+*/%<>=!&|^~?:,-]*", re.A)
+_PLAIN_ARITHMETIC = regex(r"[\d\s()+*/%<>=!&|^~?:,-]*", re.A)
 
 Scan = Callable[["Lexer", Block, bool], None]
 """Fills a block from the lexer's place. The flag says that the block ends at a `)`."""

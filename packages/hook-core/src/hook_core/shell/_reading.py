@@ -1,12 +1,12 @@
 """The state of one reading: its limits, and the records that pass from scanner to grammar."""
 
 import contextlib
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from hook_core._patterns import regex
 from hook_core._script.model import Assignment, Redirect, Word
 from hook_core._script.words import tail
 
@@ -14,7 +14,7 @@ MOST_COMMANDS = 12_000
 MOST_TOKENS = 100_000
 DEEPEST = 40
 DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly"})
-_DECLARED = re.compile(r"(\w+)=")
+_DECLARED = regex(r"(\w+)=")
 
 Role = Literal["command", "head", "redirects"]
 """A `head` is that of a loop, a `case`, a pattern or a function. `redirects` are a group's."""

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
+from hook_core._patterns import regex
 from hook_core._script.model import Redirect, Word
 from hook_core._script.words import blanked, expand_braces, literal, unknown
 from hook_core.shell import _zsh
 from hook_core.shell._lexer import Lexer
 from hook_core.shell._reading import Body, Simple, Unreadable
 
-BLANKS = re.compile(r"(?:[ \t]++|\\\n)*+")
-_REDIRECT = re.compile(
+BLANKS = regex(r"(?:[ \t]++|\\\n)*+")
+_REDIRECT = regex(
     r"""(?: (?P<number> (?: [0-9] (?:\\\n)*+ ){1,9} )         # 2>
           | (?P<name> \{ (?:\w|\\\n)++ \} (?:\\\n)*+ ) )?     # {fd}>
         (?P<operator> <<< | <<- | << | <> | <& | >& | >> | >\| | [<>](?!\() )
@@ -18,10 +19,10 @@ _REDIRECT = re.compile(
     """,
     re.X,
 )
-_DESCRIPTOR = re.compile(r"[0-9]+-?|-")
-_LEADING_TABS = re.compile(r"^\t+", re.M)
-_MAY_EXPAND = re.compile(r"[$`\\]")
-_CONTINUED_LINE = re.compile(r"(?:[^\\\n]++|\\.)*+\\?", re.S)
+_DESCRIPTOR = regex(r"[0-9]+-?|-")
+_LEADING_TABS = regex(r"^\t+", re.M)
+_MAY_EXPAND = regex(r"[$`\\]")
+_CONTINUED_LINE = regex(r"(?:[^\\\n]++|\\.)*+\\?", re.S)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ Whether the skeleton makes sense is for the grammar to say.
 
 import re
 
+from hook_core._patterns import regex
 from hook_core._script.model import Assignment, Piece, Word
 from hook_core._script.words import blanked, literal, make_word, tail, unknown
 from hook_core.shell import _zsh
@@ -21,18 +22,18 @@ from hook_core.shell._redirects import (
 )
 
 _WORD_END = r"(?=(?:\\\n)*+(?:[ \t\n;&|()]|[<>](?!\()|\Z))"
-_MAYBE_RESERVED = re.compile(r"(?:[a-z{}!\[\]](?:\\\n)*+){1,8}+" + _WORD_END)
-_OPERATOR = re.compile(r";;&|;;|;&|&&|\|\||\|&|[;|()]|&(?!>)")
-_BLANKS_AND_COMMENT = re.compile(BLANKS.pattern + r"(?:#[^\n]*)?")
-_BASH_NAME = re.compile(r"[A-Za-z_]\w*", re.A)
-_PARENTHESES = re.compile(r"\([ \t]*\)")
-_CONDITION_OPERATOR = re.compile(r"&&|\|\||[()|]|[<>](?!\()")
-_COUNTING = re.compile(r"([a-z])=\d++;\1[<>]=?\d++;\1(?:\+\+|--|[-+]=\d++)", re.A)
+_MAYBE_RESERVED = regex(r"(?:[a-z{}!\[\]](?:\\\n)*+){1,8}+" + _WORD_END)
+_OPERATOR = regex(r";;&|;;|;&|&&|\|\||\|&|[;|()]|&(?!>)")
+_BLANKS_AND_COMMENT = regex(BLANKS.pattern + r"(?:#[^\n]*)?")
+_BASH_NAME = regex(r"[A-Za-z_]\w*", re.A)
+_PARENTHESES = regex(r"\([ \t]*\)")
+_CONDITION_OPERATOR = regex(r"&&|\|\||[()|]|[<>](?!\()")
+_COUNTING = regex(r"([a-z])=\d++;\1[<>]=?\d++;\1(?:\+\+|--|[-+]=\d++)", re.A)
 """The head of a loop that only counts, without its spaces: `i=0;i<3;i++`."""
 _COMPOUND = rf"(?=\(|(?:\{{|!|\[\[|if|for|while|until|case|select|time|coproc){_WORD_END})"
 _BEFORE_COMPOUND = {
-    "time": re.compile(rf"(?:[ \t]+-[p-])*[ \t]*{_COMPOUND}"),
-    "coproc": re.compile(rf"(?:[ \t]+\w+)??[ \t]*{_COMPOUND}"),
+    "time": regex(rf"(?:[ \t]+-[p-])*[ \t]*{_COMPOUND}"),
+    "coproc": regex(rf"(?:[ \t]+\w+)??[ \t]*{_COMPOUND}"),
 }
 """What may stand between these words and a compound. Before a simple command they are wrappers."""
 _OPENERS = frozenset({"{", "(", "if", "while", "until", "for", "case"})

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from hook_core._patterns import regex
 from hook_core._script.model import Piece, Redirect, Word
 from hook_core._script.words import make_word
 from hook_core.shell import _zsh
@@ -18,7 +19,7 @@ _SETTERS = {
     *("eval", "source", ".", "builtin", "command", "time", "((", "printf"),
     *_zsh.SETTERS,
 }
-_SETS_NOTHING = re.compile(
+_SETS_NOTHING = regex(
     r"set(?: [-+](?:[eux]*o (?:pipefail|errexit|nounset|xtrace)|[eux]+))++"  # set -euo pipefail
     r"|wait"
     r"|command -[vV] .*"
@@ -27,8 +28,8 @@ _SETS_NOTHING = re.compile(
     re.S,
 )
 """Uses of the setters that give no variable a value unseen."""
-_OWN_SHELL = re.compile(r"\$\((?!\()|`|[<>]\(")
-_BLANKS = re.compile(r"[ \t\n]+")
+_OWN_SHELL = regex(r"\$\((?!\()|`|[<>]\(")
+_BLANKS = regex(r"[ \t\n]+")
 _MOST_VARIANTS = 64
 _LONGEST_INSERTED = 4096
 

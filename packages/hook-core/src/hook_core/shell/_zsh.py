@@ -6,26 +6,27 @@ the commands of both readings count. Syntax that only zsh accepts is a syntax er
 
 import re
 
+from hook_core._patterns import regex
 from hook_core._script.model import Piece, Word
 
-AFTER_NAME = re.compile(
+AFTER_NAME = regex(
     r"(?P<modifiers>(?::[ehlrtu])++)(?![\d:\\])|(?::[aAcefFghlPqQrstuwW&]\d*)++|[^\W\x00-\x7f]\w*"
 )
 """What zsh takes for a part of `$name`: `$f:r`, `$f:h2`, `$f:s/a/b/`, `$fé`. `modify` can work out
 the `modifiers`."""
-MODIFIED = re.compile(r"\$\{(?P<name>\w++)(?P<modifiers>(?::[ehlrtu])++)\}")
+MODIFIED = regex(r"\$\{(?P<name>\w++)(?P<modifiers>(?::[ehlrtu])++)\}")
 """`${f:r}`, which to bash is a part of the value from the place `$r` on."""
-AFTER_DOLLAR = re.compile(r"[=~^][=~^+]*+\w*|\+\w+|[^\W\x00-\x7f]\w*")
+AFTER_DOLLAR = regex(r"[=~^][=~^+]*+\w*|\+\w+|[^\W\x00-\x7f]\w*")
 """What starts an expansion only in zsh: `$=f`, `$~f`, `$^f`, `$+f`, `$é`."""
-RUNS_AT_START = re.compile(r"""=[\w./$'"\\]|~\[""")
+RUNS_AT_START = regex(r"""=[\w./$'"\\]|~\[""")
 """`=rm` is the path of rm, and `~[x]` calls a function."""
-OWN_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\(?![abeEfnrtv\\'\"?0-7]|[xuU][0-9a-fA-F])")
+OWN_ESCAPE = regex(r"(?<!\\)(?:\\\\)*+\\(?![abeEfnrtv\\'\"?0-7]|[xuU][0-9a-fA-F])")
 r"""An escape in `$'…'` on which the shells differ: `\z`, `\ca`, `\M-a`."""
-NUMBER_GLOB = re.compile(r"<\d*-\d*>")
+NUMBER_GLOB = regex(r"<\d*-\d*>")
 """`key<1-9>` matches `key1`. To bash it is two redirects."""
-DEFAULT_VALUE = re.compile(r"[\w@*]+(?:\[[^\]]*\])?:?[-+=]")
+DEFAULT_VALUE = regex(r"[\w@*]+(?:\[[^\]]*\])?:?[-+=]")
 """The start of `${name:-word}`. The word is a glob, so `*(e:command:)` there runs the command."""
-ASSIGNMENT = re.compile(r"(?P<name>\w++)(?P<element>\[.*?\])?(?P<appends>\+?)=", re.S)
+ASSIGNMENT = regex(r"(?P<name>\w++)(?P<element>\[.*?\])?(?P<appends>\+?)=", re.S)
 """As bash's, but `1=a` and `é=a` are assignments too."""
 SETTERS = frozenset(
     """integer float private print vared getln zparseopts zstyle zformat zregexparse setopt unsetopt
@@ -33,9 +34,9 @@ SETTERS = frozenset(
 )
 """Builtins that may set a variable, change how one expands, or run another that does."""
 
-_RANGE = re.compile(r"\{(?:.|-?\d+)\.\.(?:.|-?\d+)(?:\.\.-?\d+)?\}", re.S)
-_SHARED_RANGE = re.compile(r"\{(?:\d+\.\.\d+(?:\.\.[1-9]\d*)?|[a-z]\.\.[a-z]|[A-Z]\.\.[A-Z])\}")
-_EXTENSION = re.compile(r"\.([^./]*)\Z")
+_RANGE = regex(r"\{(?:.|-?\d+)\.\.(?:.|-?\d+)(?:\.\.-?\d+)?\}", re.S)
+_SHARED_RANGE = regex(r"\{(?:\d+\.\.\d+(?:\.\.[1-9]\d*)?|[a-z]\.\.[a-z]|[A-Z]\.\.[A-Z])\}")
+_EXTENSION = regex(r"\.([^./]*)\Z")
 
 
 def has_own_range(word: Word) -> bool:

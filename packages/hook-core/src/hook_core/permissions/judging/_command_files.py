@@ -1,10 +1,10 @@
 """Judging the files that a command touches, through its redirects and its arguments."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hook_core._patterns import regex
 from hook_core._script.words import pieces, unknown
 from hook_core.permissions._verdict import Ground, Mode
 from hook_core.permissions.judging import _access
@@ -25,7 +25,7 @@ _CHECKED = frozenset(
 _CHECKED_OF_GIT = frozenset({("diff",), ("blame",), ("grep",)})
 _CHECKED_WRITERS = frozenset("touch mkdir rm rmdir cp mv tee sed".split())
 """Those whose writes to a protected path Claude Code asks about."""
-_CLIMBS_BACK = re.compile(r"(?:^|/)(?!\.\.?/)[^/]++/+\.\.(?:/|$)")
+_CLIMBS_BACK = regex(r"(?:^|/)(?!\.\.?/)[^/]++/+\.\.(?:/|$)")
 """To the kernel `link/../x` is not `x`, and the link may be made by an earlier command."""
 
 REMOVES_PROJECT = uncovered("it removes the folder that the session works in")

@@ -1,9 +1,9 @@
 """What the deny and ask rules for commands make of a line."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from hook_core._patterns import regex
 from hook_core.permissions._verdict import Ground, Rule
 from hook_core.permissions.judging._ruling import NO_OPINION, Context, Ruling, by_rule, uncovered
 from hook_core.permissions.judging._surroundings import LineSurroundings
@@ -11,7 +11,7 @@ from hook_core.permissions.rules import Match, Policy, Subject, chain, text_patt
 from hook_core.programs import describe
 from hook_core.shell import Command, Script, parse
 
-_ONE_SUBSTITUTION = re.compile(r'"?(?:[$<]\(|`)(?P<line>[^()`]{1,300})[)`]"?')
+_ONE_SUBSTITUTION = regex(r'"?(?:[$<]\(|`)(?P<line>[^()`]{1,300})[)`]"?')
 
 
 def unreadable(reason: str, policy: Policy) -> Ruling:

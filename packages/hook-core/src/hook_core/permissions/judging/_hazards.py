@@ -1,8 +1,8 @@
 """What keeps an allow rule from covering a command that it names."""
 
-import re
 from collections.abc import Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.words import literal, pieces
 from hook_core.display import visible
 from hook_core.permissions.judging._read_only import is_read_only
@@ -19,7 +19,7 @@ _NEVER = frozenset(
 _EVALUATE_NAMES = frozenset(
     {"read", "getopts", "wait", "test", "[", "[[", "set", "shopt", "setopt"}
 )
-_PROCESS_SECRETS = re.compile(r"/proc/[^ ]{0,100}/environ")
+_PROCESS_SECRETS = regex(r"/proc/[^ ]{0,100}/environ")
 
 
 def hazard(command: Command) -> str:

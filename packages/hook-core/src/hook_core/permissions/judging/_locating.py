@@ -1,8 +1,8 @@
 """From a command's words to the paths that they may name."""
 
 import glob
-import re
 
+from hook_core._patterns import regex
 from hook_core.permissions.judging._scene import Scene, Target
 from hook_core.programs import describe
 from hook_core.shell import Command, Word
@@ -11,8 +11,8 @@ MOST_PATHS = 3000
 LONGEST_PATH = 4096
 _MOST_MATCHES = 500
 _MOST_FOLDERS = 16
-_KNOWN_START = re.compile(r"\$(?:\{(HOME|PWD)\}|(HOME|PWD)\b)")
-_GIT_FOLDER = re.compile(r"\$\(git rev-parse --(?:[\w-]*git[\w-]*-dir|(?P<hooks>git-path hooks))\)")
+_KNOWN_START = regex(r"\$(?:\{(HOME|PWD)\}|(HOME|PWD)\b)")
+_GIT_FOLDER = regex(r"\$\(git rev-parse --(?:[\w-]*git[\w-]*-dir|(?P<hooks>git-path hooks))\)")
 
 
 class Locator:

@@ -1,16 +1,16 @@
 """The narrowest honest `Bash(…)` specifier for one command."""
 
-import re
 from collections.abc import Sequence
 
 from hook_core import programs
+from hook_core._patterns import regex
 from hook_core.permissions.judging._variables import set_variables
 from hook_core.programs import Description, Effect, describe
 from hook_core.shell import Command, Script, Word, parse
 
 _LONGEST_SPECIFIER = 200
-_NEEDS_NO_QUOTES = re.compile(r"[\w./:-]+")
-_PLAIN_VALUE = re.compile(r"[\w./:,=@%+-]*")
+_NEEDS_NO_QUOTES = regex(r"[\w./:-]+")
+_PLAIN_VALUE = regex(r"[\w./:,=@%+-]*")
 
 
 def is_destructive(command: Command) -> bool:

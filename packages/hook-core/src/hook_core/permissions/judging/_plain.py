@@ -4,32 +4,33 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
+from hook_core._patterns import regex
 from hook_core.permissions.judging._read_only import SYNTAX, is_read_only
 from hook_core.programs import Description, describe
 from hook_core.shell import Command, Script, Word
 
-_VARIABLE = re.compile(r"\$(?!(?:HOME|PWD)\b)[\w{?]")
-_PLAIN_WORD = re.compile(
+_VARIABLE = regex(r"\$(?!(?:HOME|PWD)\b)[\w{?]")
+_PLAIN_WORD = regex(
     r"""(?!=|['"]-)(?:[^\s'"\\$`{}()]|\\\S|\$(?:HOME|PWD)\b|'[^']*+'"""
     r"""|"(?:[^"\\$`]|\\.|\$(?:HOME|PWD)\b)*+")++""",
     re.S,
 )
 """Bare text, globs, quotes and the two variables that the client knows."""
-_QUOTED_HEREDOC = re.compile(r""""\$\(cat <<-? ?'\w+'\n""")
+_QUOTED_HEREDOC = regex(r""""\$\(cat <<-? ?'\w+'\n""")
 """The start of a commit message as agents write it."""
-_PROSE = re.compile(r"[\w\s.,:;()'/@<>+!?&-]*+", re.A)
+_PROSE = regex(r"[\w\s.,:;()'/@<>+!?&-]*+", re.A)
 """Text in which the client finds nothing that looks like a trick."""
-_COMMENT_IN_QUOTES = re.compile(r"\n\s{0,200}#")
-_EXPANDING_HEREDOC = re.compile(r"""(?<!<)<<-?\s*[^<'"\\\s-]""")
-_COMMENT_LINE = re.compile(r"\n[ \t]*+#[^\n]*")
-_QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
-_LITERAL = re.compile(r"\\.|^'[^']*+'", re.S)
+_COMMENT_IN_QUOTES = regex(r"\n\s{0,200}#")
+_EXPANDING_HEREDOC = regex(r"""(?<!<)<<-?\s*[^<'"\\\s-]""")
+_COMMENT_LINE = regex(r"\n[ \t]*+#[^\n]*")
+_QUOTED = regex(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.S)
+_LITERAL = regex(r"\\.|^'[^']*+'", re.S)
 """Where a `$` is only a character."""
-_ODD_QUOTING = re.compile(r"""[^'"]*?(?:\\ |\$')""")
+_ODD_QUOTING = regex(r"""[^'"]*?(?:\\ |\$')""")
 """`a\\ b` and `$'a'`."""
-_BRACES = re.compile(r"(?<!\$)\{[^{}]{0,200}(?:,|\.\.)[^{}]{0,200}\}")
-_PLAIN_GAP = re.compile(r"(?:\n#[^\n]*+|\s|&&|\|\|?|[;!])*+")
-_ASKED_GAP = re.compile(r"[(){#]|\|&")
+_BRACES = regex(r"(?<!\$)\{[^{}]{0,200}(?:,|\.\.)[^{}]{0,200}\}")
+_PLAIN_GAP = regex(r"(?:\n#[^\n]*+|\s|&&|\|\|?|[;!])*+")
+_ASKED_GAP = regex(r"[(){#]|\|&")
 _ASKED_DESPITE_A_RULE = frozenset({"tee", "pushd", "popd", "export"})
 
 

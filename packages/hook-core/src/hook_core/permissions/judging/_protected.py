@@ -1,15 +1,15 @@
 """Paths that no allow rule opens for writing, and Claude Code's own files, which need no rule."""
 
-import re
 from enum import IntEnum
 
+from hook_core._patterns import regex
 from hook_core.permissions.judging._scene import Scene, Target, under
 
 _STARTUP_FILES = frozenset(
     ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv "
     ".zprofile .zlogin .zlogout".split()
 )
-_OTHER_STARTUP_FILES = re.compile(r"/\.(?:kshrc|cshrc|tcshrc|config/fish)/")
+_OTHER_STARTUP_FILES = regex(r"/\.(?:kshrc|cshrc|tcshrc|config/fish)/")
 """Those that Claude Code does not protect."""
 _ALWAYS_FOLDERS = frozenset({".git", ".vscode"})
 _FOLDERS = frozenset({".idea", ".husky", ".devcontainer", ".cargo", ".yarn", ".mvn"})
@@ -20,19 +20,17 @@ _FILES = frozenset(
     "pyrightconfig.json .devcontainer.json".split()
 )
 _CLAUDE = "/.claude/"
-_WORKING_FILES = re.compile(
+_WORKING_FILES = regex(
     r"/\.claude/(?:worktrees|agent-memory[\w-]*|projects/[^/]+/memory)/|^/\.claude/plans/"
 )
-_MEMORY_FOLDER = re.compile(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/")
-_MEMORY = re.compile(_MEMORY_FOLDER.pattern + r".*\.md/\Z")
-_EXTENSIONS = re.compile(r"/\.claude/(?:skills|commands|agents)/")
-_SETTINGS = re.compile(r"/\.claude(?:/settings(?:\.local)?\.json|/claudenext\.json|\.json)?/\Z")
+_MEMORY_FOLDER = regex(r"/\.claude/(?:agent-memory[\w-]*|projects/[^/]+/memory)/")
+_MEMORY = regex(_MEMORY_FOLDER.pattern + r".*\.md/\Z")
+_EXTENSIONS = regex(r"/\.claude/(?:skills|commands|agents)/")
+_SETTINGS = regex(r"/\.claude(?:/settings(?:\.local)?\.json|/claudenext\.json|\.json)?/\Z")
 """The settings files, our project file, the record of trust, and the folder that holds them."""
-_RUN_BY_GIT = re.compile(
-    r"/\.git/(?:(?:modules|worktrees)/.+/)?(?:hooks/|config(?:\.worktree)?/\Z)"
-)
-_HISTORY = re.compile(r"(.*)/\.git(?:/objects|/refs)?")
-_HOLDING_FOLDER = re.compile(r"/(?:\.claude|\.git/hooks)/\Z")
+_RUN_BY_GIT = regex(r"/\.git/(?:(?:modules|worktrees)/.+/)?(?:hooks/|config(?:\.worktree)?/\Z)")
+_HISTORY = regex(r"(.*)/\.git(?:/objects|/refs)?")
+_HOLDING_FOLDER = regex(r"/(?:\.claude|\.git/hooks)/\Z")
 
 
 class Protection(IntEnum):

@@ -7,6 +7,7 @@ listed in fewer forms than are harmless. Whether their files lie in the project 
 import re
 from collections.abc import Callable, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.words import pieces
 from hook_core.permissions.judging._variables import is_local_name
 from hook_core.programs import Description, describe_words
@@ -23,15 +24,15 @@ _WITH_ANY_OPTIONS = frozenset(
     "readlink echo pwd cd true false sleep seq expr which type whoami id uname nproc "
     "uptime free cal pgrep".split()
 )
-_LEAVES_THE_FOLDER = re.compile(r"^[/~]|\.\./")
-_STATUS = re.compile(r"\$[?#!$]|\$\{\?\}|\$\{PIPESTATUS\[[\d@]\]\}")
+_LEAVES_THE_FOLDER = regex(r"^[/~]|\.\./")
+_STATUS = regex(r"\$[?#!$]|\$\{\?\}|\$\{PIPESTATUS\[[\d@]\]\}")
 _COMPARES_NUMBERS = frozenset({"-eq", "-ne", "-lt", "-le", "-gt", "-ge"})
 
-_SED_PRINTS = re.compile(r"(?:(?:\d+|\$)(?:,(?:\d+|\$))?p;? ?)++")
+_SED_PRINTS = regex(r"(?:(?:\d+|\$)(?:,(?:\d+|\$))?p;? ?)++")
 """`1,5p;9p`."""
-_SED_REPLACES = re.compile(r"s/(?:[^/\\\n\[]|\\.)*+/(?:[^/\\\n]|\\.)*+/[gpi\d]*")
-_FIND_GOES_FURTHER = re.compile(r"-(?:L|follow|files0-from|fprint[0f]?|fls|exec|execdir|ok|okdir)")
-_PRINTF_ASSIGNS = re.compile(r"^-v|%[^a-zA-Z%]{0,20}n")
+_SED_REPLACES = regex(r"s/(?:[^/\\\n\[]|\\.)*+/(?:[^/\\\n]|\\.)*+/[gpi\d]*")
+_FIND_GOES_FURTHER = regex(r"-(?:L|follow|files0-from|fprint[0f]?|fls|exec|execdir|ok|okdir)")
+_PRINTF_ASSIGNS = regex(r"^-v|%[^a-zA-Z%]{0,20}n")
 
 _GIT_READS = frozenset(
     "status log show diff blame grep shortlog describe rev-parse rev-list merge-base "
@@ -41,7 +42,7 @@ _BRANCH_LISTING = (
     r"-[arvl]+|--(?:all|remotes|verbose|show-current|no-color|list)|--(?:sort|format)=\S+"
     r"|--(?:no-)?(?:merged|contains)(?: [^-\s]\S*)?"
 )
-_GIT_LISTS = re.compile(
+_GIT_LISTS = regex(
     rf"branch(?: (?:{_BRANCH_LISTING}))*|(?:branch|tag) (?:-l|--list)(?: [^-\s]\S*| --sort=\S+)*"
     r"|tag(?: --sort=\S+)?|remote(?: -v)?|stash list|worktree list(?: --porcelain)?"
     r"|reflog(?: -n? ?\d+)?|config --get [\w.-]+"

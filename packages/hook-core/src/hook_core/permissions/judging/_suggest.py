@@ -1,9 +1,9 @@
 """The rules that "Always allow" and "Always deny" would save."""
 
 import posixpath
-import re
 from dataclasses import replace
 
+from hook_core._patterns import regex
 from hook_core.calls import (
     Fetch,
     FileEdit,
@@ -29,7 +29,7 @@ from hook_core.programs import Effect, suggested_by
 from hook_core.shell import Command, parse
 
 _MOST_RULES = 5
-_PLAIN_NAME = re.compile(r"[\w:.-]+")
+_PLAIN_NAME = regex(r"[\w:.-]+")
 
 _Offers = list[str | None]
 """A rule for each thing that needs one. None stands where no honest rule exists."""

@@ -1,7 +1,6 @@
 """Which variables a line may set without changing what its commands do."""
 
-import re
-
+from hook_core._patterns import regex
 from hook_core.shell import Assignment, Command, Word
 
 _HARMLESS = frozenset(
@@ -9,14 +8,14 @@ _HARMLESS = frozenset(
     "CGO_ENABLED PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE LANG LC_ALL".split()
 )
 """What Claude Code lets stand in front of an allowed command."""
-_LOCAL_NAME = re.compile(
+_LOCAL_NAME = regex(
     r"[A-Z]|[a-z][a-z0-9_]*|ID|PID|RC|MSG|SRC|DEST|OUT|OUTPUT|BRANCH"
     r"|(?:FILE|DIR|PKG|PACKAGE|MODULE|TARGET|TEST|NAME|ITEM|TAG|URL)S?"
 )
-_OBEYED = re.compile(r"\w*path|\w+_proxy|(?:npm|yarn|pnpm)_\w+|\w*cmd|histchars|[A-Z]+_[A-Z_]+")
+_OBEYED = regex(r"\w*path|\w+_proxy|(?:npm|yarn|pnpm)_\w+|\w*cmd|histchars|[A-Z]+_[A-Z_]+")
 """Lower-case names that zsh or common programs obey, and capitals that name a tool's setting."""
-_USUAL_VALUE = re.compile(r"[\w.,:=@+-]*|\w+(?:/\w+)+")
-_USUAL_LOCALE = re.compile(r"C|POSIX|\w+\.(?:UTF-8|utf8)")
+_USUAL_VALUE = regex(r"[\w.,:=@+-]*|\w+(?:/\w+)+")
+_USUAL_LOCALE = regex(r"C|POSIX|\w+\.(?:UTF-8|utf8)")
 """In some multi-byte locales a quote or a backslash can be half of a character."""
 
 DECLARERS = frozenset({"export", "declare", "typeset", "local", "readonly", "unset"})

@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hook_core._patterns import regex
 from hook_core.permissions.rules._wildcard import fits
 from hook_core.shell import Assignment, Word
 
-_STAR = re.compile(r"(?<!\\)\*")
+_STAR = regex(r"(?<!\\)\*")
 
 
 @dataclass(frozen=True, slots=True)

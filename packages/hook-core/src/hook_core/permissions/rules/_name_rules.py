@@ -10,6 +10,7 @@ import unicodedata
 from urllib.parse import unquote
 
 from hook_core._claude.tools import FETCH_TOOL, MCP_PREFIX, SHELL_TOOL
+from hook_core._patterns import regex
 from hook_core.permissions._verdict import ToolCall
 from hook_core.permissions.rules._command_rules import text_pattern
 from hook_core.permissions.rules._syntax import ParsedRule
@@ -19,13 +20,13 @@ NAMED_BY_TEXT = frozenset({"Agent", "Task", "Skill", "WebSearch"})
 """The tools whose rules match the call's subject as a command rule would: `Skill(review*)`."""
 
 _OLD_NAMES = {"Task": "Agent"}
-_AUTHORITY = re.compile(r"[\0- ]*+https?:[/\\]*+([^/\\?#]*+)", re.I)
+_AUTHORITY = regex(r"[\0- ]*+https?:[/\\]*+([^/\\?#]*+)", re.I)
 """The `me@a.test:80` of a URL, as a browser finds it: a backslash is a slash."""
-_PLAIN_URL = re.compile(r"https?://[a-z0-9._-]++(?::\d*+)?(?:[/?#]|\Z)", re.I | re.A)
+_PLAIN_URL = regex(r"https?://[a-z0-9._-]++(?::\d*+)?(?:[/?#]|\Z)", re.I | re.A)
 """A URL in which every program finds the same host, such as `https://a.test:80/x`."""
-_DROPPED_FROM_URLS = re.compile(r"[\t\n\r]")
-_PORT = re.compile(r":\d*\Z")
-_NUMERIC_HOST = re.compile(r"[0-9][0-9a-fx.]*")  # `2130706433` and `0x7f.1` are 127.0.0.1.
+_DROPPED_FROM_URLS = regex(r"[\t\n\r]")
+_PORT = regex(r":\d*\Z")
+_NUMERIC_HOST = regex(r"[0-9][0-9a-fx.]*")  # `2130706433` and `0x7f.1` are 127.0.0.1.
 
 
 def names_tool(pattern: str, tool: str, *, narrow: bool) -> bool:

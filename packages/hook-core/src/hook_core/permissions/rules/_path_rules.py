@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
+from hook_core._patterns import regex
 from hook_core.permissions.rules._wildcard import prefixes
 
 Anchor = Literal["root", "home", "settings", "here"]
 """Where a pattern starts: `//x`, `~/x`, `/x` (the project, or the file's own folder), or `x`."""
 
 _ANCHORS: tuple[tuple[str, Anchor], ...] = (("//", "root"), ("~/", "home"), ("/", "settings"))
-_WILDCARD_OR_ESCAPE = re.compile(r"[*?\[\\]")
-_NEEDS_ESCAPE = re.compile(r"[*?\[\]\\]")
-_ESCAPED = re.compile(r"\\(.)")
+_WILDCARD_OR_ESCAPE = regex(r"[*?\[\\]")
+_NEEDS_ESCAPE = regex(r"[*?\[\]\\]")
+_ESCAPED = regex(r"\\(.)")
 
 
 @dataclass(frozen=True, slots=True)

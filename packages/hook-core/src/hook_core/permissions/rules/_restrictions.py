@@ -3,12 +3,12 @@
 import fnmatch
 import functools
 import posixpath
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from hook_core import programs
+from hook_core._patterns import regex
 from hook_core._script.words import literal
 from hook_core.permissions.rules._command_rules import TextPattern, is_literal, text_pattern
 from hook_core.permissions.rules._shape import Shape, rule_shape, shape_of
@@ -16,10 +16,10 @@ from hook_core.permissions.rules._subject import Subject, fold
 from hook_core.permissions.rules._wildcard import matches, prefixes
 from hook_core.shell import Command, parse
 
-_HOME = re.compile(r"^\$(?:HOME|\{HOME\})(?=/|$)")
-_STAR_BEFORE_FLAG = re.compile(r"([^-*][^*]*|)\*(-.+)")
+_HOME = regex(r"^\$(?:HOME|\{HOME\})(?=/|$)")
+_STAR_BEFORE_FLAG = regex(r"([^-*][^*]*|)\*(-.+)")
 """`push*--force*`, where the first star stands for whole words."""
-_STAR_BEFORE_PROGRAM = re.compile(r"\*\w+")
+_STAR_BEFORE_PROGRAM = regex(r"\*\w+")
 _MOST_WORDS = 2000
 _LONGEST_GLOB = 200
 

@@ -4,16 +4,18 @@ import functools
 import re
 from typing import NamedTuple
 
-_RULE = re.compile(r"([\w*.-]+)(?:\((.+)\))?", re.S)  # `Read`, `mcp__s__*`, `Bash(make:*)`
-_ESCAPED = re.compile(r"\\([()\\])")
-_NEEDS_ESCAPE = re.compile(r"[()\\]")
+from hook_core._patterns import regex
+
+_RULE = regex(r"([\w*.-]+)(?:\((.+)\))?", re.S)  # `Read`, `mcp__s__*`, `Bash(make:*)`
+_ESCAPED = regex(r"\\([()\\])")
+_NEEDS_ESCAPE = regex(r"[()\\]")
 
 _DROPPED_IN_AUTO_MODE = (
     r"python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run"
     r"|bash|sh|zsh|fish|ssh|eval|exec|env|sudo|xargs"
 )
 """Claude Code's own list, which we must mirror. `programs` knows more that run any code."""
-_BROAD = re.compile(
+_BROAD = regex(
     rf"""
     (?:\S*/)?(?:{_DROPPED_IN_AUTO_MODE.replace(" ", "[ ]")})  # `python3`, `/bin/sh`
     (?:[ ]-(?!m[ ])\S*?)?                                     # ` -c`, but not ` -m pytest`

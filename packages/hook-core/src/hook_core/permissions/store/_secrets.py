@@ -1,10 +1,9 @@
 """Credentials inside rules, which are never shown and never copied to our state."""
 
-import re
-
+from hook_core._patterns import regex
 from hook_core.masking import mask
 
-_ENDING = re.compile(r"(?::\*| ?\*)?\)\Z")
+_ENDING = regex(r"(?::\*| ?\*)?\)\Z")
 """A rule's last `)`, `*)` or `:*)`, which masking would take for part of a password."""
 
 

@@ -1,12 +1,11 @@
 """The command lines of cloud services. Their subcommands are judged by their names."""
 
-import re
-
+from hook_core._patterns import regex
 from hook_core.programs._effects import SHIPS, Effect
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, When
 
-_BUCKET = re.compile(r"(?:s3|gs)://")
+_BUCKET = regex(r"(?:s3|gs)://")
 
 
 def _copies_from_a_bucket(found: Invocation) -> bool:

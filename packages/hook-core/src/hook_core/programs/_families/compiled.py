@@ -1,8 +1,8 @@
 """The toolchains of compiled languages: Go, Rust, the JVM, .NET, Swift, C and others."""
 
-import re
 from collections.abc import Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import literal
 from hook_core.programs._effects import COMPILES, SHIPS, Effect
@@ -27,10 +27,10 @@ _MAVEN_GOALS = {
     for goal in goals.split()
 }
 _GRADLE_TASKS = (
-    (re.compile(r"(?:assemble|compile|jar).*|.*[cC]lasses"), Effect.BUILDS, Effect.TYPES),
-    (re.compile(r"(?i).*test.*|check|build"), Effect.TESTS, COMPILES | Effect.LINTS),
-    (re.compile(r"(?i).*(?:lint|detekt|check).*"), Effect.LINTS, Effect.NONE),
-    (re.compile(r"clean"), Effect.RECORDS, Effect.NONE),
+    (regex(r"(?:assemble|compile|jar).*|.*[cC]lasses"), Effect.BUILDS, Effect.TYPES),
+    (regex(r"(?i).*test.*|check|build"), Effect.TESTS, COMPILES | Effect.LINTS),
+    (regex(r"(?i).*(?:lint|detekt|check).*"), Effect.LINTS, Effect.NONE),
+    (regex(r"clean"), Effect.RECORDS, Effect.NONE),
 )
 _SKIPS_MAVEN_TESTS = r"-D(?:skipTests|maven\.test\.skip)(?:=true)?"
 

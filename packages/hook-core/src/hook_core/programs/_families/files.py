@@ -1,9 +1,9 @@
 """Programs that list, find, make, copy, pack and delete files."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import joined, literal, tail
 from hook_core.programs._effects import Effect, File
@@ -12,11 +12,11 @@ from hook_core.programs._inner import after_markers
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, When
 
-_FIND_OWN_OPTION = re.compile(r"-[HLPEXdsx]|-O\d|--")
-_FIND_READS = re.compile(r"-[ac]?newer(?:\w*[^t\W])?|-samefile|-files0-from")
+_FIND_OWN_OPTION = regex(r"-[HLPEXdsx]|-O\d|--")
+_FIND_READS = regex(r"-[ac]?newer(?:\w*[^t\W])?|-samefile|-files0-from")
 """`-newer a` and `-newermm a`, but not `-newermt`, which takes a date."""
-_FIND_WRITES = re.compile(r"-fprint[0f]?|-fls")
-_MODE_LIKE_AN_OPTION = re.compile(r"-[rwxXst]+")
+_FIND_WRITES = regex(r"-fprint[0f]?|-fls")
+_MODE_LIKE_AN_OPTION = regex(r"-[rwxXst]+")
 _ONTO_A_DISK = r"of=/dev/(?!null|zero|std|fd/|tty|shm/).+"
 _PACKS = "packs or unpacks an archive, which can overwrite files"
 _LISTS = "lists an archive"

@@ -1,8 +1,8 @@
 """git."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 
+from hook_core._patterns import regex
 from hook_core._script.words import literal, tail
 from hook_core.programs._effects import Effect, File
 from hook_core.programs._files import transferred
@@ -10,18 +10,18 @@ from hook_core.programs._inner import requoted, words_from
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import EVERY, Inner, Row, ShellText, When, Wraps
 
-_LOOKS_LIKE_A_PATH = re.compile(r"\.|.*(?:\.[a-z]{1,5}|/)")
+_LOOKS_LIKE_A_PATH = regex(r"\.|.*(?:\.[a-z]{1,5}|/)")
 """`.`, `src/` and `a.py`, but not `release/1.2`."""
-_REVISION_AND_PATH = re.compile(r"[^:{]*:(?=\S)")
+_REVISION_AND_PATH = regex(r"[^:{]*:(?=\S)")
 """The start of `HEAD:.env`."""
-_NAMES_A_SECRET = re.compile(r"(?i)token|password|secret|extraheader")
-_TURNS_HOOKS_OFF = re.compile(
+_NAMES_A_SECRET = regex(r"(?i)token|password|secret|extraheader")
+_TURNS_HOOKS_OFF = regex(
     r"(?:HUSKY|LEFTHOOK)=(?:0|false)"
     r"|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=(?:1|true)"
     r"|(?:SKIP|LEFTHOOK_EXCLUDE)=.+|GIT_CONFIG_\w+=.*(?i:core\.hookspath).*"
 )
 """The variables with which husky, lefthook, pre-commit and their like stand aside."""
-_NO_FOLDER_OF_HOOKS = re.compile(r"(?i)core\.hookspath=(?!.*(?:hook|husky))")
+_NO_FOLDER_OF_HOOKS = regex(r"(?i)core\.hookspath=(?!.*(?:hook|husky))")
 """`core.hooksPath=/dev/null`, but not `core.hooksPath=.githooks`."""
 _CONFIG_SCOPES = ("--global", "--system", "--local", "--show-origin")
 

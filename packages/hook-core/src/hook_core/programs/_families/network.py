@@ -1,17 +1,17 @@
 """Programs that talk to another machine."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import literal, tail
 from hook_core.programs._effects import Effect, File
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, When
 
-_REMOTE_PATH = re.compile(r"(?:rsync://)?(?:[^/@:]{1,100}@)?([^/@:]{1,300}):")
+_REMOTE_PATH = regex(r"(?:rsync://)?(?:[^/@:]{1,100}@)?([^/@:]{1,300}):")
 """The start of `me@host:/srv`."""
-_SENT_FILE = re.compile(r"(?:\w*=)?@")
+_SENT_FILE = regex(r"(?:\w*=)?@")
 """The start of `@data.json` and of `file=@a.png`."""
 _CURL_DATA = "-d|--data --data-binary --data-ascii --data-urlencode --json -F|--form"
 _CURL_SENDS = "-d --data-binary --data-ascii --data-urlencode --json -F --data-raw --form-string -T"

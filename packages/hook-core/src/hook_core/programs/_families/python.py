@@ -1,8 +1,8 @@
 """Python: the interpreter, its package managers, and its checks."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import literal, tail
 from hook_core.programs._effects import Effect
@@ -14,8 +14,8 @@ from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Inner, Row, Selection, Task, Tasks, When, Wraps
 from hook_core.programs._tasks import named_task
 
-_MODULE_OPTION = re.compile(r"-[BbdEIOqSsuvP]*m")
-_PYTHON_VERSION = re.compile(r"(?:py|pypy)\d*\b|3\.\d")
+_MODULE_OPTION = regex(r"-[BbdEIOqSsuvP]*m")
+_PYTHON_VERSION = regex(r"(?:py|pypy)\d*\b|3\.\d")
 """The name of an environment such as `py312` or `3.12`."""
 _RUNS = Wraps()
 _FETCHES = Wraps(fetches=True)

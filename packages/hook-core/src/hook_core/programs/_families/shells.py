@@ -1,9 +1,9 @@
 """Shells, and the commands that are built into them."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import literal, unknown
 from hook_core.programs._effects import Effect, File
@@ -12,7 +12,7 @@ from hook_core.programs._inner import argv_of
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Inner, Row, ShellText, When, Wraps
 
-_SHELL_BUNDLE = re.compile(r"[-+][A-Za-z]+")
+_SHELL_BUNDLE = regex(r"[-+][A-Za-z]+")
 
 
 def _one_option_a_word(words: Sequence[Word]) -> list[Word]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hook_core._patterns import regex
 from hook_core._script.model import Word
 from hook_core._script.words import literal
 from hook_core.programs._effects import Effect, File
@@ -11,7 +12,7 @@ from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, When
 
 _LONGEST_SCRIPT = 4096
-_SED_WRITES = re.compile(
+_SED_WRITES = regex(
     r"(?:^|[;{])(?:[\d$, ]|/[^/]*+/)*+(?:s/[^/]*+/[^/]*+/[gpi\d]*+)?w +(\S++)$", re.M
 )
 """The file of `w log`, and of `s/a/b/w log`."""
@@ -21,13 +22,13 @@ _REPLACEMENT = "|".join(
     rf"(?:[^{mark}\\\n]|\\.)*+{mark}[gpiI\d]*+"
     for mark in ("/", r"\|", "#", "@", ",", ":")
 )
-_SED_FILTERS = re.compile(
+_SED_FILTERS = regex(
     rf"(?:(?:{_ADDRESS}(?:, ?{_ADDRESS})?)? ?!?(?:[pdqn=}}]|{_REPLACEMENT})?"
     r"(?:[;{\n] *+|(?=})|\Z)){1,200}+"
 )
 """A script that only prints, drops and replaces lines, such as `1,5p;/a/d;s|a|b|g`."""
-_AWK_ACTS = re.compile(r"system|getline|ENVIRON|@")
-_JQ_LOOKS_OUTSIDE = re.compile(r"(?<![\w.])(?:env|import|include|input_filename)\b|\$ *ENV\b")
+_AWK_ACTS = regex(r"system|getline|ENVIRON|@")
+_JQ_LOOKS_OUTSIDE = regex(r"(?<![\w.])(?:env|import|include|input_filename)\b|\$ *ENV\b")
 
 
 def _sed_scripts(found: Invocation) -> list[Word]:
