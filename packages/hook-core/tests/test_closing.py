@@ -18,6 +18,11 @@ QUESTIONS = [
     "```\nReady to publish 4.1.0\n\nProceed?\n```",
     "Which way? 🚀",
     "¿Cuál prefieres?",
+    "二つの案があります。どちらにしますか。",
+    "I need the signing key to continue.",
+    "I can’t proceed without access to the bucket.",
+    "Restart the emulator, and tell me when it is up.",
+    "Why do you need both? One would do.",
 ]
 OFFERS = [
     "All 42 tests pass. Want me to also add a changelog entry?",
@@ -36,6 +41,7 @@ NEITHER = [
     "## What changed?\n\nThe cart rounds once.",
     "Why did it fail? The clock was mocked.\n\nI removed the mock. All tests pass.",
     "Why did it fail? The clock was mocked.\n\nAll tests pass now.",
+    "Why was it slow? Each row made a query. Now one does.",
     "> Can you fix it?\n\nFixed.",
 ]
 

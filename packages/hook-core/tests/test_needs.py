@@ -29,6 +29,7 @@ from support.transcript_rows import prompt, write_transcript
 VERIFIED = judged("verified")
 QUESTION, OFFER = stop(closing="question"), stop(closing="offer")
 FAILED = {"kind": "turn", "state": "failed", "error": "rate_limit"}
+NOTICE = PROMPT | {"by_machine": True}
 LOOK = ran("git status", ground="read-only")
 
 
@@ -85,6 +86,18 @@ def fold(*rows):
         ([ran("make")[0], PROMPT, STOP], None, State.FINISHED),
         ([denied("rm a"), PROMPT | {"by_machine": True}, STOP], "refusal", State.FINISHED),
         ([denied("rm a"), STOP, PROMPT, STOP], None, State.FINISHED),
+        ([QUESTION, NOTICE, VERIFIED, STOP], "answer", State.FINISHED),
+        ([QUESTION, NOTICE, STOP, NOTICE], "answer", State.WORKING),
+        ([QUESTION, SEEN, NOTICE, VERIFIED, STOP], None, State.FINISHED),
+        ([QUESTION, NOTICE, STOP, PROMPT, VERIFIED, STOP], None, State.VERIFIED),
+        ([VERIFIED, OFFER, NOTICE, VERIFIED, STOP], None, State.VERIFIED),
+        ([FAILED, NOTICE, VERIFIED, STOP], None, State.VERIFIED),
+        ([denied("git push"), STOP, NOTICE, ran("make"), STOP], "refusal", State.FINISHED),
+        ([denied("git push"), STOP, SEEN, NOTICE, VERIFIED, STOP], None, State.FINISHED),
+        ([denied("git push"), STOP, NOTICE, ran("git push"), VERIFIED, STOP], None, State.VERIFIED),
+        ([VERIFIED, stop(background=1, subagents=1)], None, State.WORKING),
+        ([stop(background=1, subagents=1), VERIFIED], None, State.WORKING),
+        ([VERIFIED, stop(background=1)], None, State.VERIFIED),
         ([VERIFIED, STOP, {"kind": "probe", "outcome": "fail"}], None, State.UNVERIFIED),
         ([VERIFIED, STOP, {"kind": "change", "path": "a.py"}], None, State.UNVERIFIED),
         ([VERIFIED, STOP, PROMPT, STOP], None, State.FINISHED),
@@ -111,6 +124,8 @@ def test_a_probe_is_stale_after_a_change_until_the_gate_says_otherwise():
     assert fold(probe, change | {"cosmetic": True}).stale == set()
     assert fold(probe | {"outcome": "running"}, change, probe).stale == {"test"}
     assert fold(probe, change, VERIFIED).stale == set()
+    assert fold(probe, ran("/p/a.py", tool="Edit")).stale == {"test"}
+    assert fold(probe, ran("/p/a.md", tool="Edit"), VERIFIED).stale == set()
     assert fold(probe, judged("unchecked", stale=["p"])).stale == {"test"}
 
 
@@ -134,6 +149,9 @@ FAILS = {"kind": "probe", "check": "test", "outcome": "fail", "id": "p"}
         ([VERIFIED, STOP, PROMPT, CHANGE], "unchecked"),
         ([CHANGE, FAILS | {"outcome": "pass"}], "unchecked"),
         ([judged("partial"), STOP, PROMPT, ran("make")], "unchecked"),
+        ([{"kind": "prompt"}, ran("/p/cart.py", tool="Edit")], "unchecked"),
+        ([{"kind": "prompt"}, ran("/tmp/plan.md", tool="Write")], None),
+        ([ran("/p/cart.py", tool="Edit")], None),
         ([CHANGE, VERIFIED, STOP, PROMPT, ran("make")], None),
         ([FAILS | {"check": "run"}], None),
     ],
@@ -175,6 +193,15 @@ def test_hook_core_alone_knows_the_title_the_prompt_and_the_ending(hooked):
     summary = follower.read()
     assert (summary.title, summary.needs, summary.need_detail) == ("Deploy", "error", "No credit")
     assert hooked.errors() == ""
+
+
+def test_an_editors_context_is_not_the_title_and_a_question_that_waits_is_quoted(hooked):
+    opened = "<ide_opened_file>The user opened a.py</ide_opened_file>"
+    hooked.fire("UserPromptSubmit", prompt=f"{opened}\nRename it")
+    asked = {"questions": [{"question": "To what?", "options": [{"label": "b"}]}]}
+    hooked.fire("PermissionRequest", tool_name="AskUserQuestion", tool_input=asked)
+    summary = Follower(hooked.session()).read()
+    assert (summary.title, summary.need_detail) == ("Rename it", "To what?")
 
 
 def test_with_excerpts_off_no_words_are_kept_and_the_need_is_still_known(hooked):

@@ -1,28 +1,24 @@
 """The handlers that only record: turns, permission prompts and results."""
 
+from hook_core._claude.prompts import speaker_of, without_context
 from hook_core._claude.tools import EDIT_TOOLS
+from hook_core._excerpts import excerpt
 from hook_core._lifecycle import ensure_open
-from hook_core.calls import speaker_of
-from hook_core.config import load_config
-from hook_core.display import shorten
 from hook_core.hooks import Event
-from hook_core.masking import mask
 from hook_core.records import write
 from hook_core.records.core import ResultRow, TurnRow
 from hook_core.records.panel import ask_row
 
-_LONGEST_EXCERPT = 300
-_MOST_MASKED = 8000
-
 
 def record_prompt(event: Event) -> None:
     ensure_open(event)
-    by_machine = speaker_of(event.prompt) != "person"
+    prompt = without_context(event.prompt)
+    by_machine = speaker_of(prompt) != "person"
     turn = TurnRow(
         state="start",
         title=event.session_title,
         by_machine=by_machine,
-        excerpt="" if by_machine else _excerpt(event, event.prompt),
+        excerpt="" if by_machine else excerpt(event.env, prompt),
     )
     write(event.session, turn)
 
@@ -34,30 +30,24 @@ def record_stop(event: Event) -> None:
     closing = read_closing(message)
     turn = TurnRow(
         state="end",
-        excerpt=_excerpt(event, message),
+        excerpt=excerpt(event.env, message),
         closing=closing.kind,
-        question=_excerpt(event, closing.sentence),
+        question=excerpt(event.env, closing.sentence),
         tells_of_denial=tells_of_denial(message),
         background=len(event.running_tasks or ()),
+        subagents=event.running_subagents,
     )
     write(event.session, turn)
 
 
 def record_failure(event: Event) -> None:
     if not event.agent_id:  # The main agent hears of a subagent's failure, and goes on.
-        excerpt = _excerpt(event, event.last_message)
-        write(event.session, TurnRow(state="failed", error=event.cause, excerpt=excerpt))
+        words = excerpt(event.env, event.last_message)
+        write(event.session, TurnRow(state="failed", error=event.cause, excerpt=words))
 
 
 def record_interrupt(event: Event) -> None:
     write(event.session, TurnRow(state="interrupted"))
-
-
-def _excerpt(event: Event, text: str) -> str:
-    """The start of the text on one line. It is masked first: a cut could hide a secret's form."""
-    if not text or not load_config(event.env).keep_excerpts:
-        return ""
-    return shorten(" ".join(mask(text[:_MOST_MASKED]).split()), _LONGEST_EXCERPT)
 
 
 def record_ask(event: Event) -> None:

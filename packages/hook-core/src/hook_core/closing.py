@@ -18,11 +18,15 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\(?\w{1,2}[.)]|\*\*(?:Option )?\w{1,2}[
 _NOT_PROSE = re.compile(r"\s*[>|#]")
 """A quotation, a table's row or a heading."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])[*_)]*\s+|(?<=[。！？؟])")  # noqa: RUF001
-_QUESTION_MARK = re.compile(r"[?？؟]\W*$")  # noqa: RUF001
+_QUESTION_MARK = re.compile(r"(?:[?？؟]|[すん]か。|[吗嗎]。)\W*$")  # noqa: RUF001
+"""Japanese and Chinese may ask with a particle and a full stop."""
 _REQUEST = re.compile(
     r"(?i)\b(?:let me know|tell me) (?:which|whether|what|how|where|your)\b"
     r"|\bplease (?:confirm|choose|pick|clarify|provide|specify|advise|tell me)\b"
     r"|\bI need (?:you to|your|to know)\b|\b(?:waiting for|awaiting) your\b"
+    r"|\b(?:let me know|tell me) (?:once|when)\b"
+    r"|\bI need\b.{1,80} (?:to|before I(?: can)?) (?:continue|proceed|go on)\b"
+    r"|\bI (?:can't|cannot) (?:continue|proceed|go on) (?:until|unless|without)\b"
 )
 """A question without its mark: "Let me know which you prefer." "Please confirm the name." """
 _OFFER = re.compile(
@@ -30,6 +34,8 @@ _OFFER = re.compile(
     r"|like to do next)\b"
 )
 """"Want me to also add a test?" "Is there anything else?" """
+_RHETORICAL = re.compile(r"(?i)\W*why\b(?!.*\byour?\b)")
+""""Why did it fail?" is the agent's own question, when more follows it."""
 _CHOICE = re.compile(r"(?i)\b(?:or(?! (?:anything|something) else)|which)\b")
 """"Want me to use Redis or Postgres?" is a question, though it begins like an offer."""
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|one|that|this|those)\W*$")
@@ -53,7 +59,8 @@ def read_closing(message: str) -> Closing:
     if form := _CLOSING_FORM.search(message[-200:]):
         return Closing("question", form[1])
     sentences = [part.strip() for line in _last_lines(message) for part in _sentences(line)]
-    asking = [sentence for sentence in sentences if _asks(sentence)]
+    answered = [sentence for sentence in sentences[:-1] if _RHETORICAL.match(sentence)]
+    asking = [sentence for sentence in sentences if _asks(sentence) and sentence not in answered]
     questions = [sentence for sentence in asking if not _is_offer(sentence)]
     if questions:
         return Closing("question", _with_its_subject(questions[0], sentences))
@@ -104,7 +111,7 @@ def _sentences(line: str) -> list[str]:
 
 
 def _asks(sentence: str) -> bool:
-    own_words = _QUOTATION.sub("x", _INLINE_CODE_OR_LINK.sub("x", sentence))
+    own_words = _QUOTATION.sub("x", _INLINE_CODE_OR_LINK.sub("x", sentence)).replace("’", "'")
     return bool(_QUESTION_MARK.search(own_words) or _REQUEST.search(own_words))
 
 

@@ -14,6 +14,8 @@ _OPENINGS: tuple[tuple[Speaker, tuple[str, ...]], ...] = (
     ("interrupt", ("[Request interrupted",)),
     ("client", ("<local-command", "<bash-std", "<system-reminder", "<ide_", "Stop hook feedback:")),
 )
+_CONTEXT = r"(?s)(?:\s*<(ide_\w+|system-reminder)>.*?</\1>)+"
+"""As in `<ide_opened_file>The user opened cart.py</ide_opened_file>`."""
 _NOTICE_FIELD = re.compile(r"<(task-id|output-file|summary)>([^<]*)</")
 _CLOSING_STATUS = re.compile(r"exit code (\d{1,3})\)?$")
 """As in `Background command "make" completed (exit code 0)`."""
@@ -31,6 +33,13 @@ class EndedTask(NamedTuple):
 def speaker_of(text: str) -> Speaker:
     opening = text.lstrip()
     return next((speaker for speaker, marks in _OPENINGS if opening.startswith(marks)), "person")
+
+
+def without_context(prompt: str) -> str:
+    """What follows the blocks that an editor or the client puts first, if anything does."""
+    context = re.match(_CONTEXT, prompt) if prompt.lstrip().startswith("<") else None
+    rest = prompt[context.end() :] if context else ""
+    return rest if rest.strip() else prompt
 
 
 def ended_tasks(text: str) -> list[EndedTask]:

@@ -14,12 +14,16 @@ class _Last:
     probe: ProbeRow
     ran_at: float
     is_stale: bool
+    was_edited_since: bool = False
+    """The agent has edited a file, which the gate has yet to weigh."""
 
 
 class LastChecks:
     """The gate says at each ending which are stale. Until then, any later change makes one so."""
 
     def __init__(self) -> None:
+        self.has_gate = False
+        """Without one, no receipt would ever settle a doubt."""
         self._last: dict[str, _Last] = {}
         self._changed_at = 0.0
         self._is_in_doubt = False
@@ -31,7 +35,8 @@ class LastChecks:
 
     @property
     def stale(self) -> frozenset[str]:
-        return frozenset(check for check, last in self._last.items() if last.is_stale)
+        checks = self._last.items()
+        return frozenset(check for check, last in checks if last.is_stale or last.was_edited_since)
 
     def stand_in_receipt(self) -> StoredReceipt | None:
         """For work that stopped with no ending for the gate to judge. It is never `verified`."""
@@ -51,6 +56,12 @@ class LastChecks:
         if _is_a_failed_check(probe):
             self._is_in_doubt = True
 
+    def edited(self) -> None:
+        """The gate tells of a change only at the next check or ending, which may never come."""
+        self._is_in_doubt = self._is_in_doubt or self.has_gate
+        for last in self._last.values():
+            last.was_edited_since = True
+
     def changed(self, change: ChangeRow) -> None:
         self._changed_at = max(self._changed_at, change.happened)
         self._is_in_doubt = True
@@ -64,6 +75,7 @@ class LastChecks:
         self._is_in_doubt = verdict.receipt.state not in _NOTHING_LEFT_TO_CHECK
         for last in self._last.values():
             last.is_stale = last.probe.id in verdict.stale
+            last.was_edited_since = False
 
 
 def _is_a_failed_check(probe: ProbeRow) -> bool:

@@ -10,7 +10,7 @@ def may_change_things(call: CallRow) -> bool:
 
 
 class Denials:
-    """Follows the main agent's calls in one turn."""
+    """Follows the main agent's calls in one turn, and on for as long as a denial stands."""
 
     def __init__(self) -> None:
         self._without_result: dict[Attempt, None] = {}
@@ -36,10 +36,14 @@ class Denials:
 
     def standing(self, end: TurnRow) -> Attempt | None:
         """The latest that stands. Once the agent has stopped, a call with no result was denied."""
-        denied = [attempt for attempt in self._without_result if not attempt.started]
-        return next((each for each in reversed(denied) if self._stands(each, end)), None)
+        return next(
+            (each for each in reversed(self._without_result) if self.stands(each, end)), None
+        )
 
-    def _stands(self, denied: Attempt, end: TurnRow) -> bool:
+    def stands(self, denied: Attempt, end: TurnRow) -> bool:
+        """Whether this call was denied, and the agent has not got past that."""
+        if denied.started or denied not in self._without_result:
+            return False
         if denied.first.at > self._progress_at:
             return True
         # The person knows of their own refusal, and the agent has done other work since.

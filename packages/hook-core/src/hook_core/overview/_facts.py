@@ -43,6 +43,8 @@ class SessionFacts:
     since: float = 0.0
     """When it entered that phase."""
     end: TurnEnd | None = None
+    unanswered: list[TurnEnd] = field(default_factory=list)
+    """Earlier endings on a question or a denial, after which only the client has prompted."""
     receipt: StoredReceipt | None = None
     snapshot: str = ""
     """Names the code that `receipt` speaks for, while there is one."""

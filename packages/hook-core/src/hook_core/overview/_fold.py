@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from hook_core._claude.tools import EDIT_TOOLS
 from hook_core.display import counted, shorten
 from hook_core.ledger import Row
 from hook_core.overview._checks import LastChecks
@@ -10,9 +11,9 @@ from hook_core.overview._denials import Denials, may_change_things
 from hook_core.overview._facts import KnownPull, Phase, SessionFacts, TurnEnd
 from hook_core.overview._needs import Cause, is_mere_offer, pressing_cause, state_of
 from hook_core.overview._summary import Summary, Wait
-from hook_core.overview._words import activity_words
+from hook_core.overview._words import activity_words, in_project
 from hook_core.records import PAIRED, Attempt, Pairing, Record, decoder
-from hook_core.records.core import CallRow, SeenRow, SessionRow, TurnRow
+from hook_core.records.core import CallRow, ResultRow, SeenRow, SessionRow, TurnRow
 from hook_core.records.gate import (
     ChangeRow,
     ProbeRow,
@@ -81,7 +82,14 @@ class SessionFold:
         self._denials.take(attempt)
         if isinstance(record, (CallRow, AskRow)):
             self._work(record)
+        elif isinstance(record, ResultRow) and self._is_an_edit(attempt, record):
+            self._checks.edited()
         return attempt
+
+    def _is_an_edit(self, attempt: Attempt, result: ResultRow) -> bool:
+        """Plans and scratch files are not the project's."""
+        path = in_project(attempt.subject, self.project)
+        return result.ok and result.tool in EDIT_TOOLS and path[:1] not in ("", "/")
 
     def client_gone(self) -> None:
         """The client's process is no more. Its end is put just after it was last known alive."""
@@ -110,7 +118,7 @@ class SessionFold:
 
     def waits(self) -> tuple[Wait, ...]:
         return tuple(
-            Wait(ask.request, ask.tool, ask.subject, ask.agent, ask.at, attempt.has_card)
+            Wait(ask.request, ask.tool, ask.about, ask.agent, ask.at, attempt.has_card)
             for attempt in self.pairing.prompted()
             if attempt.is_waiting and (ask := attempt.ask)
         )
@@ -166,6 +174,7 @@ class SessionFold:
             case TurnRow():
                 self._turn(record)
             case PromptRow():
+                self._checks.has_gate = True
                 self._begin_turn(record.at, by_machine=not record.human)
             case VerdictRow():
                 self._verdict(record)
@@ -192,9 +201,14 @@ class SessionFold:
         if row.state == "end":
             self._end_session(row)
         elif row.source != "compact":  # That start comes in the middle of a turn.
-            self._enter(Phase.IDLE, row.at)
-            self.facts.end, self.facts.seen_at = None, row.at
-            self._turn_began = None
+            self._rest(row.at)
+
+    def _rest(self, at: float) -> None:
+        """The person is at the session, which waits for their prompt."""
+        self._enter(Phase.IDLE, at)
+        self.facts.end, self.facts.seen_at = None, at
+        self.facts.unanswered.clear()
+        self._turn_began = None
 
     def _end_session(self, row: SessionRow) -> None:
         mid_turn = self._turn_began is not None and self.facts.end is None
@@ -211,9 +225,7 @@ class SessionFold:
                 self._first_prompt = self._first_prompt or row.excerpt
                 self._begin_turn(row.at, by_machine=row.by_machine)
             case "interrupted":
-                self._enter(Phase.IDLE, row.at)
-                self.facts.end, self.facts.seen_at = None, row.at
-                self._turn_began = None
+                self._rest(row.at)
             case "failed":
                 reason = row.excerpt or f"The API failed: {row.error or 'unknown'}."
                 self.facts.end = TurnEnd(row.at, row, error=reason)
@@ -223,10 +235,16 @@ class SessionFold:
 
     def _begin_turn(self, at: float, *, by_machine: bool) -> None:
         self._worked_at = at
+        end, unanswered = self.facts.end, self.facts.unanswered
+        if not by_machine:
+            unanswered.clear()
+        elif end and (end.row.closing == "question" or end.denied):
+            unanswered.append(end)
         # Word of a background task can come in the middle of a turn, which then goes on.
         if not (by_machine and self.seems_mid_turn):
             self._turn_began = at
-            self._denials = Denials()
+            if not any(earlier.denied for earlier in unanswered):
+                self._denials = Denials()
         self.pairing.close_turn(cards_stay=True)
         self.facts.end, self._sent_back = None, False
         self._enter(Phase.WORKING, at)
@@ -242,6 +260,11 @@ class SessionFold:
         if not is_bare:  # A panel of version 0.1 writes a bare row beside ours.
             end.row = row
         end.denied = self._denials.standing(end.row)
+        for earlier in self.facts.unanswered:
+            if earlier.denied is end.denied:  # It is one need, and dates from then.
+                end.denied = None
+            elif earlier.denied and not self._denials.stands(earlier.denied, earlier.row):
+                earlier.denied = None
 
     def _ending(self, at: float) -> TurnEnd:
         """The gate's row and the turn's row tell of the same ending."""

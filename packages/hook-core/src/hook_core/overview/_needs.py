@@ -32,6 +32,8 @@ def state_of(facts: SessionFacts, waits: Sequence[Wait]) -> State:
         return State.WAITING
     if facts.phase in _STATE_OF_PHASE:
         return _STATE_OF_PHASE[facts.phase]
+    if facts.end and facts.end.row.subagents:
+        return State.WORKING
     if not (facts.end and facts.end.verdict):
         return State.FINISHED
     receipt = facts.receipt.state if facts.receipt else "unchecked"
@@ -53,11 +55,11 @@ def _of_wait(wait: Wait, project: str) -> Cause:
     if wait.tool not in PERSON_TOOLS:
         return Cause(Need.PERMISSION, wait.since, call_words(wait.tool, wait.subject, project))
     what = "A plan" if wait.tool == PLAN_TOOL else "A question"
-    return Cause(Need.ANSWER, wait.since, f"{what} waits for you.")
+    return Cause(Need.ANSWER, wait.since, wait.subject or f"{what} waits for you.")
 
 
 def _left_behind(facts: SessionFacts, project: str) -> Iterator[Cause]:
-    """What the last ending left for the person, whether they have seen it or not."""
+    """What the endings have left for the person, whether they have seen it or not."""
     end = facts.end
     if end and end.error:
         yield Cause(Need.ERROR, end.at, end.error)
@@ -65,9 +67,16 @@ def _left_behind(facts: SessionFacts, project: str) -> Iterator[Cause]:
         yield from _failures(facts, end)
     if facts.phase != Phase.WORKING:
         yield from _broken_pulls(facts)
-    if end and end.row.closing and not is_mere_offer(facts):
+    if end:
+        yield from _handed_over(end, project, asks=not is_mere_offer(facts))
+    for earlier in reversed(facts.unanswered):
+        yield from _handed_over(earlier, project, asks=earlier.row.closing == "question")
+
+
+def _handed_over(end: TurnEnd, project: str, *, asks: bool) -> Iterator[Cause]:
+    if asks and end.row.closing:
         yield Cause(Need.ANSWER, end.at, end.row.question or "It ended on a question.")
-    if end and end.denied:
+    if end.denied:
         denied = call_words(end.denied.first.tool, end.denied.subject, project)
         yield Cause(Need.REFUSAL, end.at, denied)
 

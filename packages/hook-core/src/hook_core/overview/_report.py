@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from hook_core._claude.tools import EDIT_TOOLS
 from hook_core.display import age, counted
 from hook_core.ledger import Row, Session
 from hook_core.overview._fold import SessionFold
@@ -150,7 +149,7 @@ class _Account(SessionFold):
         if not isinstance(record, ResultRow):
             if attempt.ask or attempt.is_denied:
                 self._troubled[attempt] = None
-        elif record.ok and record.tool in EDIT_TOOLS:
+        elif self._is_an_edit(attempt, record):
             self._edited(attempt.subject, record)
 
     def _take_event(self, record: Record) -> None:
@@ -191,8 +190,6 @@ class _Account(SessionFold):
     def _edited(self, path: str, result: ResultRow) -> None:
         """Until the gate has compared the files, the edits' own counts are added up."""
         path = in_project(path, self.project)
-        if not path or path.startswith("/"):  # Plans and scratch files are not the project's.
-            return
         known = self._files.get(path, ChangedFile(path, 0, 0))
         added, removed = _sum(known.added, result.added), _sum(known.removed, result.removed)
         self._files[path] = ChangedFile(path, added, removed)

@@ -44,6 +44,8 @@ class TurnRow(Record):
     """How many commands and subagents go on after the stop."""
     error: str = omitted("")
     """The client's keyword for the failure, such as `rate_limit`."""
+    subagents: int = omitted(0)
+    """How many of `background` are subagents."""
 
 
 @row("seen")

@@ -3,6 +3,7 @@
 import contextlib
 import os
 
+from hook_core._claude.calls import Questions, read_call
 from hook_core.hooks import Event
 from hook_core.masking import without_heredocs
 from hook_core.records._codec import Record, omitted, row
@@ -29,6 +30,12 @@ class AskRow(Record):
     """The file in which this agent's calls are written."""
     offset: int | None = None
     """That file's size at the time."""
+    question: str = omitted("")
+    """An excerpt of the first question, where the call puts some to the person."""
+
+    @property
+    def about(self) -> str:
+        return self.subject or self.question
 
 
 @row("decision")
@@ -68,4 +75,14 @@ def ask_row(event: Event, *, card: bool = False) -> AskRow:
         card=card,
         transcript=event.agent_transcript,
         offset=offset,
+        question=_first_question(event),
     )
+
+
+def _first_question(event: Event) -> str:
+    call = read_call(event.tool_name, event.tool_input)
+    if not (isinstance(call, Questions) and call.questions):
+        return ""
+    from hook_core._excerpts import excerpt  # Readers of rows need no settings.
+
+    return excerpt(event.env, call.questions[0].text)

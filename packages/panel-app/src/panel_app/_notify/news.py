@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hook_core.overview import Summary
+from hook_core.overview import State, Summary
 from hook_core.records.monitor import PullRow
 from panel_app._notify.settings import Settings, digest
 
@@ -40,7 +40,7 @@ def _of_need(session: Summary) -> Iterator[News]:
 
 def _of_ending(session: Summary, settings: Settings) -> Iterator[News]:
     is_unseen = session.ended_at > session.seen_at
-    if not is_unseen:
+    if not is_unseen or session.state == State.WORKING:  # Its subagents go on.
         return
     if session.turn_seconds > settings.long_turn_seconds:
         yield _of_session(session, "finished", session.ended_at)
