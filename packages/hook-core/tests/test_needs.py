@@ -109,6 +109,12 @@ def test_need_and_state(rows, needs, state):
     assert (summary.tone == "good") == (state == State.VERIFIED)
 
 
+def test_a_turn_lasts_through_its_wait_for_a_subagent_or_a_check():
+    assert fold(VERIFIED, stop(subagents=1), NOTICE, STOP).turn_seconds == 8
+    assert fold(judged("running"), STOP, NOTICE, STOP).turn_seconds == 8
+    assert fold(VERIFIED, STOP, NOTICE, STOP).turn_seconds == 2
+
+
 def test_a_stop_that_two_environments_record_is_still_sent_back():
     rows = timed([START, PROMPT, judged("failing", "block"), STOP])
     again = rows[-1] | {"at": rows[-1]["at"] + 0.05}

@@ -241,13 +241,21 @@ class SessionFold:
         elif end and (end.row.closing == "question" or end.denied):
             unanswered.append(end)
         # Word of a background task can come in the middle of a turn, which then goes on.
-        if not (by_machine and self.seems_mid_turn):
+        goes_on = by_machine and self.seems_mid_turn
+        if not goes_on and not any(earlier.denied for earlier in unanswered):
+            self._denials = Denials()
+        if not goes_on and not (by_machine and self._stopped_to_wait()):
             self._turn_began = at
-            if not any(earlier.denied for earlier in unanswered):
-                self._denials = Denials()
         self.pairing.close_turn(cards_stay=True)
         self.facts.end, self._sent_back = None, False
         self._enter(Phase.WORKING, at)
+
+    def _stopped_to_wait(self) -> bool:
+        """For subagents or a check. The turn that takes their results counts as the same."""
+        end, receipt = self.facts.end, self.facts.receipt
+        if end is None or self._turn_began is None:
+            return False
+        return bool(end.row.subagents) or (receipt is not None and receipt.state == "running")
 
     def _stop(self, row: TurnRow) -> None:
         if self._sent_back:
