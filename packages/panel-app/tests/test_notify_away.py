@@ -10,9 +10,11 @@ import psutil
 import pytest
 
 from hook_core.ledger import forget_client
+from panel_app._model.message import Message
 from panel_app._notify import notifier
 from panel_app._notify.away import SECONDS_BEFORE_RETRIES, Notifier
-from panel_app._notify.doctor import diagnose
+from panel_app._notify.doctor import diagnose, setting_problems
+from panel_app._notify.services import SendError, Service
 from support import ledger_rows as rows
 from support.machine import SESSION, wait_for, write_json
 from support.ntfy import DESK_TOKEN
@@ -218,7 +220,7 @@ def test_the_test_command_says_what_failed_and_shows_no_url(machine, ntfy):
         "✓ URL 1: ntfy took the sample.",
         "✗ URL 2: ntfy: it refused the login (HTTP 401).",
         "✗ URL 3: JSON: it could not be reached, or did not answer in time.",
-        "✗ URL 4: unknown: Apprise cannot read this URL.",
+        "✗ URL 4: Apprise cannot read this URL.",
     ]
     assert [message["title"] for message in ntfy.messages("shut")] == ["ClaudeNext test"]
 
@@ -269,3 +271,14 @@ def test_uninstalling_stops_the_notifier(machine, webhook):
     wait_for(lambda: notifier.is_running(machine.env))
     assert "Stopped the notifier" in machine.run("claudenext", "uninstall").stdout
     wait_for(lambda: not notifiers(machine))
+
+
+def test_a_longer_name_for_the_section_is_pointed_out(machine):
+    machine.config(notifications={"desk": False})
+    [problem] = setting_problems(machine.env)
+    assert problem.endswith('did you mean "notify"?')
+
+
+def test_a_web_address_is_told_what_to_become():
+    with pytest.raises(SendError, match="jsons://"):
+        Service("http://127.0.0.1/hook").send(Message("a", "b"))

@@ -60,6 +60,16 @@ def test_a_closed_card_keeps_the_end_of_its_command(terminal, wire):
     terminal.wait_for("x | sh")
 
 
+def test_a_narrow_pane_keeps_every_button(machine, port):
+    with contextlib.closing(Terminal(machine.variables)) as terminal:
+        terminal.start("panel-app", columns=48, rows=24)
+        terminal.wait_for("All clear")
+        with contextlib.closing(Wire(port)) as wire:
+            wire.ask(suggested_rule="Bash(make:*)")
+            for button in ("Deny esc", "This session ^s", "Always allow ^a", "Allow enter"):
+                terminal.wait_for(button)
+
+
 def test_text_stays_text(terminal, wire):
     title = terminal.title()
     sly = "[b]x[/] [@click=app.quit]y \x1b]0;owned\x07\u202e"

@@ -94,6 +94,8 @@ class QuestionLines:
 
 
 def placeholder(entry: Entry) -> str:
+    if entry.choices.are_lettered:
+        return "Type an option’s letter, or your own answer"
     return _PLACEHOLDERS[entry.card.purpose]
 
 
@@ -180,9 +182,10 @@ def questions(entry: Entry) -> tuple[QuestionLines, ...]:
     options: list[list[OptionLine]] = [[] for _ in choices.questions]
     for number, choice in enumerate(choices.options):
         picked = number in choices.picked
+        key = choices.keys[number : number + 1] or " "
         line = OptionLine(
             number,
-            _sign(number, picked, several=choices.questions[choice.question].several),
+            _sign(key, picked, several=choices.questions[choice.question].several),
             one_line(choice.option.label),
             one_line(choice.option.description, 400),
             picked,
@@ -199,7 +202,6 @@ def questions(entry: Entry) -> tuple[QuestionLines, ...]:
     )
 
 
-def _sign(number: int, picked: bool, *, several: bool) -> str:
+def _sign(key: str, picked: bool, *, several: bool) -> str:
     empty, filled = ("□", "■") if several else ("○", "●")
-    key = str(number + 1) if number < 9 else " "
     return f"{key} {filled if picked else empty}"

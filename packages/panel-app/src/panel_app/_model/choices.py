@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from hook_core.calls import AnswerOption, Question
 
-_OPTION_KEYS = "123456789"
-_BETWEEN_NUMBERS = " ,"
+_DIGITS = "123456789"
+_LETTERS = "abcdefghi"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,16 @@ class Choices:
         """The option that Space picks. Typed words answer its question."""
 
     @property
+    def are_lettered(self) -> bool:
+        """Beside options such as `3` or `2 hours`, a typed number is an answer in itself."""
+        return any(choice.option.label[:1].isdigit() for choice in self.options)
+
+    @property
+    def keys(self) -> str:
+        """What is typed for each option, as far as there are keys."""
+        return (_LETTERS if self.are_lettered else _DIGITS)[: len(self.options)]
+
+    @property
     def complete(self) -> bool:
         return not self._unanswered()
 
@@ -55,7 +65,7 @@ class Choices:
         self.cursor = (self.cursor + step) % len(self.options)
 
     def take(self, typed: str) -> None:
-        """Take the field's text: the numbers of options, as in `1 3`, or else an answer."""
+        """Take the field's text: the keys of options, as in `1 3`, or else an answer."""
         if not (self.options and typed.strip()):
             return
         if numbers := self._numbers_in(typed):
@@ -82,10 +92,11 @@ class Choices:
 
     def _numbers_in(self, typed: str) -> list[int]:
         """Empty unless the text names options that can all be chosen: `12` may be an answer."""
-        keys = [key for key in typed if key not in _BETWEEN_NUMBERS]
-        if not set(keys) <= set(_OPTION_KEYS[: len(self.options)]):
+        words = typed.lower().replace(",", " ").split()
+        keys = words if self.are_lettered else list("".join(words))  # `bad` is a word.
+        if not set(keys) <= set(self.keys):
             return []
-        numbers = [_OPTION_KEYS.index(key) for key in keys]
+        numbers = [self.keys.index(key) for key in keys]
         positions = [self.options[number].question for number in numbers]
         single = [position for position in positions if not self.questions[position].several]
         return numbers if len(single) == len(set(single)) else []

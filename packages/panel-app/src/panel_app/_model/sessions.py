@@ -8,6 +8,7 @@ from hook_core.display import age, one_line, shorten
 from hook_core.environment import Environment
 from hook_core.ledger import Session
 from hook_core.overview import (
+    Need,
     Overview,
     ReportLine,
     State,
@@ -18,6 +19,7 @@ from hook_core.overview import (
     receipt_tone,
 )
 from panel_app._model.place import locate
+from panel_app._model.prose import without_marks
 from panel_app._model.tones import Tag
 
 __all__ = ["CannotGo", "Group", "ReportLine", "SessionLine", "Sessions"]
@@ -162,9 +164,11 @@ def _status(summary: Summary) -> str:
 
 def _words(summary: Summary) -> str:
     receipt_says_it = summary.receipt and summary.receipt.line == summary.need_detail
+    if summary.needs == Need.ANSWER:
+        return without_marks(summary.need_detail)
     if summary.needs and not receipt_says_it:
         return summary.need_detail
-    return summary.activity or summary.offer or summary.last_words
+    return summary.activity or without_marks(summary.offer or summary.last_words)
 
 
 def _is_in_doubt(summary: Summary, evidence: list[Tag]) -> bool:

@@ -55,7 +55,7 @@ class Destination:
         try:
             service.send(compose(due, self._env.home, details=settings.details))
         except SendError as error:
-            stored.note_trouble(self._env, self._name, f"{service.name}: {error}")
+            stored.note_trouble(self._env, self._name, str(error))
             if self._failures < len(SECONDS_BEFORE_RETRIES):
                 self._outbox.quiet_until = now + SECONDS_BEFORE_RETRIES[self._failures]
                 self._failures += 1

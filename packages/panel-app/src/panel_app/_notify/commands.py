@@ -74,7 +74,7 @@ def _send_sample(url: str) -> str:
     try:
         service.send(Message("ClaudeNext test", "News of your sessions will arrive here."))
     except SendError as error:
-        raise _Failed(f"{service.name}: {error}") from None
+        raise _Failed(str(error)) from None
     return f"{service.name} took the sample."
 
 

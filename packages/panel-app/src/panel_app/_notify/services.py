@@ -15,6 +15,7 @@ _DRAW_MARKDOWN = ("Discord", "Mattermost", "Zulip")
 _MENTION = re.compile(r"@(?=\w)|<(?=[!@#])")  # @everyone, <!channel>, <@U024BE7LH>
 _ZERO_WIDTH_SPACE = "\u200b"
 _STATUS = re.compile(r"error=([1-5]\d\d)")  # error=429, and ntfy's error=42901
+_WEB_ADDRESS = "write ntfys:// in place of https:// for ntfy, or jsons:// for a webhook"
 _STATUS_WORDS = {
     "401": "it refused the login",
     "403": "it refused the login or the topic",
@@ -41,10 +42,13 @@ class Service:
             self._plugin = apprise.Apprise.instantiate(url, asset=asset)
         except Exception:  # Its message would quote the URL.
             self._plugin = None
-        self.name = str(self._plugin.service_name) if self._plugin is not None else "unknown"
+        self.name = str(self._plugin.service_name) if self._plugin is not None else ""
+        self._is_a_web_address = url.lower().startswith(("http://", "https://"))
 
     def send(self, message: Message) -> None:
         """Raises `SendError`."""
+        if self._plugin is None and self._is_a_web_address:
+            raise SendError(_WEB_ADDRESS)
         if self._plugin is None:
             raise SendError("Apprise cannot read this URL")
         sender = apprise.Apprise()
@@ -55,9 +59,10 @@ class Service:
                 body, title, body_format=_TEXT, timeout=_SECONDS_TO_SEND, log_level=logging.WARNING
             )
         except Exception as error:
-            raise SendError(f"Apprise failed with {type(error).__name__}") from None
+            raise SendError(f"{self.name}: Apprise failed with {type(error).__name__}") from None
         if not result:
-            raise SendError(_cause(" ".join(entry.message for entry in result.logs())))
+            warnings = " ".join(entry.message for entry in result.logs())
+            raise SendError(f"{self.name}: {_cause(warnings)}")
 
     def _literal(self, text: str) -> str:
         """`text` such that the service shows it as it is, and calls nobody."""

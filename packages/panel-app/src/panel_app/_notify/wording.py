@@ -5,9 +5,10 @@ from pathlib import Path
 
 from hook_core.display import one_line
 from hook_core.masking import mask
-from hook_core.overview import pull_words
+from hook_core.overview import Need, pull_words
 from panel_app._model.message import Message
 from panel_app._model.place import locate
+from panel_app._model.prose import without_marks
 from panel_app._notify.news import News
 
 _MOST_SESSIONS = 8
@@ -66,7 +67,10 @@ def _plain(story: list[News]) -> Iterator[str]:
 def _detailed(story: list[News]) -> Iterator[str]:
     session = story[0].session
     yield session.title
-    yield session.need_detail or session.offer
+    is_a_question = session.needs == Need.ANSWER
+    yield without_marks(session.need_detail) if is_a_question else session.need_detail
+    if not session.needs:
+        yield without_marks(session.offer)
     if session.receipt:
         yield session.receipt.line
     for piece in story:
@@ -74,7 +78,7 @@ def _detailed(story: list[News]) -> Iterator[str]:
             yield piece.pull.title
             yield piece.pull.url
         elif not session.needs:
-            yield session.last_words
+            yield without_marks(session.last_words)
 
 
 def _hint(story: list[News]) -> str:

@@ -1,6 +1,6 @@
 """The card in focus, which can be answered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +19,9 @@ from panel_app._model.view import View
 
 _LEFT = (Action.DENY, Action.SKIP)
 _RIGHT = (Action.ALLOW_FOR_SESSION, Action.ALWAYS_ALLOW, Action.CONFIRM, Action.ALLOW)
+_LASTING = (Action.ALLOW_FOR_SESSION, Action.ALWAYS_ALLOW)
+_COLUMNS_FOR_ONE_ROW = 79
+"""In a narrower terminal the lasting answers get a row of their own, so that Allow stays."""
 
 
 class FocusedCard(VerticalGroup):
@@ -39,22 +42,31 @@ class FocusedCard(VerticalGroup):
         self._remarks = Plain("gap")
         self._footnote = Plain()
         self.field = Field(take_key)
-        self._buttons = {
-            action: Plain("button", partial(self._answer, action)) for action in (*_LEFT, *_RIGHT)
-        }
+        self._buttons = self._make_buttons(*_LEFT, *_RIGHT)
+        self._second_row = self._make_buttons(*_LASTING)
         parts = self._questions, self._head, self._fold, self._tail, self._remarks
         self.content = VerticalScroll(*parts, can_focus=False, id="content")
+
+    def _make_buttons(self, *actions: Action) -> dict[Action, Plain]:
+        return {action: Plain("button", partial(self._answer, action)) for action in actions}
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self.app.size.width < _COLUMNS_FOR_ONE_ROW
 
     def compose(self) -> ComposeResult:
         left = [self._buttons[action] for action in _LEFT]
         right = [self._buttons[action] for action in _RIGHT]
         yield from (self._heading, self.content, self.field)
         yield HorizontalGroup(*left, Plain("stretch"), *right)
+        yield HorizontalGroup(*self._second_row.values(), id="second-row")
         yield VerticalScroll(self._footnote, can_focus=False, id="footnote")
 
     def show_view(self, view: View, entry: Entry | None, rows: int) -> None:
         """Draw this card, whose content may take so many rows."""
         self.read_field()
+        if self._is_narrow:
+            rows = max(2, rows - 1)
         self.display = entry is not None
         self.content.styles.max_height = rows
         if entry is not self.entry:
@@ -120,7 +132,14 @@ class FocusedCard(VerticalGroup):
         self._questions.show(card_text.questions(card_view.questions(entry), self._colours))
         self._footnote.show(card_text.footnote(entry, self._colours))
         offered = {button.action: button for button in card_view.buttons(entry)}
-        for action, made in self._buttons.items():
+        below = {action: offered.pop(action, None) for action in _LASTING if self._is_narrow}
+        self._draw_buttons(self._buttons, offered)
+        self._draw_buttons(self._second_row, below)
+
+    def _draw_buttons(
+        self, slots: Mapping[Action, Plain], offered: Mapping[Action, card_view.Button | None]
+    ) -> None:
+        for action, made in slots.items():
             button = offered.get(action)
             if button and not self._has_keys:
                 button = replace(button, key="", tone=None)

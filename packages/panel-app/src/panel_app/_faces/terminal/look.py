@@ -37,6 +37,7 @@ Rows { height: 1fr; }
 .gap { margin-top: 1; }
 .well { background: $surface; }
 .fold { color: $accent; }
+#second-row { align-horizontal: right; }
 .stretch { width: 1fr; }
 .word { width: auto; margin-left: 2; color: $faint; }
 .button { width: auto; padding: 0 1; margin-right: 1; background: $panel; }
