@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from hook_core._doctor.settings import diagnose
 from hook_core.config import Config, load_config, set_config
 from support.machine import write_json
 
@@ -31,3 +34,16 @@ def test_keys_added_by_hand_survive(machine):
 
 def test_a_project_that_cannot_be_looked_at_gives_the_defaults(machine):
     assert load_config(machine.env, machine.home / ("x" * 5000)).port == 4471
+
+
+@pytest.mark.parametrize("content", ['{"keepExcerpts": false,}', '{"keepExcerpts": "false"}'])
+def test_a_slip_in_the_file_keeps_no_words(machine, content):
+    assert load_config(machine.env).keep_excerpts
+    write_json(machine.state_dir / "config.json", content)
+    assert not load_config(machine.env).keep_excerpts
+
+
+def test_doctor_names_a_key_that_stands_twice(machine):
+    write_json(machine.state_dir / "config.json", '{"notify": {"desk": false}, "notify": {}}')
+    [found] = [each for each in diagnose(machine.env) if each.subject == "config"]
+    assert '"notify" stands twice' in found.detail

@@ -20,5 +20,11 @@ def test_durations(text, seconds):
     assert parse_duration(text) == seconds
 
 
+@pytest.mark.parametrize("text", ["1h30m", "1H 30M", "90min", "1.5 hours", "1 hr 1800 secs"])
+def test_a_duration_as_people_type_it(text):
+    assert parse_duration(text) == 5400
+    assert parse_duration(f"{text} 3 months") is None
+
+
 def test_a_bare_number_is_seconds_when_asked_for():
     assert parse_duration("90", bare_seconds=True) == 90

@@ -148,3 +148,9 @@ def test_environments_share_one_hook_core():
 def test_advice_to_someone_who_came_through_uv_run(machine):
     assert "uv run" not in machine.run("claudenext", "install").stdout
     assert "uv run" in machine.run("claudenext", "install", UV_RUN_RECURSION_DEPTH="1").stdout
+
+
+def test_it_says_when_the_hooks_cannot_run_and_when_a_project_keeps_some(machine):
+    write_json(machine.settings_file, {"disableAllHooks": True})
+    assert "Nothing will run yet" in machine.run("claudenext", "install", "--project").stdout
+    assert "add --project" in machine.run("claudenext", "uninstall").stdout

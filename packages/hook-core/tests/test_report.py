@@ -168,6 +168,7 @@ def test_a_need_ends_when_it_is_marked_as_seen(machine, sessions):
     [
         (100, f"{PASSED}  #7 ready  1 other needs you"),
         (50, "✓ 42 tests passe…  #7 ready  1 other needs you"),
+        (36, "✓  #7 ready  1 other needs you"),
         (32, "#7 ready  1 other needs you"),
         (22, "1 other needs you"),
         (5, ""),
@@ -222,3 +223,28 @@ def test_a_quiet_commit_stays_beside_those_that_git_announced(machine):
     verdict = judged("verified", commits=[{"sha": "2f7c556", "subject": "Fee"}])
     report = read_report(store(machine, "one", prompt("Go"), made, verdict, STOP))
     assert report.commits == ("2f7c556 Fee", "git commit -qm Tax")
+
+
+def test_the_status_line_hides_no_failing_pull_request_behind_a_later_one(machine):
+    later = pull("ready", url="https://github.com/o/r/pull/8", number=8, green=True)
+    store(machine, "one", pull("failing"), later)
+    assert "#7 failing" in status_line(machine.env, "one")
+
+
+def test_many_files_are_counted_first_and_one_sessions_report_names_them_all(machine):
+    files = [{"path": f"part{number}.py", "added": 2, "removed": 1} for number in range(9)]
+    store(machine, "one", judged("unchecked", files=files), STOP)
+    assert "9 in all, +18 -9: part0.py +2 -1" in printed(machine, "report")
+    assert "part8.py +2 -1" in printed(machine, "report", "--session", "one")
+
+
+def test_a_terminal_that_is_not_utf8_gets_what_it_can_show(machine):
+    store(machine, "one", prompt("日本語"), STOP)
+    machine.variables["PYTHONIOENCODING"] = "latin-1"
+    assert "???" in printed(machine, "status")
+    assert "日本語" in printed(machine, "status", "--json")
+
+
+def test_a_prompt_that_waits_is_not_said_to_be_seen(machine):
+    store(machine, "one", ask())
+    assert "stays until you answer it" in printed(machine, "seen", "one")

@@ -56,7 +56,9 @@ def _own_pieces(summary: Summary) -> list[_Piece]:
     pieces: list[_Piece] = []
     if summary.receipt and summary.receipt.state != "unchanged":
         pieces.append((one_line(summary.receipt.line), receipt_tone(summary.receipt)))
-    for pull in summary.pull_requests[-1:]:
+    pulls = summary.pull_requests
+    broken = [pull for pull in pulls if pull.tone == "bad"]
+    for pull in (broken or pulls)[-1:]:
         pieces.append((one_line(pull_words(pull), 40), pull.tone))
     if summary.holds_a_subagent:
         pieces.append(("a subagent's prompt waits in the panel", "accent"))
@@ -70,7 +72,7 @@ def _columns(env: Environment) -> int:
 
 
 def _fitted(pieces: list[_Piece], room: int) -> list[_Piece]:
-    """The first piece gives way: it is cut short, or left out if too little of it would stay."""
+    """The first piece gives way: it is cut short, then to its mark, and at last left out."""
     if not pieces:
         return []
     (text, tone), *rest = pieces
@@ -78,7 +80,9 @@ def _fitted(pieces: list[_Piece], room: int) -> list[_Piece]:
     if _cells(text) <= left:
         return pieces
     if left < _LEAST_CUT:
-        return _fitted(rest, room)
+        mark = text.partition(" ")[0]
+        has_room = len(mark) == 1 and not mark.isalnum() and left > 0
+        return [(mark, tone), *rest] if has_room else _fitted(rest, room)
     while _cells(text) >= left:
         text = text[:-1]
     return [(text.rstrip() + "…", tone), *rest]

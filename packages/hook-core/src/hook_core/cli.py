@@ -1,6 +1,7 @@
 """What every package's command shares: `--version`, completion, `install`, and how it fails."""
 
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -33,6 +34,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def print_json(value: object) -> None:
     """One value on one line of stdout."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # JSON is that, whatever the terminal shows.
     sys.stdout.write(orjson.dumps(value).decode() + "\n")
 
 
@@ -83,6 +86,8 @@ def make_app(name: str, summary: str) -> typer.Typer:
 def run(app: typer.Typer) -> None:
     """Run a command. A failure prints one line and exits 2; a bug is logged too."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except BrokenPipeError:

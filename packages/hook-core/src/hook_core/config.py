@@ -71,10 +71,13 @@ def load_config(env: Environment, project: Path | None = None) -> Config:
     """The settings in force, for `project` when one is given. Never raises."""
     decoder = Decoder(Config, Layer.USER)
     user = _take_file(decoder, user_file(env), Layer.USER)
+    # A slip in the file must not undo the wish that no words be kept.
+    may_keep_excerpts = not decoder.unreadable and user.get("keepExcerpts", True) is True
     own = _take_file(decoder, project_file(project), Layer.PROJECT) if project else {}
     loaded = decoder.finish()
     timeout = min(loaded.values.timeout, _LONGEST_TIMEOUT)
-    return replace(loaded.values, timeout=timeout, user=user, project=own, problems=loaded.problems)
+    values = replace(loaded.values, timeout=timeout, keep_excerpts=may_keep_excerpts)
+    return replace(values, user=user, project=own, problems=loaded.problems)
 
 
 def _take_file(decoder: Decoder[Config], path: Path, layer: Layer) -> dict[str, Any]:

@@ -14,7 +14,9 @@ _BLANK = re.compile(
     "\U000e0100-\U000e01ef]"
 )
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
-_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhdw]?)")  # 90, 30m, 1.5h, 2 d
+_NUMBER = r"[0-9]{1,9}(?:\.[0-9]+)?"
+_UNIT = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week)s?|[smhdw]"
+_SPAN = rf"({_NUMBER}) ?({_UNIT}) ?"  # 30m, 1.5h, 2 days
 
 
 def visible(text: str) -> str:
@@ -63,17 +65,16 @@ def age(seconds: float) -> str:
 
 
 def parse_duration(text: str, *, bare_seconds: bool = False) -> float | None:
-    """The seconds in `45s`, `30m`, `1.5h`, `7d` or `2w`; None for anything else.
+    """The seconds in `45s`, `30m`, `1.5h`, `1h30m`, `2 days` or `2w`; None for anything else.
 
     A number with no unit counts only with `bare_seconds`, since elsewhere it may be a date.
     """
-    match = _DURATION.fullmatch(text)
-    if not match:
+    if bare_seconds and re.fullmatch(_NUMBER, text):
+        return float(text)
+    if not re.fullmatch(f"(?:{_SPAN})+", text.lower()):
         return None
-    number, unit = match.groups()
-    if not unit and not bare_seconds:
-        return None
-    return float(number) * _SECONDS_IN[unit or "s"]
+    spans = re.findall(_SPAN, text.lower())
+    return sum(float(number) * _SECONDS_IN[unit[0]] for number, unit in spans)
 
 
 def short_path(path: Path, home: Path) -> str:

@@ -45,6 +45,8 @@ T = TypeVar("T")
 _NEXT_WORD = re.compile(r"_(.)")  # The `_w` of `max_wakes`.
 _ALIKE = 0.75
 """How close a misspelling is to its key, by difflib's ratio: `gaet` just reaches `gate`."""
+_STEM = 5
+"""How many letters `notifications` shares with `notify`."""
 
 
 class Layer(enum.Flag):
@@ -170,8 +172,12 @@ class Section(Generic[T]):
         return [
             f'"{name}" is not a setting; did you mean "{self.name}"?'
             for name, value in content.items()
-            if isinstance(value, dict) and _nearest(name, (self.name,))
+            if isinstance(value, dict) and self._is_nearly(name)
         ]
+
+    def _is_nearly(self, name: str) -> bool:
+        shares_the_stem = len(self.name) > _STEM and name.lower().startswith(self.name[:_STEM])
+        return shares_the_stem or bool(_nearest(name, (self.name,)))
 
 
 class _Key(NamedTuple):

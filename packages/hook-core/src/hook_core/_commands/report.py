@@ -27,7 +27,7 @@ from hook_core.overview import Report, by_need, read_report, read_reports
 
 _A_DAY = 86400
 _LABEL_WIDTH = 10
-_LONGEST_LINE = 2000
+_LONGEST_LINE = 20_000
 
 
 def report(
@@ -94,7 +94,7 @@ def _as_json(each: Report) -> dict[str, Any]:
 
 def _lines(each: Report, home: Path, width: int | None) -> Iterator[Line]:
     yield heading(each.summary, home, width)
-    for line in each.lines():
+    for line in each.lines(in_full=width is None):
         text = one_line(line.text, _LONGEST_LINE)
         if width is not None:
             text = fitted(text, width - _LABEL_WIDTH - 2)

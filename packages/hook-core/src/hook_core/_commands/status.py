@@ -81,6 +81,9 @@ def seen(
     env = Environment.current()
     if session:
         chosen = [named_session(env, session)]
+        if Follower(chosen[0]).read().waiting:
+            print("A prompt waits there, and stays until you answer it.")
+            return
     elif every:
         in_need = (each for each in Overview(env).read() if each.needs and not each.waiting)
         chosen = [Session.of(env, each.id) for each in in_need]

@@ -8,13 +8,15 @@ from rich.text import Text
 from hook_core._console import CommandError, console
 from hook_core._install import status_line
 from hook_core._install.client import OLDEST, Client, find_client
-from hook_core._install.installer import Change, Installer
+from hook_core._install.installer import Change, Installer, settings_path
 from hook_core._install.packages import available_packages
 from hook_core._install.plugin import find_plugin, runs_from_plugin
+from hook_core._install.switches import hooks_stopped, settings_files
 from hook_core._runtime.entries import Json, packages_in, registered_in
 from hook_core._runtime.request import CORE
 from hook_core.display import short_path, visible
 from hook_core.environment import Environment
+from hook_core.files import FileError, read_json
 
 _TRY_FIRST = "Try first: give Claude Code some work, and run `claudenext` in another terminal."
 
@@ -37,16 +39,18 @@ def install(package: str | None, *, project: bool, dry_run: bool, with_status_li
     _report(installer, change, "Already installed")
     if dry_run or not names:
         return
-    advice = [
-        "Running sessions pick this up on their next call." if change.changed else "",
-        _about(client),
-        *(packages[name][1].after_install for name in names),
-    ]
-    if "UV_RUN_RECURSION_DEPTH" in os.environ:  # Only `uv run` put us on PATH.
-        advice.append("Put `uv run` before these commands, as you did with this one.")
-    if not package:
-        advice.append(_TRY_FIRST)
-    out.print(visible("\n".join(filter(None, advice))))
+    if stopped := next(hooks_stopped(settings_files(env)), None):
+        out.print(visible(f"Nothing will run yet: {stopped.detail}. {stopped.fix}"), style="yellow")
+        return
+    known = _parts(change.before)
+    hints = [packages[name][1].after_install for name in names if name not in known]
+    last = "" if package else _TRY_FIRST
+    only_uv_finds_us = "UV_RUN_RECURSION_DEPTH" in os.environ
+    if only_uv_finds_us and any((*hints, last)):
+        hints.append("Put `uv run` before these commands, as you did with this one.")
+    pick_up = "Running sessions pick this up on their next call." if change.changed else ""
+    for line in filter(None, (pick_up, _about(client), *hints, last)):
+        out.print(visible(line))
 
 
 def _about(client: Client) -> str:
@@ -71,10 +75,20 @@ def uninstall(package: str | None, *, project: bool, dry_run: bool) -> None:
             if clean_up := packages[name][1].on_uninstall:
                 for line in clean_up(env):
                     out.print(visible(line))
+    if not project and _project_has_hooks(env, names):
+        out.print("This project has hooks of its own. To remove them, add --project.")
     if plugin := find_plugin(env):
         out.print(
             visible(f"The plugin is still on. To remove it: claude plugin uninstall {plugin.id}")
         )
+
+
+def _project_has_hooks(env: Environment, names: list[str]) -> bool:
+    try:
+        entries = registered_in(read_json(settings_path(env, project=True)))
+    except FileError:
+        return False
+    return any(name in names for name in packages_in(entries))
 
 
 def _report(installer: Installer, change: Change, unchanged: str) -> None:

@@ -1,7 +1,7 @@
 """What a session was asked and what it did, for someone who comes back to it."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from hook_core.records.core import ResultRow, SeenRow, SessionRow, TurnRow
 from hook_core.records.gate import ChangedFile, ChangeRow, PromptRow, ShippedRow, VerdictRow
 
 _MOST_NAMED = 4
+_MOST_UNCOUNTED = 2
 _ENDS_A_NEED = (TurnRow, PromptRow, SeenRow, SessionRow)
 
 
@@ -46,11 +47,14 @@ class Report:
     was_used: bool
     """False for a session that was opened and given nothing to do."""
 
-    def lines(self) -> list[ReportLine]:
-        """What every view shows of it, a fact a line. Facts that do not apply are left out."""
-        return [line for line in self._every_line() if line.text]
+    def lines(self, *, in_full: bool = False) -> list[ReportLine]:
+        """What every view shows of it, a fact a line. Facts that do not apply are left out.
 
-    def _every_line(self) -> Iterator[ReportLine]:
+        Without `in_full`, only the first few files, commits and denials are named.
+        """
+        return [line for line in self._every_line(None if in_full else _MOST_NAMED) if line.text]
+
+    def _every_line(self, most: int | None) -> Iterator[ReportLine]:
         summary, receipt = self.summary, self.summary.receipt
         if summary.needs and self._need_says_more():
             yield ReportLine(summary.needs.caption, summary.need_detail, summary.tone)
@@ -64,13 +68,14 @@ class Report:
             yield ReportLine("offers", summary.offer)
         if receipt:
             yield ReportLine("receipt", receipt.line, receipt_tone(receipt))
-        yield ReportLine("files", _some([file_words(file) for file in self.files]))
-        yield ReportLine("commits", _some(list(self.commits), "; "))
+        files = [file_words(file) for file in self.files]
+        yield ReportLine("files", _some(files, ", ", most, _line_totals(self.files)))
+        yield ReportLine("commits", _some(self.commits, "; ", most))
         for pull in summary.pull_requests:
             where = pull.url or f"{pull.repo} {pull.branch}"
             yield ReportLine("github", f"{pull_words(pull)}  {where}", pull.tone)
         others = [call for call in self.denied if call != summary.need_detail]
-        yield ReportLine("denied", _some(others, "; "))
+        yield ReportLine("denied", _some(others, "; ", most))
         if self.sent_back:
             times = counted(len(self.sent_back), "time")
             yield ReportLine("sent back", f"{times}: {self.sent_back[-1]}")
@@ -89,10 +94,22 @@ def file_words(file: ChangedFile) -> str:
     return f"{file.path} +{file.added} -{file.removed}"
 
 
-def _some(names: list[str], separator: str = ", ") -> str:
-    shown = separator.join(names[:_MOST_NAMED])
-    rest = len(names) - _MOST_NAMED
-    return f"{shown} and {rest:,} more" if rest > 0 else shown
+def _line_totals(files: Sequence[ChangedFile]) -> str:
+    """Empty unless every file's lines were counted."""
+    if any(file.added is None or file.removed is None for file in files):
+        return ""
+    added = sum(file.added or 0 for file in files)
+    removed = sum(file.removed or 0 for file in files)
+    return f", +{added} -{removed}"
+
+
+def _some(names: Sequence[str], separator: str, most: int | None, totals: str = "") -> str:
+    """A long list begins with its count, since a view may cut the line's end."""
+    shown = names[:most]
+    text = separator.join(shown)
+    if rest := len(names) - len(shown):
+        text += f" and {rest:,} more"
+    return f"{len(names):,} in all{totals}: {text}" if len(names) > _MOST_UNCOUNTED else text
 
 
 def read_report(session: Session) -> Report:
