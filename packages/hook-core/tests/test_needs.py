@@ -158,6 +158,8 @@ FAILS = {"kind": "probe", "check": "test", "outcome": "fail", "id": "p"}
         ([{"kind": "prompt"}, ran("/p/cart.py", tool="Edit")], "unchecked"),
         ([{"kind": "prompt"}, ran("/tmp/plan.md", tool="Write")], None),
         ([ran("/p/cart.py", tool="Edit")], None),
+        ([{"kind": "prompt"}, ran("sed -i s/a/b/ cart.py")], "unchecked"),
+        ([{"kind": "prompt"}, LOOK], None),
         ([CHANGE, VERIFIED, STOP, PROMPT, ran("make")], None),
         ([FAILS | {"check": "run"}], None),
     ],
@@ -166,6 +168,10 @@ def test_a_turn_that_is_cut_short_keeps_its_doubts(rows, state, cut):
     assert fold(*rows).receipt is None
     receipt = fold(*rows, cut).receipt
     assert (receipt and receipt.state) == state
+
+
+def test_a_gate_that_is_off_leaves_no_doubt():
+    assert fold({"kind": "prompt"}, ran("/p/cart.py", tool="Edit"), STOP).receipt is None
 
 
 def test_no_check_still_runs_in_a_session_that_has_ended():

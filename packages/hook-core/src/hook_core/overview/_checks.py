@@ -6,6 +6,8 @@ from hook_core.ledger import Row
 from hook_core.records.gate import ChangeRow, ProbeRow, StoredReceipt, VerdictRow
 
 _NOTHING_LEFT_TO_CHECK = ("verified", "unchanged")
+_UNJUDGED_CHANGES = StoredReceipt("unchecked", "○ no receipt for the latest changes")
+_UNJUDGED_COMMANDS = StoredReceipt("unchecked", "○ no receipt for the latest commands")
 
 
 @dataclass(slots=True)
@@ -28,6 +30,8 @@ class LastChecks:
         self._changed_at = 0.0
         self._is_in_doubt = False
         """Code has changed or a check has failed, and no receipt has vouched for it since."""
+        self._if_cut_short: StoredReceipt | None = None
+        """For the turn's work so far, of which the gate tells only at a check or an ending."""
 
     @property
     def rows(self) -> dict[str, Row]:
@@ -41,11 +45,11 @@ class LastChecks:
     def stand_in_receipt(self) -> StoredReceipt | None:
         """For work that stopped with no ending for the gate to judge. It is never `verified`."""
         if not self._is_in_doubt:
-            return None
+            return self._if_cut_short if self.has_gate else None
         for last in self._last.values():
             if _is_a_failed_check(last.probe) and not last.is_stale:
                 return StoredReceipt("failing", f"✗ the last {last.probe.check} run failed")
-        return StoredReceipt("unchecked", "○ no receipt for the latest changes")
+        return _UNJUDGED_CHANGES
 
     def probed(self, probe: ProbeRow, raw: Row) -> None:
         earlier = self._last.get(probe.check)
@@ -57,10 +61,16 @@ class LastChecks:
             self._is_in_doubt = True
 
     def edited(self) -> None:
-        """The gate tells of a change only at the next check or ending, which may never come."""
-        self._is_in_doubt = self._is_in_doubt or self.has_gate
+        self._if_cut_short = _UNJUDGED_CHANGES
         for last in self._last.values():
             last.was_edited_since = True
+
+    def ran_a_command(self) -> None:
+        self._if_cut_short = self._if_cut_short or _UNJUDGED_COMMANDS
+
+    def stopped(self) -> None:
+        """The turn has had its ending, which a gate judges unless it is switched off."""
+        self._if_cut_short = None
 
     def changed(self, change: ChangeRow) -> None:
         self._changed_at = max(self._changed_at, change.happened)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from hook_core._claude.tools import EDIT_TOOLS
+from hook_core._claude.tools import EDIT_TOOLS, SHELL_TOOLS
 from hook_core.display import counted, shorten
 from hook_core.ledger import Row
 from hook_core.overview._checks import LastChecks
@@ -82,9 +82,15 @@ class SessionFold:
         self._denials.take(attempt)
         if isinstance(record, (CallRow, AskRow)):
             self._work(record)
-        elif isinstance(record, ResultRow) and self._is_an_edit(attempt, record):
-            self._checks.edited()
+        elif isinstance(record, ResultRow):
+            self._ran(attempt, record)
         return attempt
+
+    def _ran(self, attempt: Attempt, result: ResultRow) -> None:
+        if self._is_an_edit(attempt, result):
+            self._checks.edited()
+        elif result.tool in SHELL_TOOLS and attempt.call and may_change_things(attempt.call):
+            self._checks.ran_a_command()
 
     def _is_an_edit(self, attempt: Attempt, result: ResultRow) -> bool:
         """Plans and scratch files are not the project's."""
@@ -258,6 +264,7 @@ class SessionFold:
         return bool(end.row.subagents) or (receipt is not None and receipt.state == "running")
 
     def _stop(self, row: TurnRow) -> None:
+        self._checks.stopped()
         if self._sent_back:
             self._sent_back, self._passed_over_at = False, row.at
             return
