@@ -169,12 +169,28 @@ def test_a_wildcard_rule_doubts_only_a_command_that_starts_as_it_does(verdict, r
         ("main", "cd .. && git push origin HEAD", None),
         ("fix", "git push origin HEAD", None),
         ("fix", "git switch main && git push", "deny"),
+        ("fix", 'git push origin "$SHA":main', "deny"),
+        ("fix", "git push $REMOTE main", "deny"),
+        ("fix", "git push origin :", "deny"),
+        ("fix", "git branch -M main && git push origin HEAD", "deny"),
+        ("fix", "git checkout -t origin/main && git push", "deny"),
+        ("fix", 'git checkout main && cd "$DIR" && git push', "deny"),
+        ("main", "git checkout -b fix && git checkout - && git push", "deny"),
+        ("main", "git checkout Makefile && git push", "deny"),
+        ("main", "git -C .. checkout -b fix && git push", "deny"),
+        ("main", 'cd "$(git rev-parse --show-toplevel)" && git push', "deny"),
+        ("main", "cd .. && ls && cd - && git push", "deny"),
+        ("main", 'git push origin "v$VERSION" "$SHA:backup"', None),
+        ("main", "git branch -m fix && git push origin HEAD", None),
+        ("main", "gh pr checkout 12 && git push", None),
+        ("main", "git push --help", None),
     ],
 )
 def test_a_push_of_the_current_branch_is_a_push_of_that_branch(
     machine, verdict, branch, line, hook
 ):
-    machine.git("checkout", "-q", "-B", branch)
+    (machine.project / ".git/HEAD").write_text(f"ref: refs/heads/{branch}\n")
+    (machine.project / "Makefile").touch()
     assert verdict(line, deny=["Bash(git push origin main)"]).hook == hook
 
 

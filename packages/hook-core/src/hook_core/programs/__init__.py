@@ -21,18 +21,20 @@ from hook_core.programs._prefixes import naming_words as naming_words
 from hook_core.programs._prefixes import passes_words_on as passes_words_on
 from hook_core.programs._prefixes import reach as reach
 from hook_core.programs._rows import EVERY as EVERY
+from hook_core.programs._rows import PREVIOUS as PREVIOUS
 from hook_core.programs._rows import Argv as Argv
 from hook_core.programs._rows import Selection, Task
 from hook_core.programs._rows import ShellText as ShellText
+from hook_core.programs._rows import Switch as Switch
 from hook_core.programs._selection import selected_by
 from hook_core.programs._sweeps import further_files as further_files
 from hook_core.programs._sweeps import is_rebuilt as is_rebuilt
 from hook_core.programs._sweeps import sweeps as sweeps
 from hook_core.programs._tasks import named_task
 from hook_core.programs._wording import as_written as as_written
-from hook_core.programs._wording import branch_after as branch_after
 from hook_core.programs._wording import habits_of as habits_of
 from hook_core.programs._wording import restatements as restatements
+from hook_core.programs._wording import switch_of as switch_of
 from hook_core.programs._wrapping import unwrap as unwrap
 
 __all__ = [

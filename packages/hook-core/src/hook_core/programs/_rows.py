@@ -31,6 +31,22 @@ class ShellText:
 EVERY = "\0"
 """Among restated operands, stands for every name: `git push --all` pushes each branch."""
 
+PREVIOUS = "-"
+"""As the branch of a `Switch`, the one that was checked out before."""
+
+
+class Switch(NamedTuple):
+    """A change of the branch that is checked out."""
+
+    branch: str = ""
+    """Empty when that cannot be known."""
+    may_be_a_path: bool = False
+    """If there is a file of this name, the command may restore that and stay where it is."""
+
+
+Branches = Callable[[], Iterable[str]]
+"""Finds the branches that may be checked out when a command runs."""
+
 Inner = Argv | ShellText
 FindsInner = Callable[[Invocation], Iterable[Inner]]
 
@@ -187,10 +203,10 @@ class Row(NamedTuple):
     # Other ways to say the same, which a rule may have used.
     implies: Callable[[Invocation, Mapping[str, str]], Iterable[str]] | None = None
     """Finds the flags that its operands, or the variables set for it, amount to."""
-    restates: Callable[[Invocation, Callable[[], str]], Iterable[Sequence[str]]] | None = None
+    restates: Callable[[Invocation, Branches], Iterable[Sequence[str]]] | None = None
     """Spells its operands out, given a way to ask for the current branch."""
-    switches: Callable[[Invocation], str | None] | None = None
-    """Finds the branch that it leaves checked out. None when that stays, and empty when unknown."""
+    switches: Callable[[Invocation], Switch | None] | None = None
+    """Finds the branch that it leaves checked out. None when that stays."""
 
     sets_up_shell: bool = False
     """Alone, it prints settings for a shell to evaluate."""

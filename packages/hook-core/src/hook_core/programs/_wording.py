@@ -1,6 +1,6 @@
 """Every way to say a command, for matching it against a rule that was worded otherwise."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from hook_core._script.model import Command, Word
 from hook_core._script.words import literal
 from hook_core.programs._describe import variables_of
 from hook_core.programs._options import Invocation
+from hook_core.programs._rows import Branches, Switch
 from hook_core.programs._table import sort_words
 
 
@@ -32,7 +33,7 @@ def as_written(name: str, arguments: tuple[Word, ...]) -> Invocation:
 
 
 def restatements(
-    name: str, command: Command, variables: Mapping[str, str], branch: Callable[[], str]
+    name: str, command: Command, variables: Mapping[str, str], branches: Branches
 ) -> Iterator[Invocation]:
     """What else the command amounts to: `git push origin main` for `git push origin HEAD:main`.
 
@@ -44,12 +45,12 @@ def restatements(
         found = found.with_flags(row.implies(found, {**variables, **dict(variables_of(command))}))
     if found is not written:
         yield found
-    for texts in row.restates(found, branch) if row.restates else ():
+    for texts in row.restates(found, branches) if row.restates else ():
         if list(texts) != found.texts:
             yield replace(found, operands=tuple(map(literal, texts)))
 
 
-def branch_after(command: Command) -> str | None:
-    """The branch that it leaves checked out. None when that stays, and empty when unknown."""
+def switch_of(command: Command) -> Switch | None:
+    """How it changes the branch that is checked out, if it does."""
     node, found = sort_words(command.name, command.words[1:])
     return node.row.switches(found) if node.row.switches else None

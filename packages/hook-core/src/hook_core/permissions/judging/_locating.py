@@ -11,8 +11,9 @@ MOST_PATHS = 3000
 LONGEST_PATH = 4096
 _MOST_MATCHES = 500
 _MOST_FOLDERS = 16
-_KNOWN_START = regex(r"\$(?:\{(HOME|PWD)\}|(HOME|PWD)\b)")
-_GIT_FOLDER = regex(r"\$\(git rev-parse --(?:[\w-]*git[\w-]*-dir|(?P<hooks>git-path hooks))\)")
+_EXPANSION = regex(r"\$(?:\{(\w+)\}|(\w+)|\(([^()]{1,60})\))|`([^`]{1,60})`")
+"""A variable or a substitution, with its name or its command in one of the groups."""
+_GIT_FOLDER = regex(r"git rev-parse --[\w-]*git[\w-]*-dir")
 
 
 class Locator:
@@ -65,12 +66,31 @@ class Locator:
         return found, complete
 
     def _start(self, word: Word, folder: str) -> tuple[str, int]:
-        """What a leading `~`, `$HOME`, `$PWD` or git folder stands for, and how long it is."""
-        if not word.known and (match := _KNOWN_START.match(word.text)):
-            return self._scene.home if "HOME" in match[0] else folder, match.end()
-        if not word.known and (match := _GIT_FOLDER.match(word.text)):
-            return f"{folder}/.git{'/hooks' if match['hooks'] else ''}", match.end()
+        """What a leading `~`, variable or substitution stands for, and how long it is."""
+        match = None if word.known else _EXPANSION.match(word.text)
+        if match and (meant := self._usual_value(match[match.lastindex or 0], folder)):
+            return meant, match.end()
         return (self._scene.home, 1) if word.home else ("", 0)
+
+    def _usual_value(self, expansion: str, folder: str) -> str:
+        """The folder that a well-known variable or command gives. Empty for any other."""
+        scene = self._scene
+        match expansion:
+            case "HOME":
+                return scene.home
+            case "PWD" | "pwd":
+                return folder
+            case "CLAUDE_PROJECT_DIR":
+                return scene.project
+            case "CLAUDE_CONFIG_DIR":
+                return scene.config_dir
+            case "CLAUDENEXT_HOME":
+                return scene.state_dir
+            case "git rev-parse --show-toplevel":
+                return (scene.disk.checkout(folder) or [folder])[0]
+            case "git rev-parse --git-path hooks":
+                return f"{folder}/.git/hooks"
+        return f"{folder}/.git" if _GIT_FOLDER.fullmatch(expansion) else ""
 
     def _matches(self, pattern: str, folder: str) -> tuple[list[Target], bool]:
         if not pattern.startswith("/"):

@@ -21,8 +21,8 @@ class Disk(Protocol):
     def expand(self, pattern: str) -> Sequence[str] | None:
         """The paths that an absolute glob matches; None when there are too many to list."""
 
-    def branch(self, folder: str) -> str:
-        """The git branch that is checked out there. Empty when there is none."""
+    def checkout(self, folder: str) -> tuple[str, str] | None:
+        """The top of the git checkout that holds `folder`, and its branch if it is on one."""
 
 
 @dataclass(frozen=True, slots=True)

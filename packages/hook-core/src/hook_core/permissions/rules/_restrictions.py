@@ -133,7 +133,10 @@ def _fits_exactly(rule: Shape, given: Shape, cut_short: set[str]) -> bool:
     """A rule without a wildcard allows for global options, and for nothing else."""
     flags = given.late_flags if rule.operands else given.flags
     others = {flag for flag in flags if not any(long.startswith(flag) for long in cut_short)}
-    return rule.operands == given.operands and rule.values <= given.values and others <= rule.flags
+    has_its_operands = len(rule.operands) == len(given.operands) and all(
+        map(_names, rule.operands, given.operands)
+    )
+    return has_its_operands and rule.values <= given.values and others <= rule.flags
 
 
 def _has_value(given: Shape, option: str, wanted: str) -> bool:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hook_core import programs
@@ -26,9 +26,9 @@ class Surroundings:
         """Those that the line hands to its commands."""
         return {}
 
-    def branch(self, command: Command) -> str:
-        """The branch that is checked out when `command` runs. Empty when that is not known."""
-        return ""
+    def branches(self, command: Command) -> Sequence[str]:
+        """Those that may be checked out when `command` runs, as far as they are known."""
+        return ()
 
 
 class Subject:
@@ -101,8 +101,9 @@ class Subject:
 
     @functools.cached_property
     def _restatements(self) -> list[Invocation]:
-        branch = functools.partial(self._around.branch, self.command)
-        return list(programs.restatements(self.name, self.command, self._around.variables, branch))
+        variables = self._around.variables
+        branches = functools.partial(self._around.branches, self.command)
+        return list(programs.restatements(self.name, self.command, variables, branches))
 
     def _text_of(self, found: Invocation) -> str:
         flags = (option.typed for option in found.options if option.position)

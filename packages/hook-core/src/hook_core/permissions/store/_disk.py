@@ -23,6 +23,7 @@ class RealDisk:
 
     def __init__(self) -> None:
         self._resolved: dict[str, str] = {"/": "/", "": "/"}
+        self._checkouts: dict[str, tuple[str, str] | None] = {}
         self._entries_left = _MOST_ENTRIES
 
     def resolve(self, path: str) -> str:
@@ -82,9 +83,11 @@ class RealDisk:
                     unlisted.append(entry.path)
         return found
 
-    def branch(self, folder: str) -> str:
-        repository = find_repository(Path(folder))
-        return repository.branch() if repository else ""
+    def checkout(self, folder: str) -> tuple[str, str] | None:
+        if folder not in self._checkouts:
+            found = find_repository(Path(self.resolve(folder)))
+            self._checkouts[folder] = found and (str(found.root), found.branch())
+        return self._checkouts[folder]
 
     def _list(self, folder: str) -> list[os.DirEntry[str]]:
         entries = []

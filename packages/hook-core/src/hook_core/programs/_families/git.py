@@ -1,14 +1,17 @@
 """git."""
 
-from collections.abc import Callable, Iterator, Mapping
+import fnmatch
+import glob
+from collections.abc import Iterable, Iterator, Mapping
 
 from hook_core._patterns import regex
-from hook_core._script.words import literal, tail
+from hook_core._script.model import Word
+from hook_core._script.words import literal, pieces, tail
 from hook_core.programs._effects import Effect, File
 from hook_core.programs._files import transferred
 from hook_core.programs._inner import requoted, words_from
 from hook_core.programs._options import Invocation
-from hook_core.programs._rows import EVERY, Inner, Row, ShellText, When, Wraps
+from hook_core.programs._rows import EVERY, Branches, Inner, Row, ShellText, Switch, When, Wraps
 
 _LOOKS_LIKE_A_PATH = regex(r"\.|.*(?:\.[a-z]{1,5}|/)")
 """`.`, `src/` and `a.py`, but not `release/1.2`."""
@@ -23,6 +26,9 @@ _TURNS_HOOKS_OFF = regex(
 """The variables with which husky, lefthook, pre-commit and their like stand aside."""
 _NO_FOLDER_OF_HOOKS = regex(r"(?i)core\.hookspath=(?!.*(?:hook|husky))")
 """`core.hooksPath=/dev/null`, but not `core.hooksPath=.githooks`."""
+_MOST_REFSPECS = 20
+_BLANK = "\0"
+"""Stands for a variable or a substitution within a word."""
 _CONFIG_SCOPES = ("--global", "--system", "--local", "--show-origin")
 
 
@@ -96,27 +102,53 @@ def _push_flags(found: Invocation, variables: Mapping[str, str]) -> Iterator[str
         yield "--delete"
 
 
-def _pushed_branches(found: Invocation, branch: Callable[[], str]) -> Iterator[list[str]]:
+def _pushed_branches(found: Invocation, current: Branches) -> Iterator[list[str]]:
     """The remote, with each branch there that the push changes."""
-    remote = found.texts[0] if found.operands else "origin"
-    # What `$BRANCH` or `$(git branch --show-current)` stands for is all but always the current one.
-    refspecs = [word.text if word.known else "HEAD" for word in found.operands[1:20]]
+    if found.has("-h", "--help"):
+        return
+    remote, *refspecs = found.operands[:_MOST_REFSPECS] or [literal("origin")]
+    names = [name for refspec in refspecs for name in _destinations(refspec, current)]
     if found.has("--all", "--mirror"):
-        yield [remote, EVERY]
+        names.append(EVERY)
     elif not refspecs and not found.has("--tags"):
-        refspecs = ["HEAD"]
-    for refspec in refspecs:
-        name = refspec.removeprefix("+").rpartition(":")[2].removeprefix("refs/")
-        name = branch() if name in ("HEAD", "@") else name.removeprefix("heads/")
-        if name:
-            yield [remote, EVERY if name == "*" else name]
+        names += current()
+    yield from ([remote.text if remote.known else EVERY, name] for name in names)
 
 
-def _new_branch(found: Invocation) -> str | None:
+def _destinations(refspec: Word, current: Branches) -> Iterable[str]:
+    """The branches that one refspec pushes to."""
+    text = "".join(_BLANK if piece.expands else piece.text for piece in pieces(refspec))
+    target = text.removeprefix("+").rpartition(":")[2]
+    name = target.removeprefix("refs/").removeprefix("heads/")
+    if name in ("HEAD", "@"):
+        return current()
+    if name in ("*", ""):  # A lone `:` pushes every branch that the remote has too.
+        return [EVERY]
+    if _BLANK not in name:
+        return [name]
+    # `$BRANCH` all but always stands for the current one, while `v$VERSION` cannot be `main`.
+    pattern = glob.escape(name).replace(_BLANK, "*")
+    return [branch for branch in current() if fnmatch.fnmatchcase(branch, pattern)]
+
+
+def _switch(found: Invocation) -> Switch | None:
     if found.action == ("checkout",) and _checks_out_paths(found):
         return None
-    is_named = bool(found.operands) and found.operands[0].known and not found.has("--detach")
-    return found.texts[0] if is_named and found.texts[0] != "-" else ""
+    if not found.operands or not found.operands[0].known or found.has("--detach"):
+        return Switch()
+    name = found.texts[0]
+    if found.has("-b", "-B", "-c", "-C", "--orphan"):
+        return Switch(name)
+    if found.has("--track"):  # `-t origin/main` makes `main`.
+        return Switch(name.partition("/")[2])
+    return Switch(name, may_be_a_path=found.action == ("checkout",))
+
+
+def _renaming(found: Invocation) -> Switch | None:
+    """With one name, `git branch -m` renames the current branch."""
+    if not found.has("--move") or len(found.operands) != 1:
+        return None
+    return Switch(found.texts[0]) if found.operands[0].known else Switch()
 
 
 def _prints_settings(found: Invocation) -> bool:
@@ -206,7 +238,7 @@ _COMMITTING = (
 )
 
 _BRANCHING = (
-    Row("branch", Effect.MOVES_BRANCH, _MAKES_A_REF, example="-m a b",
+    Row("branch", Effect.MOVES_BRANCH, _MAKES_A_REF, switches=_renaming, example="-m a b",
         flags="-d|--delete -f|--force -l|--list -m|-M|--move -c|-C|--copy -a|--all --contains "
         "--merged --no-merged --unset-upstream --edit-description",
         valued="-u|--set-upstream-to --sort --format --points-at", compound=[("-D", "-d -f")],
@@ -220,14 +252,14 @@ _BRANCHING = (
         valued="-m|--message -F|--file --sort --format --points-at", example="v1",
         forms=[When(Effect.DELETES, "deletes a tag", option="--delete"), _LISTS]),
     Row("checkout", _CHANGES_TREE, _SWITCHES, files=_checked_out_files, example="main",
-        flags="-f|--force -t|--track --orphan --ours --theirs", switches=_new_branch,
+        flags="-f|--force -t|--track --orphan --ours --theirs", switches=_switch,
         forms=[
             _FORCED,
             When(Effect.DISCARDS, _DISCARDS, test=_checks_out_paths, example="-- a"),
             When(Effect.RECORDS | Effect.WRITES, "creates a branch", option="-b", example="-b a"),
         ]),
     Row("switch", _CHANGES_TREE, _SWITCHES, flags="-f|--force --discard-changes -c|--create",
-        switches=_new_branch, example="main",
+        switches=_switch, example="main",
         forms=[
             _FORCED,
             When(Effect.RECORDS | Effect.WRITES, "creates a branch", option="-c", example="-c a"),

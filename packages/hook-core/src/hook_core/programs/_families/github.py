@@ -2,7 +2,7 @@
 
 from hook_core.programs._effects import SHIPS, Effect
 from hook_core.programs._options import Invocation
-from hook_core.programs._rows import Row, When
+from hook_core.programs._rows import Row, Switch, When
 
 
 def _api_changes(found: Invocation) -> bool:
@@ -61,6 +61,7 @@ ROWS = (
                                 option="--delete-branch")]),
                 Row("checkout|co", Effect.NETWORK | Effect.MOVES_BRANCH | Effect.WRITES,
                     "checks out a pull request from GitHub", flags="-f|--force",
+                    switches=lambda found: Switch(),
                     forms=[When(Effect.DISCARDS, "discards a branch's commits", option="-f")]),
                 Row("update-branch", Effect.SHARES, _SHARES),
             ]),
