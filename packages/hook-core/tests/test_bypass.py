@@ -82,3 +82,6 @@ def test_the_target_of_a_symlinked_settings_file_is_protected(machine, verdict, 
     machine.settings_file.symlink_to(real)
     assert verdict("dotfiles/claude.json", "Edit", mode=mode).hook == "ask"
     assert verdict("dotfiles/other.json", "Edit", mode=mode).hook is None
+    assert verdict("rm -r dotfiles", mode=mode, allow=["Bash"]).hook == "ask"
+    assert verdict("mv dotfiles old", mode=mode).hook == "ask"
+    assert verdict("rm -r dotfiles/vim; mv a dotfiles/", mode=mode).hook is None

@@ -151,11 +151,18 @@ SHAPES = (
     ),
     SecretShape(
         rf"\b(?:(?:sqlcmd|zip|unzip|mosquitto_\w+) {_ARGUMENTS}-P|redis-cli {_ARGUMENTS}-a"
-        rf"|(?:ldap\w+|add-\w+-password) {_ARGUMENTS}-w|secret set {_ARGUMENTS}(?:-b|--body))"
+        rf"|(?:ldap\w+|add-\w+-password) {_ARGUMENTS}-w|nuget push {_ARGUMENTS}-k"
+        rf"|secret set {_ARGUMENTS}(?:-b|--body|--value))"
         r"""(?:[ =]|(?=["']))""",
         _VALUE,
-        "sqlcmd zip mosquitto redis-cli ldap password secret",
-        ("sqlcmd -U sa -P @@", "redis-cli -a @@", "gh secret set A --body @@"),
+        "sqlcmd zip mosquitto redis-cli ldap password secret nuget",
+        (
+            "sqlcmd -U sa -P @@",
+            "redis-cli -a @@",
+            "gh secret set A --body @@",
+            "az keyvault secret set --name a --value @@",
+            "dotnet nuget push a.nupkg -k @@",
+        ),
     ),
     SecretShape(
         rf"""\b(?:curl {_ARGUMENTS}(?:-u ?|--user[ =])|https? {_ARGUMENTS}(?:-a|--auth)[ =])"""
@@ -189,10 +196,10 @@ SHAPES = (
         ("CREATE USER a IDENTIFIED BY '@@'", "alter role a with password '@@'"),
     ),
     SecretShape(
-        r"(?:_PASS|_PWD|_PW|SSHPASS|REDISCLI_AUTH|;\s?(?i:pwd))=",
+        r"(?:_PASS|_PWD|_PW|SSHPASS|REDISCLI_AUTH|\b_auth|;\s?(?i:pwd))=",
         rf"(?!/){_VALUE}",
         "pass= pw= pwd= auth=",
-        ("DB_PASS=@@ make", "Server=a;Pwd=@@"),
+        ("DB_PASS=@@ make", "Server=a;Pwd=@@", "npm config set _auth=@@"),
     ),
     SecretShape(
         r"""(?:_KEY|_AUTH|_PAT|_SALT|_CREDENTIALS?|[?&](?:key|auth|sig|signature))=["']?""",

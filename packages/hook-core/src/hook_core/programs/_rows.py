@@ -26,6 +26,8 @@ class ShellText:
     via: str
     words: Sequence[Word] | None
     """None stands for whatever is on standard input."""
+    may_be_other: bool = False
+    """It may go to another program than a shell, so it is no fault if it does not parse."""
 
 
 EVERY = "\0"

@@ -19,12 +19,22 @@ class Habits(NamedTuple):
     """Its row lists the options that take a value."""
     unordered: bool
     takes_paths: bool
+    usual_name: str
+    """`sed` for `gsed`, and `pip` for `pip3`."""
+    is_chosen_by_name: bool
+    """People forbid one of its names to get another used: `python3`, or `./gradlew`."""
 
 
 def habits_of(name: str) -> Habits:
     node = sort_words(name, ()).node
     row = node.row
-    return Habits(bool(node.grammar.spellings), row.unordered, row.unordered and bool(row.use))
+    return Habits(
+        options_are_known=bool(node.grammar.spellings),
+        unordered=row.unordered,
+        takes_paths=row.unordered and bool(row.use),
+        usual_name=node.name,
+        is_chosen_by_name=row.interprets or row.in_project,
+    )
 
 
 def as_written(name: str, arguments: tuple[Word, ...]) -> Invocation:

@@ -143,7 +143,12 @@ class _Assembly:
                     text = " ".join(word.text for word in words)
                     self.reading.step(len(text) // 256)
                     passed_on = Variables(variables.values, complete=False)
-                    inner += self.text(text, _shell_of(command, found), passed_on)
+                    problem = self.reading.problem
+                    run = self.text(text, _shell_of(command, found), passed_on)
+                    if found.may_be_other and self.reading.problem != problem:
+                        self.reading.problem, caveat = problem, "it types text that is not shell"
+                        run = [each for each in run if each.name]
+                    inner += run
         if inner or caveat != command.caveat:
             return replace(command, inner=tuple(inner), caveat=caveat)
         return command

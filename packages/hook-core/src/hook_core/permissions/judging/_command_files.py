@@ -9,6 +9,7 @@ from hook_core._script.words import pieces, unknown
 from hook_core.permissions._verdict import Ground, Mode
 from hook_core.permissions.judging import _access
 from hook_core.permissions.judging._locating import LONGEST_PATH, MOST_PATHS, Locator, is_absolute
+from hook_core.permissions.judging._protected import linked_settings_in
 from hook_core.permissions.judging._ruling import NO_OPINION, Context, Ruling, uncovered
 from hook_core.permissions.judging._scene import Target, under
 from hook_core.permissions.judging._sweeping import KeptPlaces
@@ -110,6 +111,9 @@ class CommandFiles:
         edit_is_seen = mention.seen and (mention.redirect or command.name in _CHECKED_WRITERS)
         if file.is_changed:
             touched.writes += [Write(each, edit_is_seen, file.use) for each in targets]
+        if file.use in ("delete", "move"):
+            lost = (each for target in targets for each in linked_settings_in(target, self._scene))
+            touched.writes += [Write(each, False, file.use) for each in lost]
         if edit_is_seen and (file.is_changed or not mention.redirect):
             touched.edited_for_the_client += targets
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hook_core._patterns import regex
+from hook_core._script.words import literal
 from hook_core.permissions._verdict import Ground, Rule
 from hook_core.permissions.judging._ruling import NO_OPINION, Context, Ruling, by_rule, uncovered
 from hook_core.permissions.judging._surroundings import LineSurroundings
 from hook_core.permissions.rules import Match, Policy, Subject, chain, text_pattern
-from hook_core.programs import describe
+from hook_core.programs import describe, habits_of
 from hook_core.shell import Command, Script, parse
 
 _ONE_SUBSTITUTION = regex(r'"?(?:[$<]\(|`)(?P<line>[^()`]{1,300})[)`]"?')
@@ -34,7 +35,7 @@ class Restrictions:
             return [[] for _ in siblings]
         subjects = [Subject(command, self._around) for command in siblings]
         return [
-            [*self._own(subjects, at), *self._behind(command)]
+            [*self._own(subjects, at), *self._by_other_names(command), *self._behind(command)]
             for at, command in enumerate(siblings)
         ]
 
@@ -44,6 +45,18 @@ class Restrictions:
             return
         for rulings in self.of_each(command.inner or _possible_commands(command)):
             yield from (ruling.as_ours() for ruling in rulings)
+
+    def _by_other_names(self, command: Command) -> Iterator[Ruling]:
+        """A rule for `pip install` holds for `pip3 install` too."""
+        for rules in (self._policy.deny, self._policy.ask):
+            for name in rules.other_names(command.name):
+                subject = Subject(_renamed(command, name), self._around)
+                for rule, specifier in rules.for_program(name):
+                    forbids_the_name = specifier.rstrip(":* ") == name
+                    if forbids_the_name and habits_of(name).is_chosen_by_name:
+                        continue
+                    if chain(specifier).match([subject], 0, "") is Match.YES:
+                        yield by_rule(rule).as_ours()
 
     def _own(self, subjects: Sequence[Subject], at: int) -> Iterator[Ruling]:
         command = subjects[at].command
@@ -83,6 +96,11 @@ def _loads_shell_setup(command: Command) -> bool:
     match = _ONE_SUBSTITUTION.fullmatch(text.source) if text.live else None
     printers = parse(match["line"]).commands if match else ()
     return len(printers) == 1 and describe(printers[0]).prints_shell_setup
+
+
+def _renamed(command: Command, name: str) -> Command:
+    words = (literal(name), *command.words[1:])
+    return replace(command, words=words, text=" ".join(word.source for word in words))
 
 
 def _possible_commands(command: Command) -> Sequence[Command]:

@@ -1,5 +1,6 @@
 """Paths that no allow rule opens for writing, and Claude Code's own files, which need no rule."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 
 from hook_core._patterns import regex
@@ -74,6 +75,14 @@ def stake_in(target: Target, scene: Scene, *, only_creates: bool) -> Stake:
     if any(map(_runs_later, paths)):
         return Stake.LASTING
     return Stake.LASTING if not only_creates and _holds_history(target, scene) else Stake.NONE
+
+
+def linked_settings_in(folder: Target, scene: Scene) -> Iterator[Target]:
+    """The files in `folder` that the symlinks of settings files outside it lead to."""
+    for name in scene.settings_files:
+        real = scene.disk.resolve(name)
+        if under(real, folder.forms) and not under(name, folder.forms):
+            yield Target((real,))
 
 
 def _holds_history(target: Target, scene: Scene) -> bool:

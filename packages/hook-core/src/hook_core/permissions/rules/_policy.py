@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from hook_core import programs
 from hook_core._claude.tools import SHELL_TOOL
 from hook_core.permissions._verdict import Kind, Mode, Rule
 from hook_core.permissions.rules._command_rules import program_of
@@ -51,6 +52,18 @@ class RuleList:
         """The `Bash(…)` rules that could match a command of this name, with their specifiers."""
         own = self._by_program.get(fold(name), []) if name else []
         return own + self._by_program.get("", [])
+
+    def other_names(self, name: str) -> list[str]:
+        """The names under which rules know the same program: `pip` for `pip3`."""
+        same = self._by_usual_name.get(programs.habits_of(name).usual_name, ())
+        return [other for other in same if other != name]
+
+    @functools.cached_property
+    def _by_usual_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in filter(None, self._by_program):
+            found[programs.habits_of(name).usual_name].append(name)
+        return found
 
     def for_paths(self, *tools: str) -> list[tuple[Rule, str, str]]:
         return [listed for listed in self._paths if listed[1] in tools]

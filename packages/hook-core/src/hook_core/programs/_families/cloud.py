@@ -1,7 +1,9 @@
 """The command lines of cloud services. Their subcommands are judged by their names."""
 
+from collections.abc import Iterator
+
 from hook_core._patterns import regex
-from hook_core.programs._effects import SHIPS, Effect
+from hook_core.programs._effects import SHIPS, Effect, File
 from hook_core.programs._options import Invocation
 from hook_core.programs._rows import Row, When
 
@@ -11,6 +13,16 @@ _BUCKET = regex(r"(?:s3|gs)://")
 def _copies_from_a_bucket(found: Invocation) -> bool:
     *action, source, destination = ["", "", *found.texts]
     return action[-1:] == ["cp"] and bool(_BUCKET.match(source)) and ":" not in destination
+
+
+def _uploaded_files(found: Invocation) -> Iterator[File]:
+    """The source of `cp FILE s3://BUCKET`."""
+    for verb, source, destination in zip(
+        found.texts, found.operands[1:], found.texts[2:], strict=False
+    ):
+        is_upload = _BUCKET.match(destination) and not _BUCKET.match(source.text)
+        if verb in ("cp", "mv", "sync", "rsync") and is_upload:
+            yield File(source, "read", implied=True)
 
 
 def _is_bare(found: Invocation) -> bool:
@@ -44,7 +56,14 @@ _FORMS = (
 
 def _cloud(names: str, valued: str = "", language: str = "") -> Row:
     return Row(
-        names, Effect.NETWORK, _ACTS, forms=_FORMS, by_name=True, valued=valued, language=language
+        names,
+        Effect.NETWORK,
+        _ACTS,
+        forms=_FORMS,
+        by_name=True,
+        valued=valued,
+        language=language,
+        files=_uploaded_files,
     )
 
 

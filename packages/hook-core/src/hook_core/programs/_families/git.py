@@ -2,7 +2,7 @@
 
 import fnmatch
 import glob
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from hook_core._patterns import regex
 from hook_core._script.model import Word
@@ -26,6 +26,7 @@ _TURNS_HOOKS_OFF = regex(
 """The variables with which husky, lefthook, pre-commit and their like stand aside."""
 _NO_FOLDER_OF_HOOKS = regex(r"(?i)core\.hookspath=(?!.*(?:hook|husky))")
 """`core.hooksPath=/dev/null`, but not `core.hooksPath=.githooks`."""
+_ONLY_NAMES = ("--stat", "--name-only", "--name-status", "--no-patch", "-s")
 _MOST_REFSPECS = 20
 _BLANK = "\0"
 """Stands for a variable or a substitution within a word."""
@@ -51,6 +52,26 @@ def _shown_files(found: Invocation) -> Iterator[File]:
     for word in found.operands:
         if match := _REVISION_AND_PATH.match(word.text):
             yield File(tail(word, match.end()), "read", implied=True)
+    if found.action == ("show",) and not found.has(*_ONLY_NAMES):
+        yield from (File(word, "read", implied=True) for word in _paths(found))
+
+
+def _patched_files(found: Invocation) -> Iterator[File]:
+    """`git log -p PATH` prints all that the file ever held."""
+    if found.has("--patch"):
+        yield from (File(word, "read", implied=True) for word in _paths(found))
+
+
+def _stashed_files(found: Invocation) -> Iterator[File]:
+    """`git stash push PATH` puts the file back as it was, or takes it away."""
+    yield from (File(word, "write", implied=True) for word in found.operands)
+
+
+def _paths(found: Invocation) -> Sequence[Word]:
+    """The operands that are paths and not revisions, by their place or else by their looks."""
+    if found.dashes is not None:
+        return found.operands[found.dashes :]
+    return [word for word in found.operands if _LOOKS_LIKE_A_PATH.fullmatch(word.text)]
 
 
 def _checked_out_files(found: Invocation) -> Iterator[File]:
@@ -98,7 +119,7 @@ def _push_flags(found: Invocation, variables: Mapping[str, str]) -> Iterator[str
     yield from _hooks_off(found, variables)
     if any(name.startswith("+") for name in found.texts):
         yield "--force"
-    if any(name.startswith(":") for name in found.texts):
+    if any(name.startswith(":") and name != ":" for name in found.texts):
         yield "--delete"
 
 
@@ -193,12 +214,15 @@ _ABORTS = When(_CHANGES_TREE, "abandons a merge that is under way", option="--ab
 
 # fmt: off
 _READING = (
-    Row("status shortlog describe rev-parse rev-list merge-base ls-files cat-file for-each-ref "
+    Row("status shortlog describe rev-parse rev-list merge-base ls-files for-each-ref "
         "ls-tree check-ignore check-attr show-ref show-branch name-rev count-objects cherry "
         "diff-tree diff-index range-diff whatchanged version var",
         does=_READS, writes="--output", obscure=_READER_DOES_MORE, forms=[_RUNS_GPG]),
-    Row("log", does=_READS, valued=_HISTORY_VALUED, writes="--output", flags="--all --oneline",
-        obscure=_READER_DOES_MORE, forms=[_RUNS_GPG]),
+    Row("log", does=_READS, valued=_HISTORY_VALUED, writes="--output", files=_patched_files,
+        flags="--all --oneline -p|-u|--patch", obscure=_READER_DOES_MORE, forms=[_RUNS_GPG],
+        example="-p -- a"),
+    Row("cat-file", does=_READS, writes="--output", files=_shown_files, obscure=_READER_DOES_MORE,
+        forms=[_RUNS_GPG], example="-p HEAD:a"),
     Row("show", does=_READS, valued=_HISTORY_VALUED, writes="--output", files=_shown_files,
         obscure=_READER_DOES_MORE, forms=[_RUNS_GPG], example="HEAD:a"),
     Row("diff", does=_READS, use="read", valued="-G -L -S", writes="--output",
@@ -286,7 +310,8 @@ _BRANCHING = (
         forms=[_ABORTS, When(_MERGES | Effect.RUNS_CODE, "rewrites the branch's commits",
                              option="--exec", example="-x ls")]),
     Row("stash", _CHANGES_TREE, "sets uncommitted changes aside", valued="-m|--message", actions=[
-        Row("push save", _CHANGES_TREE, "sets uncommitted changes aside"),
+        Row("push", _CHANGES_TREE, "sets uncommitted changes aside", files=_stashed_files),
+        Row("save", _CHANGES_TREE, "sets uncommitted changes aside"),
         Row("pop apply branch", _CHANGES_TREE, "brings back changes that were set aside"),
         Row("list show", does=_READS, writes="--output", obscure=_READER_DOES_MORE),
         Row("drop clear", Effect.DISCARDS, "deletes stash entries"),

@@ -88,7 +88,9 @@ ROWS = (
                 Row("upload edit", Effect.UPLOADS, "uploads to GitHub"),
             ]),
             Row("gist secret variable", actions=[
-                *_COMMON, Row("create edit set", Effect.UPLOADS, "uploads to GitHub"),
+                *_COMMON, Row("edit set", Effect.UPLOADS, "uploads to GitHub"),
+                Row("create", Effect.UPLOADS, "uploads to GitHub", use="read",
+                    valued="-d|--desc -f|--filename", example="a"),
             ]),
             Row("label cache project ruleset org ssh-key gpg-key codespace", actions=_COMMON),
             Row("auth", actions=[

@@ -49,7 +49,7 @@ def _tmux_keys(found: Invocation) -> Iterator[Inner]:
     presses = {"Enter": "\n", "C-m": "\n", "KPEnter": "\n", "Space": " "}
     if not presses.keys().isdisjoint(found.texts):
         typed = [literal(presses[w.text]) if w.text in presses else w for w in found.operands]
-        yield ShellText(via_of(found), typed)
+        yield ShellText(via_of(found), typed, may_be_other=True)
 
 
 def _launcher(names: str, action: str, valued: str = "") -> Row:
@@ -173,8 +173,8 @@ ROWS = (
 
     # In a project's environment, or with its secrets.
     Row("cross-env", wraps=RUNS, language="js", example="A=1 tool"),
-    Row("dotenv", wraps=RUNS, valued="-e -v -f|--file", language="js", example="-e a.env -- tool",
-        actions=[Row("run", wraps=RUNS, example="tool")]),
+    Row("dotenv|dotenv-cli", wraps=RUNS, valued="-e -v -f|--file", language="js",
+        example="-e a.env -- tool", actions=[Row("run", wraps=RUNS, example="tool")]),
     _launcher("dotenvx", "run", "-e|--env -f|--env-file"),
     _launcher("infisical", "run", "--env --path --projectId"),
     _launcher("devbox", "run", "-c|--config"),
