@@ -86,7 +86,7 @@ class RealDisk:
     def checkout(self, folder: str) -> tuple[str, str] | None:
         if folder not in self._checkouts:
             found = find_repository(Path(self.resolve(folder)))
-            self._checkouts[folder] = found and (str(found.root), found.branch())
+            self._checkouts[folder] = (str(found.root), found.branch()) if found else None
         return self._checkouts[folder]
 
     def _list(self, folder: str) -> list[os.DirEntry[str]]:
