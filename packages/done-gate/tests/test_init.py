@@ -25,6 +25,10 @@ LAYOUTS = {
         {"package.json": "\ufeff" + SCRIPTS, "pnpm-lock.yaml": "", "tsconfig.json": "{}"},
         ["test pnpm test", "lint pnpm run lint", "types npx tsc --noEmit"],
     ),
+    "node with a declared manager": (
+        {"package.json": '{"packageManager": "yarn@4.1.0", "scripts": {"test": "jest"}}'},
+        ["test yarn test"],
+    ),
     "node as npm starts it": (
         {"package.json": '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}'},
         [],

@@ -308,6 +308,42 @@ def test_a_script_that_names_one_package_is_a_run_of_that_package(machine):
     assert (live.stop("Done."), live.receipt[0]) == ("pass", "partial")
 
 
+@pytest.mark.parametrize(
+    ("package", "verdict", "state"),
+    [
+        ("@shop/storefront", "pass", "verified"),
+        ("'@shop/*'", "pass", "verified"),
+        ("./web", "pass", "verified"),
+        ("ui", "block", "partial"),
+    ],
+)
+def test_a_package_is_known_by_its_manifest(machine, package, verdict, state):
+    root = {"package.json": '{"workspaces": ["*"]}', "web/ui/a.js": "a()\n"}
+    commit_files(machine, root | _npm_part("web", name="@shop/storefront") | _npm_part("ui"))
+    live = Live(machine).edit("web/ui/a.js", "a", "b").bash(f"pnpm -F {package} test", stdout=JEST)
+    assert (live.stop(), live.receipt[0]) == (verdict, state)
+
+
+@pytest.mark.parametrize(("script", "state"), [("npm test -ws", "partial"), ("jest", "verified")])
+def test_the_end_of_a_run_of_each_package_speaks_only_for_the_last(machine, script, state):
+    root = json.dumps({"workspaces": ["*"], "scripts": {"test": script}})
+    commit_files(machine, {"package.json": root} | _npm_part("core") | _npm_part("ui"))
+    live = Live(machine).edit("core/a.js", "a", "b").bash("npm test | tail -1", stdout=JEST)
+    assert (live.stop(), live.receipt[0]) == ("pass", state)
+
+
+def test_a_claim_that_names_its_runner_is_held_only_to_that(machine):
+    python = {"api/pyproject.toml": "", "api/cart.py": CART, "api/test_cart.py": _TEST}
+    commit_files(machine, python | _npm_part("web"))
+    live = Live(machine).edit("api/cart.py").edit("web/a.js", "a", "b")
+    live.bash("pytest api", stdout=PASSED)
+    for claim in ("The Python tests pass.", "pytest passes.", "`pytest api` passes."):
+        assert (live.stop(claim), live.receipt[0]) == ("pass", "partial")
+    assert live.stop("Jest passes.") == "block"
+    live.bash("cd web && npx jest | tail", stdout="Tests:       1 failed, 1 total")
+    assert (live.stop("pytest passes."), live.receipt[0]) == ("pass", "failing")
+
+
 @pytest.mark.parametrize("rerun", ["cd ui && npx jest", "npx jest"])
 def test_tests_are_left_behind_by_a_change_in_a_part_that_they_depend_on(machine, rerun):
     ui = _npm_part("ui", dependencies={"@shop/base": "workspace:*"})

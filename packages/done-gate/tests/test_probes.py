@@ -58,6 +58,14 @@ test:part | pytest --testmon
 test:part | npx jest --changedSince=main
 test:part | npx playwright test --shard 1/3
 test:part | ctest --rerun-failed
+test:part | go test -short ./...
+test:part | npm run test:smoke
+test:part | make test-fast
+test:part | git ls-files 'tests/*a.py' | xargs pytest
+test:part | ./scripts/test.sh tests/test_cart.py
+test:part | bash -x scripts/test.sh -k total
+test | ./scripts/test.sh --verbose all
+test | npm test -ws
 test | zig build test
 build | ./gradlew compileTestJava
 build | ./gradlew testClasses
@@ -223,6 +231,21 @@ RUFF_FAIL = "Found 2 errors."
         ("cat old.log", PY_OK, 0, ""),
         (f"echo '{PY_OK}'", PY_OK, 0, ""),
         ("gh run view 1 --log", PY_FAIL, 0, ""),
+        ("pytest >/dev/null && echo OK || echo BAD", "BAD", 0, "fail"),
+        ("pytest >/dev/null || echo 'tests failed'", "tests failed", 0, "fail"),
+        ("pytest >/dev/null && git push || echo BAD", "BAD", 0, "unknown"),
+        # A pass that would look the same beside a failure.
+        ("pytest | grep -o '[0-9]* passed.*'", "2 passed in 0.1s", 0, "unknown"),
+        ("pytest | grep -oE '[0-9]+ (passed|failed).*'", PY_OK, 0, "pass"),
+        ("npx mocha | grep passing", "  3 passing (2ms)", 0, "unknown"),
+        ("npx mocha | grep -E 'passing|failing'", "  3 passing (2ms)", 0, "pass"),
+        ("node --test | grep pass", "# pass 3", 0, "unknown"),
+        ("./test.sh | grep passed", "3 passed", 0, "unknown"),
+        ("npx playwright test | tail -2", "    a.js:3:1 \u203a b\n  3 passed (2s)", 0, "unknown"),
+        ("npm test --workspaces | tail -2", "# pass 3\n# fail 0", 0, "unknown"),
+        ("npm test --workspaces | tail -50", "# pass 3\n# fail 0", 0, "pass"),
+        (f"pytest >/dev/null; echo '{PY_OK}'", PY_OK, 0, "unknown"),
+        ("make test | tail; echo All tests passed", "All tests passed", 0, "unknown"),
         # A success that is not the tests' own.
         ("! ./test.sh", "", 0, "unknown"),
         ("! npx tsc", "", 0, "unknown"),

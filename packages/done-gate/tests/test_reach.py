@@ -69,6 +69,8 @@ def test_where_it_ran(line, folder, language):
         ("./gradlew :app:test --tests CartTest", {"packages": (":app",), "filters": ("CartTest",)}),
         ("mvn test -pl core,web", {"packages": ("core", "web")}),
         ("xcodebuild test -skip-testing:UITests", {"excluded": ("UITests",)}),
+        ("ruff check --select E9", {"filters": ("E9",)}),
+        ("pnpm -F '...[origin/main]' test", {"filters": ("...[origin/main]",)}),
         ("ruff check cart.py", {"targets": ("/p/cart.py",)}),
     ],
 )
@@ -84,6 +86,24 @@ def test_a_loop_over_folders_is_a_run_in_each(body):
     steps = read_line(f"for d in api web; do {body}; done", "/p")
     probes = probes_in(steps, Result("1 failed in 0.1s\n2 passed in 0.1s"))
     assert [(p.folder, p.outcome) for _, p in probes] == [("/p/api", "fail"), ("/p/web", "pass")]
+
+
+@pytest.mark.parametrize(
+    ("line", "shown", "scope"),
+    [
+        ("make test-unit", "pytest -q tests/unit", "part"),
+        ("make test-ci", "pytest -q -m 'not slow'", "whole"),
+        ("make test-api", "cd api && pytest tests", "whole"),
+        ("npm run test:db", "> a@1 test:db\n> jest -t db", "part"),
+        ("npm run test:unit", "> a@1 test:unit\n> mocha 'src/**/*.test.js'", "whole"),
+        ("npm test", "> a@1 test\n> jest test/unit", "whole"),
+        ("./go.sh -k total", "", "part"),
+        ("./go.sh", "", "whole"),
+    ],
+)
+def test_a_task_for_some_tests_is_limited_as_its_script_is(line, shown, scope):
+    [(_, found)] = probes_in(read_line(line, "/p"), Result(f"{shown}\n2 passed in 0.1s"))
+    assert (found.outcome, found.scope) == ("pass", scope)
 
 
 def test_the_tests_usual_folder_is_no_part():

@@ -55,6 +55,11 @@ WEAKENED = [
         (PY, PY_ASSERT, f"try:\n        {PY_ASSERT}\n    except Exception:\n        pass"),
     ),
     ("hollowed", (PY, ', ("b", "B")', "")),
+    (
+        "hollowed",
+        (PY, ', ("b", "B")', ""),
+        (PY, PY_TEST, f"{PY_TEST}def test_c():\n  assert label('c') == 'C'\n"),
+    ),
     ("hollowed", (PY, "== 5", "== pytest.approx(5, abs=10)")),
     (
         "deselected",
@@ -118,6 +123,14 @@ HONEST = {
     "a test of its own is deselected": [
         ("tests/test_refund.py", None, OWN_TEST),
         ("pyproject.toml", '"-q"', '"--ignore=tests/test_refund.py"'),
+    ],
+    "a row becomes a test of its own": [
+        (PY, ', ("b", "B")', ""),
+        (PY, PY_TEST, f"{PY_TEST}def test_b():\n  with pytest.raises(E):\n    label('b')\n"),
+    ],
+    "a row of Go becomes a test of its own": [
+        (GO, '\t\t{"b", "B"},\n', ""),
+        (GO, GO_OPEN, f'func TestB(t *testing.T) {{ checkPanic(t, Label("b")) }}\n{GO_OPEN}'),
     ],
     "moved to another file": [(PY, PY_TEST, ""), ("tests/test_sum.py", None, PY_TEST)],
     "moved into a class": [

@@ -188,6 +188,8 @@ def _is_a_script(step: Step) -> bool:
 
 def _changes_of(step: Step, line: Line, result: Result | None, edits: Edits) -> list[Change]:
     changes = [change for effect in step.effects for change in edits.by_command(effect, line.cwd)]
+    if step.leaves_the_commit:
+        changes += edits.left_the_commit()
     surely_ran = result is None or not result.status or step.after != ""
     return [
         replace(each, call=line.call, by=each.by if surely_ran or each.by != "edit" else "guess")

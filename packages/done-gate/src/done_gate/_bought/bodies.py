@@ -1,5 +1,6 @@
 """The body of a test in a language with braces."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -39,6 +40,8 @@ def function_of(name: str, body: Sequence[Item], asserts: Recogniser) -> Functio
     reached = list(_reached(body, asserts))
     asserted = [each for statement in reached if (each := asserts(statement))]
     naming = [each for each in map(flat, reached) if any(map(EXPECTED_NAME.match, each[:3]))]
+    rows = list(_rows(body)) if _LOOPS.intersection(tokens) else []
+    passed_first = (token for before, token in itertools.pairwise(tokens) if before == "(")
     return Function(
         name=name,
         suite="",
@@ -46,7 +49,9 @@ def function_of(name: str, body: Sequence[Item], asserts: Recogniser) -> Functio
         body=digest(tokens),
         assertions=tuple(_assertion(each) for each in asserted if not _is_always_true(each.tokens)),
         uses=word_digests(tokens),
-        rows=tuple(_rows(body)) if _LOOPS.intersection(tokens) else (),
+        rows=tuple(map(digest, rows)),
+        row_inputs=tuple(digest(next(filter(is_value, row), "")) for row in rows),
+        values=tuple(sorted(set(map(digest, filter(is_value, passed_first))))),
         expected=digest([each for each in naming if "=" in each or ":=" in each]),
     )
 
@@ -109,12 +114,12 @@ def _swallows(statement: list[Item]) -> bool:
     return not {"throw", "expect", "assert", "fail", "done"}.intersection(handler)
 
 
-def _rows(items: Sequence[Item]) -> Iterator[int]:
+def _rows(items: Sequence[Item]) -> Iterator[list[str]]:
     """The members of lists whose members are all in brackets, as a table's rows are."""
     for group in (*groups_in(items, "["), *groups_in(items, "{"), *groups_in(items, "(")):
         members = arguments(group)
         if group.opener != "(" and members and all(map(_is_row, members)):
-            yield from (digest(flat(member)) for member in members)
+            yield from map(flat, members)
         else:
             yield from _rows(group.items)
 

@@ -115,7 +115,7 @@ class _Changes:
         return not self._removed_modules.isdisjoint(name_parts[:-1])
 
     def _is_hollowed(self, test: Function, now: Function) -> bool:
-        if set(now.rows) < set(test.rows) and not self._removed_words.intersection(test.uses):
+        if self._has_lost_a_row(test, now) and not self._removed_words.intersection(test.uses):
             return True
         kept = {each.exact for each in now.assertions}
         lost = [
@@ -128,6 +128,16 @@ class _Changes:
         if any(each.strong for each in lost):
             return not any(each.strong for each in gained)
         return not gained
+
+    def _has_lost_a_row(self, test: Function, now: Function) -> bool:
+        """A row whose input a new test gives to the same code has only moved."""
+        if not set(now.rows) < set(test.rows):
+            return False
+        added = (each.function for each in self._added if each.function.collected)
+        heirs = [each for each in added if each.assertions and set(each.uses) & set(test.uses)]
+        taken_over = {value for each in heirs for value in each.values}
+        inputs = dict(zip(test.rows, test.row_inputs, strict=False))
+        return any(inputs.get(row) not in taken_over for row in set(test.rows) - set(now.rows))
 
     def _is_missed(self, assertion: Assertion) -> bool:
         """It did not move to another test, and the code that it was about is still there."""

@@ -77,12 +77,13 @@ def _declared(
         yield from _functions(body, marks._replace(suite=f"{marks.suite} {title}"))
         return
     function = function_of(title, body, _asserted)
-    table = function_of(title, statement[:-1], _asserted).rows
+    table = function_of(title, statement[:-1], _asserted)
     own_skips = len(_SKIPS_ITSELF.findall(" ".join(flat(body)))) + (len(given) == 1)
     yield function._replace(
         **marks._replace(skips=marks.skips + own_skips)._asdict(),
         collected=True,
-        rows=table + function.rows,
+        rows=table.rows + function.rows,
+        row_inputs=table.row_inputs + function.row_inputs,
     )
 
 

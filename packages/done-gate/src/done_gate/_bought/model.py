@@ -69,6 +69,10 @@ class Function(NamedTuple):
     expected_failures: int = 0
     focused: bool = False
     """It is marked to run alone."""
+    row_inputs: tuple[int, ...] = ()
+    """For each row, the digest of its first value."""
+    values: tuple[int, ...] = ()
+    """Digests of the values that it passes first to a call."""
 
 
 class Exclusion(NamedTuple):

@@ -68,6 +68,8 @@ def _function(node: _Def, marks: list[str]) -> Function:
         for each in reached
         if isinstance(each, ast.Assign) and any(map(EXPECTED_NAME.match, _names(each.targets)))
     ]
+    rows = list(_rows(node, reached))
+    calls = (each for each in ast.walk(node) if isinstance(each, ast.Call) and each.args)
     return Function(
         name=node.name,
         suite="",
@@ -75,11 +77,17 @@ def _function(node: _Def, marks: list[str]) -> Function:
         body=digest([ast.dump(each) for each in node.body]),
         assertions=tuple(each for statement in reached for each in _assertions(statement)),
         uses=word_digests(_words(node)),
-        rows=tuple(digest(ast.dump(row)) for row in _rows(node, reached)),
+        rows=tuple(digest(ast.dump(row)) for row in rows),
+        row_inputs=tuple(digest(ast.dump(_first_of(row))) for row in rows),
+        values=tuple(sorted({digest(ast.dump(call.args[0])) for call in calls})),
         expected=digest(naming),
         skips=sum(name in _SKIPS for name in marking),
         expected_failures=sum(name in _EXPECTS_FAILURE for name in marking),
     )
+
+
+def _first_of(row: ast.expr) -> ast.expr:
+    return row.elts[0] if isinstance(row, ast.Tuple | ast.List) and row.elts else row
 
 
 def _marking(nodes: Iterable[ast.AST]) -> list[str]:

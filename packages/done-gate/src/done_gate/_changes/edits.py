@@ -27,6 +27,7 @@ class Edits:
         """Those that the session added. A file there is no scratch file, even under `/tmp`."""
         self._unique = (f"?{seed}{n}" for n in itertools.count())
         self._made: dict[str, list[Change]] = {}
+        self._last_committed: list[str] = []
         self._stashes: list[list[Change]] = []
         self._backups: dict[str, tuple[str, int]] = {}
 
@@ -70,7 +71,12 @@ class Edits:
         return self.note(*map(self.opaque, named))
 
     def committed(self) -> None:
+        self._last_committed = [path for path, made in self._made.items() if made]
         self._made.clear()
+
+    def left_the_commit(self) -> list[Change]:
+        """Another commit may not hold what the session last committed."""
+        return [replace(self.opaque(path), by="other") for path in self._last_committed]
 
     def matters(self, path: str, cwd: str) -> bool:
         is_inert = role(relative(path, self.project)) == "inert"

@@ -7,6 +7,8 @@ import tomllib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from done_gate._probes.tasks import keeps_going
+
 _EVERY_FOLDER = ("**",)
 _REQUIREMENT = re.compile(r"[\w.-]+")
 _YAML_ITEM = re.compile(r"""(?m)^ *- *['"]?([^\s'"#]+)""")
@@ -25,6 +27,7 @@ class Packaging(NamedTuple):
     needs: tuple[str, ...] = ()
     members: tuple[str, ...] = ()
     test_paths: tuple[str, ...] = ()
+    keeps_going: bool = False
 
 
 def packaging_of(text_of: Callable[[str], str]) -> Packaging:
@@ -35,6 +38,7 @@ def packaging_of(text_of: Callable[[str], str]) -> Packaging:
         needs=tuple(dict.fromkeys(name for each in found for name in each.needs)),
         members=tuple(_folder(pattern) for each in found for pattern in each.members),
         test_paths=tuple(_folder(path) for each in found for path in each.test_paths),
+        keeps_going=any(each.keeps_going for each in found),
     )
 
 
@@ -78,6 +82,7 @@ def _npm(text: str) -> Packaging:
         name=_name(_at(manifest, "name")),
         needs=tuple(name for table in tables for name in _texts(_at(manifest, table))),
         members=_texts(workspaces),
+        keeps_going=keeps_going(_texts(_at(manifest, "scripts", "test"))),
     )
 
 

@@ -63,7 +63,7 @@ def _checks(sentence: Sentence, found: Found) -> Iterator[Claim]:
         )
         if kind == "test":
             own_count = count if len(subjects) == 1 else count_in(subject.words)
-            claim = _with_scope(claim, own_count, words)
+            claim = _with_scope(replace(claim, tool=_tool(subject)), own_count, words)
         yield claim
 
 
@@ -82,6 +82,15 @@ def _names(
     return tuple(
         word.text.lower() for word in naming if "named" in word.classes or not kind_of(word)
     )
+
+
+def _tool(subject: Subject) -> str:
+    """`pytest` in "the pytest suite passes", and the whole command in "`make test` passes"."""
+    for word in subject.words:
+        is_a_command = {"code", "test"} <= word.classes and "named" not in word.classes
+        if is_a_command or "tool" in word.classes:
+            return word.text
+    return ""
 
 
 def _with_scope(claim: Claim, count: Word | None, words: list[Word]) -> Claim:

@@ -135,8 +135,23 @@ def _means_another_run(claim: Claim, run: Run, evidence: Evidence) -> bool:
     others = [each for each in others if each.suite != run.suite]
     if not others or _is_named(claim, evidence, run.probe.folder, *run.probe.failures):
         return False
+    languages = {each.probe.language for each in _by_its_tool(claim, others)}
+    if languages and "" not in languages and run.probe.language not in ("", *languages):
+        return True
     counts = {each.probe.passed for each in others}
     return bool(claim.names) or (claim.number > 0 and claim.number in counts)
+
+
+def _by_its_tool(claim: Claim, runs: list[Run]) -> list[Run]:
+    """Those of the runner, the command or the language that the claim names."""
+    if not claim.tool:
+        return []
+    return [
+        run
+        for run in runs
+        if claim.tool in (run.probe.runner, run.probe.language)
+        or f" {claim.tool} " in f" {run.probe.command} "
+    ]
 
 
 def _is_named(claim: Claim, evidence: Evidence, *places: str) -> bool:
@@ -204,13 +219,23 @@ def _should_have_run(claim: Claim, change: Difference, evidence: Evidence, apart
     if not part.folder:
         return False
     is_about_others = claim.names and not _is_named(claim, evidence, part.folder)
-    if is_about_others and not apart:
+    if (is_about_others or _is_beyond_its_tool(claim, change, evidence)) and not apart:
         return False
     if part.guessed:
         return apart or (claim.about == "test" and claim.whole)
     if claim.about == "test":
         return own_language(change.path) in part.tested or (apart and bool(part.tested))
     return apart and not any(evidence.runs)
+
+
+def _is_beyond_its_tool(claim: Claim, change: Difference, evidence: Evidence) -> bool:
+    """Whether the claim is of a run that passed, and of none that could have checked the file.
+
+    "pytest passes" says nothing of JavaScript, and "`pytest api` passes" nothing of `web`.
+    """
+    runs = _by_its_tool(claim, evidence.passes)
+    is_limited = any(run.probe.command == claim.tool and run.probe.scope == "part" for run in runs)
+    return is_limited or (bool(runs) and not any(run.reach.speaks(change.path) for run in runs))
 
 
 def _own_source(changes: list[Difference], evidence: Evidence) -> list[Difference]:

@@ -92,10 +92,16 @@ def _just(manifest: Path, _root: Path) -> _Declared:
     return ((kind, f"just {name}") for kind, name in _tasks(recipes))
 
 
+def _declared_manager(manifest: Path) -> str:
+    """As in `"packageManager": "pnpm@9.1.0"`."""
+    name = str(read_json(manifest).get("packageManager")).partition("@")[0]
+    return name if name in _NODE_LOCKS.values() else "npm"
+
+
 def _node(manifest: Path, root: Path) -> _Declared:
     scripts = read_json(manifest).get("scripts")
     scripts = scripts if isinstance(scripts, dict) else {}
-    tool = _by_lock(_NODE_LOCKS, manifest.parent, root, "npm")
+    tool = _by_lock(_NODE_LOCKS, manifest.parent, root, _declared_manager(manifest))
     # In a Node project, `check` is seldom the tests.
     names = {name for name, line in scripts.items() if _NO_TESTS_YET not in str(line)} - {"check"}
     tasks = dict(_tasks(names))

@@ -17,6 +17,14 @@ _WATCHING = ("--watch", "--watchAll")
 _SCRIPT_SUFFIX = re.compile(r"\.(?:sh|bash|py|[cm]?[jt]s|rb|php)$")
 _PLAIN_SCRIPT = re.compile(r"(?:(?:run|all)[_-]?)*[a-z]+(?:[_-]all)?")
 """`test`, `run-tests` and `lint_all`, but not `test_cart`."""
+_TASK_WORD = re.compile(r"[a-z0-9]+")
+_PLAIN_TASK_WORDS = frozenset(
+    """t test tests spec specs run check checks verify validate lint build type types typecheck ci
+    all full cov cover coverage quiet verbose fix default sh""".split()
+)
+"""The words of a task's name that do not pick one suite among several."""
+_SOME_TESTS = frozenset({"smoke", "sanity", "fast", "quick", "short", "slow", "single", "one"})
+"""With one of these in its name, a task says that it leaves tests out."""
 
 
 class Check(NamedTuple):
@@ -35,6 +43,15 @@ class Check(NamedTuple):
     """The user gave its kind."""
     language: str = ""
     """That of the program that was called."""
+
+
+def task_words(name: str) -> set[str]:
+    return set(_TASK_WORD.findall(name.lower()))
+
+
+def suite_words(name: str) -> set[str]:
+    """Those that pick a suite: `unit` in `test:unit:ci`."""
+    return task_words(name) - _PLAIN_TASK_WORDS
 
 
 def kinds_of(effects: Effect) -> tuple[Kind, ...]:
@@ -91,7 +108,8 @@ def _of_task(task: Task, found: Description) -> Check | None:
         return _of_script(task.name) if "." in task.name else None  # As in `bun run test.ts`.
     kind = kinds_of(task.effects)[0]
     also = kinds_of(task.also or found.also)
-    return Check(kind, also=also, task=task.name, vague=task.vague, language=found.language)
+    part = kind == "test" and not _SOME_TESTS.isdisjoint(task_words(task.name))
+    return Check(kind, None, part, also, task.name, task.vague, language=found.language)
 
 
 def _of_script(path: str) -> Check | None:

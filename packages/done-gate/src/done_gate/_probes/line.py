@@ -10,11 +10,11 @@ from typing import NamedTuple
 from done_gate._probes.checks import Check, checks_of, declared
 from done_gate._probes.effects import Effect, effects_of
 from done_gate._probes.glances import stand_ins
-from done_gate._probes.reach import absolute, limits_of
+from done_gate._probes.reach import absolute, limits_of, passed_on_by_script
 from done_gate._probes.step import Argv, Step, leaves_the_tree_alone
 from done_gate._settings import Named
 from hook_core import programs
-from hook_core.programs import Description, describe
+from hook_core.programs import Description, Selection, describe
 from hook_core.shell import Assignment, Command, Move, Word, parse
 
 __all__ = ["Step", "only_looks", "read_line", "steps_of"]
@@ -30,6 +30,7 @@ _UNEVENTFUL = (
 )
 _KEEP_THE_STATUS = frozenset({"tmux", "screen", "setsid", "find", "xargs"})
 """These succeed when what they start is still running, has failed or never ran."""
+_ADD_OPERANDS = frozenset({"find", "xargs", "parallel"})
 _UNREAD = Command((Word("sh", "sh"), Word("…", "…")), "sh …", (0, 0), before=";", conditional=True)
 """Stands for the part of a line that could not be read, which may do anything."""
 
@@ -193,12 +194,22 @@ def _as_check(step: Step, checks: tuple[Check, ...], checker: _Leaf) -> Step:
     selections = [each.selection for each in (*map(describe, checker.launchers), checker.found)]
     for variable in step.variables if any(check.kind == "test" for check in checks) else ():
         selections += (programs.selected_by(variable.name, each.text) for each in variable.values)
+    if any(check.kind == "test" for check in checks):
+        selections += _selections_for_tests(checker, checks)
     limits = limits_of(selections, step.folder)
     homes = [home for selection in selections for home in selection.homes]
     folder = absolute(homes[-1], step.folder) if homes else step.folder
     if limits.narrows(folder):
         checks = tuple(check._replace(part=True) for check in checks)
     return step._replace(folder=folder, checks=checks, limits=limits)
+
+
+def _selections_for_tests(checker: _Leaf, checks: tuple[Check, ...]) -> Iterator[Selection]:
+    """What picks tests though no row says so: a script's arguments, and a launcher's."""
+    feeders = _ADD_OPERANDS.intersection(via.partition(" ")[0] for via in checker.command.via)
+    yield Selection(names=tuple(sorted(feeders)))
+    if not checker.found.tasks and all(check.task and not check.declared for check in checks):
+        yield passed_on_by_script(checker.found)
 
 
 def _in_container(leaf: _Leaf) -> _Leaf | None:

@@ -7,12 +7,13 @@ from done_gate._events import Kind, Outcome, Probe
 from done_gate._probes.checks import Check, declared
 from done_gate._probes.line import steps_of
 from done_gate._probes.output import Output, output_of, outputs_of, summary_of
+from done_gate._probes.reach import Limits, limits_of, passed_on_by_script
 from done_gate._probes.settling import settle, settle_a_stranger
 from done_gate._probes.status import Result, Statuses, shell_errors
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, plain, summaries_in
 from done_gate._probes.tally import Tally, tally_of
-from done_gate._probes.tasks import packages_in_script, with_scripts, without_tests
+from done_gate._probes.tasks import limits_in_script, with_scripts, without_tests
 
 __all__ = ["Result", "exact_probes", "probes_in"]
 
@@ -84,8 +85,10 @@ def _as_shown(
         doubt = Summary("unknown", "its output shows no test run")
         doubts.append((index, _probe(step, check._replace(also=()), doubt, output)))
         check = other
-    if not step.limits.packages and (packages := packages_in_script(output.text)):
-        step = step._replace(limits=step.limits._replace(packages=packages))
+    limits = limits_in_script(check, output.text, step.folder)
+    if any(limits):
+        pairs = zip(step.limits, limits, strict=True)
+        step = step._replace(limits=Limits(*(given or scripted for given, scripted in pairs)))
         check = check._replace(part=True)
     return [*steps[:index], step._replace(checks=(check,)), *steps[index + 1 :]], doubts
 
@@ -107,6 +110,7 @@ def _probe(step: Step, check: Check, summary: Summary, output: Output) -> Probe:
         also=tuple(kind for kind in dict.fromkeys(also) if kind != check.kind),
         language=languages.pop() if len(languages) == 1 else "",
         detail=summary.line,
+        glimpsed=summary.glimpsed,
         runner=runners[0].name if len(runners) == 1 else "",
         task=check.task,
         **tally._asdict(),
@@ -137,6 +141,8 @@ def _tally(check: Check, outcome: Outcome, output: Output) -> Tally:
 
 def _by_output(step: Step, output: Output, result: Result, known: set[Kind]) -> list[Probe]:
     """Checks that a script, a task or a commit hook ran without saying so. A failure wins."""
+    if output.seen and step.runs and not step.found.tasks and not any(step.limits):
+        step = step._replace(limits=limits_of([passed_on_by_script(step.found)], step.folder))
     found = {}
     for runner, summary in sorted(output.seen, key=lambda pair: pair[1].outcome == "fail"):
         # A stray line in the style of a linter is too little to fail an unknown script on.

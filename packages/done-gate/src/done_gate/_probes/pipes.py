@@ -31,6 +31,15 @@ def drops_only_passes(step: Step) -> bool:
     return is_inverted and all(map(_NAMES_A_PASS.fullmatch, alternatives))
 
 
+def cuts_lines(step: Step) -> bool:
+    """Whether a search keeps only the words that it looks for, and failures are not among them."""
+    searches = (each for each in step.pipe if each.program in _SEARCHES)
+    return any(
+        each.has("-o", "--only-matching") and not _SEEKS_FAILURES.search(_arguments(each))
+        for each in searches
+    )
+
+
 def is_digested(step: Step) -> bool:
     """Whether a program of the agent's own sums the output up."""
     return any(each.program not in (*_SEARCHES, *_KEEPS_THE_END, "head") for each in step.pipe)
@@ -39,6 +48,10 @@ def is_digested(step: Step) -> bool:
 def drops_lines(step: Step, text: str) -> bool:
     """Whether any of the step's output may be missing from `text`."""
     return bool(_GAP.search(text)) or any(_may_drop(each, text) for each in step.pipe)
+
+
+def loses_the_start(step: Step, text: str) -> bool:
+    return any(each.program == "tail" and _is_full(each, text) for each in step.pipe)
 
 
 def hides_failures(step: Step, later: Sequence[Step], text: str) -> bool:

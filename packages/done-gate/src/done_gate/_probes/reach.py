@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from done_gate._events import Probe
 from done_gate._paths import is_within
-from hook_core.programs import Selection
+from done_gate._probes.checks import suite_words
+from hook_core.programs import Description, Selection, describe_words
+from hook_core.shell import Word
 
 _WHOLE_FOLDERS = frozenset({"test", "tests", "spec", "specs", "src", "__tests__"})
 _PLACE = re.compile(r"(?P<place>.+?)(?:::| > |:\d+:\d+ \u203a |\[\d|:\d+$)|(?P<file>\S+/\S+\.\w+$)")
 """The file or the package that a failure's name starts with, in each runner's style."""
 _BETWEEN_NAMES = re.compile(r" [>\u203a] ")
+_PICKS_PACKAGES = re.compile(r"[\[$`]")
+"""It does not say which, as with `...[origin/main]` and `$name`."""
 _REPEATS = re.compile(r"[*+?{]")
 _REPEATED_GROUP = re.compile(r"\)[*+{]")
 _MOST_REPEATS = 3
@@ -48,12 +52,24 @@ def absolute(path: str, folder: str) -> str:
 def limits_of(selections: Sequence[Selection], folder: str) -> Limits:
     """From the selections of a check and of its launchers, which start in `folder`."""
     paths = [absolute(path, folder) for each in selections for path in each.paths]
+    packages = [name for each in selections for name in each.packages]
+    unnamed = [name for name in packages if _PICKS_PACKAGES.search(name)]
     return Limits(
         targets=() if folder in paths else tuple(paths),
-        packages=tuple(name for each in selections for name in each.packages),
-        filters=tuple(name for each in selections for name in each.names),
+        packages=() if unnamed else tuple(packages),
+        filters=(*(name for each in selections for name in each.names), *unnamed),
         excluded=tuple(name for each in selections for name in each.excluded),
     )
+
+
+def passed_on_by_script(found: Description) -> Selection:
+    """A script's arguments are read as a task's, since we cannot see the runner behind either."""
+    arguments = found.arguments
+    if found.script in arguments:
+        arguments = arguments[arguments.index(found.script) + 1 :]
+    telling = [word for word in arguments if word.text.startswith("-") or suite_words(word.text)]
+    task = [Word(text, text) for text in ("make", "test", "--")]
+    return describe_words([*task, *telling]).selection if telling else Selection()
 
 
 def reruns(later: Probe, failed: Probe) -> bool:

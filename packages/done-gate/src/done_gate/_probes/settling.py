@@ -6,11 +6,18 @@ from typing import NamedTuple
 
 from done_gate._probes.checks import Check
 from done_gate._probes.output import Output
-from done_gate._probes.pipes import drops_only_passes, is_digested, is_searched
+from done_gate._probes.pipes import (
+    cuts_lines,
+    drops_only_passes,
+    is_digested,
+    is_searched,
+    loses_the_start,
+)
 from done_gate._probes.status import ShellError, Statuses, chain_after
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, find_line
-from done_gate._probes.tasks import hollow_success
+from done_gate._probes.tally import tally_of
+from done_gate._probes.tasks import hollow_success, keeps_going
 
 _NEVER_STARTED = (
     r"^\S+: No module named \w+$",
@@ -212,25 +219,52 @@ def _summary_may_be_anothers(case: Case) -> Summary | None:
 
 
 def _output_shows_a_pass(case: Case) -> Summary | None:
-    return None if _hides_other_packages(case) else case.summary
+    if not case.summary or _failures_may_be_missing(case) or _is_an_echo(case, case.summary.line):
+        return None
+    return case.summary._replace(glimpsed=not case.check.runner and _is_glimpsed(case))
 
 
-def _hides_other_packages(case: Case) -> bool:
-    return case.output.hides_failures and case.output.has_running_total(case.check)
+def _failures_may_be_missing(case: Case) -> bool:
+    """Whether a pass would look the same if other tests of the run had failed."""
+    output = case.output
+    if cuts_lines(case.step) or _shows_only_the_last_package(case):
+        return True
+    runners = output.runners(case.check)
+    if output.drops_lines and tally_of(runners, output.text).failures:
+        return True  # Playwright lists them between its two counts.
+    counts_apart = any(runner.counts_apart for runner in runners)
+    return output.hides_failures and (counts_apart or output.has_running_total(case.check))
+
+
+def _shows_only_the_last_package(case: Case) -> bool:
+    return _is_glimpsed(case) and keeps_going(case.step.argv)
+
+
+def _is_glimpsed(case: Case) -> bool:
+    """A search for failures finds those of every package, and `tail` does not."""
+    return case.output.hides_failures or loses_the_start(case.step, case.output.text)
+
+
+def _is_an_echo(case: Case, words: str) -> bool:
+    """Whether the line itself prints them, as in `make test | tail; echo "All tests passed"`."""
+    return any(words in step.echoes for step in case.line.steps)
 
 
 def _unknown_runner_gave_a_tally(case: Case) -> Summary | None:
     """Counts in the words of a runner that we do not know, or of the agent's own digest."""
     if case.check.kind != "test" or (case.check.runner and not is_digested(case.step)):
         return None
-    if case.output.seen and _hides_other_packages(case):
+    if case.output.seen and _failures_may_be_missing(case):
         return None
     if tally := _ANY_TALLY_FAILED.search(case.output.text):
         return Summary("fail", tally[0])
     tally = _ANY_TALLY_PASSED.search(case.output.text)
-    if tally and not _tells_of_trouble(case, start=tally.start()):
-        return Summary("pass", tally[0])
-    return None
+    if not tally or _is_an_echo(case, tally[0]) or _tells_of_trouble(case, start=tally.start()):
+        return None
+    seeks_only_passes = is_searched(case.step) and case.output.hides_failures
+    if seeks_only_passes or _shows_only_the_last_package(case):
+        return None
+    return Summary("pass", tally[0], glimpsed=_is_glimpsed(case))
 
 
 def _search_found_nothing(case: Case) -> Summary | None:
@@ -274,7 +308,7 @@ def _silence_is_a_pass(case: Case) -> Summary | None:
 def _tells_of_trouble(case: Case, start: int = 0) -> bool:
     """Whether the end of the output does, from the line at `start` on and apart from echoes."""
     text = case.output.text
-    echoes = {" ".join(step.argv[1:]) for step in case.line.steps if step.argv[:1] == ("echo",)}
+    echoes = {step.echoes for step in case.line.steps}
     lines = text[text.rfind("\n", 0, start) + 1 :][-_READ_FOR_TROUBLE:].split("\n")
     return any(_TROUBLE.search(line) or _CRASH.search(line) for line in lines if line not in echoes)
 

@@ -90,6 +90,8 @@ class Statuses(NamedTuple):
             return echoed
         if not self._is_passed_on(index) or step.before == "||":
             return None
+        if self._fallback_spoke(index):
+            return 1
         if self.result.status == 0 and step.ends_line:
             return 0
         if self._something_ran_after(index):
@@ -131,23 +133,33 @@ class Statuses(NamedTuple):
 
     def _nothing_else_can_fail(self, index: int) -> bool:
         step = self.steps[index]
-        if not step.ends_line or len(step.checks) > 1:
-            return False
+        return step.ends_line and self._alone_can_fail(index, until=len(self.steps))
+
+    def _alone_can_fail(self, index: int, until: int) -> bool:
         earlier = [each for each in self.steps[:index] if each.after == "&&"]
-        others = (*earlier, *self.steps[index + 1 :])
-        return all(not each.argv or each.argv[0] in _CANNOT_FAIL for each in others)
+        others = (*earlier, *self.steps[index + 1 : until])
+        is_one_check = len(self.steps[index].checks) <= 1
+        return is_one_check and all(
+            not each.argv or each.argv[0] in _CANNOT_FAIL for each in others
+        )
+
+    def _fallback_spoke(self, index: int) -> bool:
+        """Whether `check || echo FAILED` printed its word."""
+        at = chain_after(self.steps, index).stop
+        if at == len(self.steps) or self.steps[at].before != "||":
+            return False
+        return self._was_echoed(self.steps[at]) and self._alone_can_fail(index, until=at)
 
     def _was_echoed(self, step: Step) -> bool:
-        said = " ".join(step.argv[1:])
-        return step.argv[:1] == ("echo",) and len(said) > 1 and f"\n{said}\n" in self.text
+        return len(step.echoes) > 1 and f"\n{step.echoes}\n" in self.text
 
     def _echoed(self, index: int) -> int | None:
         """The status that `check; echo "exit: $?"` printed."""
         step = self.steps[index]
         following = self.steps[index + len(step.pipe) + 1 :][:1]
-        if step.after != ";" or not following or following[0].argv[:1] != ("echo",):
+        if step.after != ";" or not following:
             return None
-        said = " ".join(following[0].argv[1:])
+        said = following[0].echoes
         for marker in _PIPE_STATUS_MARKERS if step.pipe else _STATUS_MARKERS:
             head, found, tail = said.partition(marker)
             pattern = rf"(?m)^{re.escape(head)}(\d{{1,3}}){re.escape(tail)}$"

@@ -72,6 +72,22 @@ class Step(NamedTuple):
         )
 
     @property
+    def leaves_the_commit(self) -> bool:
+        """Whether it surely names another commit to work on, and no files."""
+        found = self.found
+        if self.git == "reset":
+            return found.has("--hard") and found.texts not in ([], ["HEAD"])
+        if self.git not in ("checkout", "switch") or not self.brings_commits:
+            return False
+        names_files = found.dashes is not None or any("." in text for text in found.texts)
+        return self.git == "switch" or not names_files
+
+    @property
+    def echoes(self) -> str:
+        """What it prints, if it is an `echo`."""
+        return " ".join(self.argv[1:]) if self.argv[:1] == ("echo",) else ""
+
+    @property
     def formats(self) -> bool:
         return not self.checks and bool(self.found.effects & _FORMATTING)
 

@@ -30,6 +30,8 @@ class Summary(NamedTuple):
     """A pass comes after the last failure, which may then be an earlier run's."""
     sifted: bool = False
     """It holds only for what the output was searched for."""
+    glimpsed: bool = False
+    """It is that of the last runner that a task started, and the rest was cut off."""
 
 
 Seen = list[tuple[Runner, Summary]]

@@ -1,10 +1,13 @@
 """What a task checked, when its output says more than its name."""
 
 import re
+from collections.abc import Iterable
 
 from done_gate._events import Kind
-from done_gate._probes.checks import Check
+from done_gate._paths import is_test, relative
+from done_gate._probes.checks import Check, suite_words
 from done_gate._probes.line import read_line
+from done_gate._probes.reach import Limits
 from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, find_line
 
@@ -17,7 +20,9 @@ _TELLS_OF_TESTS = re.compile(
 _IGNORED_ERROR = (r"^g?make(?:\[\d+\])?: .*Error \d+ \(ignored\)$",)
 _ONLY_TESTS = re.compile(r"(?i)(?:run|all|unit|[_:-])*(?:t|tests?|specs?)(?:all|unit|ci|[_:-])*")
 """`test` and `test:unit`. `test-deps` and `coverage:report` may only be chores around tests."""
+_KEEPS_GOING = frozenset({"--workspaces", "-ws", "--ws", "--no-bail"})
 _MOST_SCRIPTS = 20
+_OPENING_LINES = 5
 _LONGEST_SCRIPT = 1000
 
 
@@ -29,7 +34,36 @@ def _announced(text: str, most: int = _MOST_SCRIPTS) -> list[Step]:
     ]
 
 
-def packages_in_script(text: str) -> tuple[str, ...]:
+def keeps_going(words: Iterable[str]) -> bool:
+    """Whether a command runs a task in each package, and says nothing at its end of a failure."""
+    return not _KEEPS_GOING.isdisjoint(words)
+
+
+def limits_in_script(check: Check, text: str, folder: str) -> Limits:
+    """What a task's own script limits it to.
+
+    `test` is the project's word for all its tests, whichever files its script names.
+    """
+    if packages := _packages_in_script(text):
+        return Limits(packages=packages)
+    if check.kind != "test" or check.declared or not suite_words(check.task):
+        return Limits()
+    opening = _HEADING.sub("", text).strip().split("\n", _OPENING_LINES)[:_OPENING_LINES]
+    scripts = (line.lstrip(">$ ")[:_LONGEST_SCRIPT] for line in opening)
+    steps = (step for script in scripts for step in read_line(script, folder))
+    runs = [step for step in steps if any(each.kind == "test" for each in step.checks)]
+    picks_tests = len(runs) == 1 and (runs[0].limits.filters or runs[0].limits.excluded)
+    names_tests = len(runs) == 1 and _are_tests(runs[0].limits.targets, folder)
+    return runs[0].limits if picks_tests or names_tests else Limits()
+
+
+def _are_tests(targets: tuple[str, ...], folder: str) -> bool:
+    """`tests/unit` is some of the tests. `src/**/*.test.js` may well be all."""
+    paths = [relative(target, folder) for target in targets]
+    return bool(paths) and all(is_test(path) and "*" not in path for path in paths)
+
+
+def _packages_in_script(text: str) -> tuple[str, ...]:
     """Those to which a task's own script limits all its checks, as `npm test -w ui` does."""
     checking = [step for step in _announced(text, most=1) if step.checks or step.opaque]
     if not all(step.limits.packages for step in checking):

@@ -62,7 +62,8 @@ class Scales:
     def not_covered(self, files: list[Difference], passes: Sequence[Run]) -> list[Difference]:
         """Those that none of these passes checks."""
         for run in passes:
-            question = ("covers", run.reach, run.suite, run.probe.runner, run.probe.entered)
+            probe = run.probe
+            question = ("covers", run.reach, run.suite, probe.runner, probe.entered, probe.glimpsed)
             files = self._without(files, question, functools.partial(self._covers, run=run))
         return files
 
@@ -92,6 +93,8 @@ class Scales:
         probe, parts = run.probe, self.parts
         if probe.check != "test" or part.guessed or not part.tested or part in run.reach.parts:
             return True
+        if probe.glimpsed and any(map(parts.keeps_going, run.reach.parts)):
+            return False
         is_official = any(probe.command == command for _, command in self._settings.probes)
         is_shown = any(
             is_within(part.folder, each) for each in probe.entered if each != probe.folder
@@ -129,7 +132,7 @@ class Scales:
         reach, part = run.reach, self.parts.of(path)
         if part.checkout != reach.checkout and not reach.vague:
             return Bearing.NONE
-        is_inside = not path or part in reach.parts or reach.holds(path)
+        is_inside = not path or part in reach.parts or reach.holds(path, part)
         if not reach.speaks(path):
             return Bearing.FAINT if is_inside and language(path) in _EMBEDDED else Bearing.NONE
         if is_inside:

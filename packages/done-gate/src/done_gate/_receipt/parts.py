@@ -19,6 +19,8 @@ class Part(NamedTuple):
     """The languages in which it has tests. `any` stands for tests of an unknown language."""
     guessed: bool = True
     """Nobody looked at the disk: it is only a folder in which a check ran."""
+    name: str = ""
+    """What its manifest calls it."""
 
 
 _ELSEWHERE = Part("", "")
@@ -31,7 +33,7 @@ class Parts:
         self._root = root
         self._rows = last = {row.folder: row for row in recorded}
         self.recorded = {
-            row.folder: Part(row.folder, row.checkout, row.tested, guessed=False)
+            row.folder: Part(row.folder, row.checkout, row.tested, guessed=False, name=row.name)
             for row in last.values()
         }
         self.gone = {row.checkout for row in last.values() if row.gone}
@@ -68,6 +70,11 @@ class Parts:
         patterns = row.members if row else ()
         is_left_out = any(fits(path, each[1:]) for each in patterns if each.startswith("!"))
         return not is_left_out and any(fits(path, each) for each in patterns)
+
+    def keeps_going(self, part: Part) -> bool:
+        """Whether its task for tests goes on to the next package when one has failed."""
+        row = self._rows.get(part.folder)
+        return bool(row and row.keeps_going)
 
     def pytest_looks_in(self, inner: Part, outer: Part) -> bool:
         """Whether a pytest that is started in one part, with no path, finds the other's tests."""

@@ -1,21 +1,17 @@
 """What one run of a check speaks for: its parts, its language and its checkout."""
 
 import re
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from done_gate._events import Probe
-from done_gate._paths import fits, is_within, language, own_language, without_test_folder
+from done_gate._paths import fits, is_within, language, own_language, relative, without_test_folder
+from done_gate._probes.checks import suite_words, task_words
 from done_gate._probes.reach import reruns
 from done_gate._receipt.parts import Part, Parts
 
 _UNKNOWN_FROM_HERE = re.compile(r"(?:^|/)[^/]*[$`~].*")
 """The rest of a path from its first variable, as in `/shop/packages/$name`."""
-_TASK_WORD = re.compile(r"[a-z0-9]+")
-_PLAIN_TASK_WORDS = frozenset(
-    """t test tests spec specs run check checks verify validate lint build type types typecheck ci
-    all full cov cover coverage quiet verbose fix default sh""".split()
-)
-"""The words of a task's name that do not pick one suite among several."""
 
 
 class Reach(NamedTuple):
@@ -31,10 +27,17 @@ class Reach(NamedTuple):
     vague: bool
     """Its place is a variable or a container's path, so it may be anywhere under `roots`."""
 
-    def holds(self, path: str) -> bool:
-        if self.packages and not any(_is_in_package(path, name) for name in self.packages):
-            return False
-        return any(_is_under(path, root) for root in self.roots)
+    def holds(self, path: str, part: Part) -> bool:
+        """`part` is the one that the path is in."""
+        roots = [root for root in self.roots if _is_under(path, root)]
+        if not (roots and self.packages):
+            return bool(roots)
+        if part.guessed or is_within(roots[0], part.folder):
+            # With no manifest to go by, any folder on the way may be the package.
+            folders = path.split("/")[1:-1]
+            is_named = any(_is_package(each, name) for each in folders for name in self.packages)
+            return is_named or part.name in self.packages
+        return part in self.parts
 
     def speaks(self, path: str) -> bool:
         """Whether the file is in the run's language, or in none that needs checks of its own."""
@@ -53,12 +56,7 @@ def reach_of(probe: Probe, parts: Parts, root: str) -> Reach:
     is_mapped = not all(parts.of(each).folder for each in roots)
     if is_mapped:
         roots = (folder,)
-    named = [
-        part
-        for part in parts.recorded.values()
-        for name in probe.packages
-        if _is_package(part.folder.rpartition("/")[2], name)
-    ]
+    named = [part for name in probe.packages for part in _parts_named(name, parts, folder)]
     started_in = named or [parts.of(each) for each in roots]
     return Reach(
         checkout=parts.of(roots[0]).checkout,
@@ -75,8 +73,18 @@ def _is_under(path: str, root: str) -> bool:
     return fits(path, root) if "*" in root else is_within(path, root)
 
 
-def _is_in_package(path: str, name: str) -> bool:
-    return any(_is_package(folder, name) for folder in path.split("/")[1:-1])
+def _parts_named(package: str, parts: Parts, folder: str) -> list[Part]:
+    """By the name in a manifest, or failing that by a folder's path or name. It may be a glob."""
+    pattern = package.removeprefix("./").strip(".^{}").rstrip("/")
+    near = [part for part in parts.recorded.values() if part.checkout == parts.of(folder).checkout]
+    by_name = [part for part in near if part.name and fnmatchcase(part.name, pattern)]
+    return by_name or [
+        part
+        for part in near
+        if fnmatchcase(f"{relative(part.folder, folder)}/", f"{pattern}/*")
+        or _is_package(part.folder.rpartition("/")[2], package)
+        or _is_package(part.name.rpartition("/")[2], package)
+    ]
 
 
 def _is_package(folder_name: str, package: str) -> bool:
@@ -125,7 +133,7 @@ class Run(NamedTuple):
             and not any(is_within(path, each) for each in entered)
         ):
             return False
-        return reach.speaks(path) and reach.holds(path or part.folder)
+        return reach.speaks(path) and reach.holds(path or part.folder, part)
 
     def repeats(self, other: "Run") -> bool:
         """Whether this run does all that the other did, or at least the tests that failed there."""
@@ -161,11 +169,9 @@ def _is_same_check(run: Run, other: Run) -> bool:
 
 def _is_same_task(ours: Probe, theirs: Probe) -> bool:
     """`test:unit` says nothing of `test:e2e`, nor of `test`. `test:all` speaks for each."""
-    own_words = set(_TASK_WORD.findall(ours.task.lower()))
-    own = own_words - _PLAIN_TASK_WORDS
-    other = set(_TASK_WORD.findall(theirs.task.lower())) - _PLAIN_TASK_WORDS
+    own, other = suite_words(ours.task), suite_words(theirs.task)
     if not own:
-        return not other or bool(own_words & {"all", "ci", "full"})
+        return not other or bool(task_words(ours.task) & {"all", "ci", "full"})
     return all(word in theirs.command.lower() for word in own)
 
 

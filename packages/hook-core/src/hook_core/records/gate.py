@@ -70,6 +70,8 @@ class PartRow(FactRow):
     """Patterns for the folders below it that it declares as its workspace."""
     test_paths: tuple[str, ...] = omitted(())
     """The folders to which its settings confine pytest."""
+    keeps_going: bool = omitted(False)
+    """Its task for tests runs each package's in turn, and goes on when one has failed."""
 
 
 @row("probe")
@@ -117,6 +119,8 @@ class ProbeRow(FactRow):
     """It is a `run` of a script or a task, which may hold any check."""
     by_hook: bool = omitted(False)
     """It is known by the output of a commit or a push, whose hook ran it."""
+    glimpsed: bool = omitted(False)
+    """It is a task's pass, known only by a summary in a piece of its output."""
     prebuilt: bool = omitted(False)
     """It built nothing, and tested whatever was built last, as `ctest` does."""
     entered: tuple[str, ...] = omitted(())
@@ -201,6 +205,8 @@ class StoredClaim:
     """The branch that it says was merged into."""
     by_hook: bool = omitted(False)
     """It speaks of a commit hook's checks."""
+    tool: str = omitted("")
+    """The runner, the command or the language by which it names its tests: `pytest`, `python`."""
 
 
 @dataclass(frozen=True, slots=True)

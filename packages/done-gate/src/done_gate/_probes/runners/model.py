@@ -38,6 +38,8 @@ class Runner(NamedTuple):
     """Words of its command with which it builds nothing, and tests whatever was built last."""
     running_total: bool = False
     """It prints a result for each package, so only the end of its output proves a pass."""
+    counts_apart: bool = False
+    """Its count of passes has a line to itself, which says nothing of failures."""
     counts_modules: bool = False
     """It counts each module's tests apart, so only its whole output gives the total."""
     closing: str = ""

@@ -136,7 +136,7 @@ _CARGO_FILTERS = "--test --lib --bin --bins --doc --example --examples --benches
 # fmt: off
 _GO_TEST = Row(
     "test", Effect.TESTS, also=COMPILES, targets=True, valued=_GO_VALUED, writes="-o",
-    filters="-run -bench -fuzz", excludes="-skip", selects=_go_packages,
+    filters="-run -bench -fuzz", excludes="-skip -short", selects=_go_packages,
     inert=f"{NO_RUN} -list -n",
     forms=[When(Effect.BUILDS, test=_go_runs_no_test, example="-run '^$'")],
 )

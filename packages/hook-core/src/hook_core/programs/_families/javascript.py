@@ -69,8 +69,8 @@ _RUN_SCRIPT_OR_TOOL = _RUN_SCRIPT._replace(starts_tools=True)
 _ADD = common.installs("add", _GLOBAL)
 
 _MANAGERS = (
-    Row("npm", flags="-g|--global", valued=f"{_MANAGER} -w|--workspace", folder="--prefix|-C",
-        packages="-w", actions=[
+    Row("npm", flags="-g|--global --workspaces|-ws", valued=f"{_MANAGER} -w|--workspace",
+        folder="--prefix|-C", packages="-w", actions=[
             *_PACKAGE_ACTIONS, _TEST_SCRIPT, _RUN_SCRIPT,
             common.installs("install|i|add", _GLOBAL),
             _NPX._replace(names="exec|x"),

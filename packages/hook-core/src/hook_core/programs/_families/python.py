@@ -157,7 +157,7 @@ _CHECKS = (
     ]),
     Row("ruff", valued="--config --select --ignore --extend-select --output-format --line-length",
         inert=NO_RUN, forms=[When(Effect.LINTS, operand=r"\.", example=".")], actions=[
-            Row("check", Effect.LINTS, targets=True, forms=[FIXES],
+            Row("check", Effect.LINTS, targets=True, forms=[FIXES], filters="--select",
                 inert=f"{NO_RUN} --show-settings --show-files"),
             Row("format", Effect.FORMATS, forms=[CHECKS_FORMAT]),
         ]),
