@@ -21,7 +21,7 @@ from done_gate._probes.tasks import hollow_success, keeps_going
 
 _NEVER_STARTED = (
     r"^\S+: No module named \w+$",
-    r"^npm (?:error|ERR!) (?:Missing script|code ENOENT|could not determine executable)",
+    r"^npm (?:error|ERR!) (?:Missing script|code ENOENT|No workspaces|could not determine exec)",
     r"This is not the tsc command you are looking for",
     r"^ *ERR_PNPM_(?:NO_SCRIPT|NO_IMPORTER|RECURSIVE_EXEC_FIRST|RECURSIVE_RUN_NO_SCRIPT)",
     r"""^error:? (?:Command "\S+" not found|Script not found)""",  # yarn, bun
@@ -32,7 +32,15 @@ _NEVER_STARTED = (
     r"^(?:stat|pattern) \S+: (?:directory not found|directory prefix|lstat )",  # go
     r"^no Go files in ",
     r"^go: (?:go.mod file not found|cannot find main module|warning: .* matched no packages)",
-    r"^flag provided but not defined",
+    r"^go: -\w+ (?:requires cgo|is not supported)",
+    r"^(?:package \S+ is not in (?:GOROOT|std)|no required module provides package)",
+    r"^(?:flag provided but not defined|invalid value \S+ for flag)",
+    r"^error: (?:no such command|no \w+ targets? (?:named|found)|Unrecognized option)",  # cargo
+    r"^error: (?:package ID specification|manifest path|.* contains? th(?:is|ese) feature)",
+    r"^(?:Could not find '\S+'$|\S*node: bad option)",  # node
+    r"^ImportError: Start directory is not importable",  # unittest
+    r"^(?:mypy: (?:error: Missing target|can't read file)|\S+: error: Cannot read file)",
+    r"^E902 No such file",  # ruff
     r"^Error: unknown (?:flag|comm)",
     r"^grep: (?:invalid|unrecognized)",
     r"^timeout: failed to run command",
@@ -148,10 +156,21 @@ def _never_started(case: Case) -> Summary | None:
             return Summary("empty", error.line)
         if not case.summary and case.status is None:
             return Summary("unknown", error.line)
+    return _was_refused(case)
+
+
+def _was_refused(case: Case) -> Summary | None:
+    """The program did not accept its arguments. A failing test of a program may print as much."""
     line = find_line(_NEVER_STARTED, case.output.text)
+    if line and case.prints_alone and _counts_a_failed_test(case):
+        return None
     if not line and not case.output.runners(case.check):
         line = find_line(_SCRIPT_NOT_LOADED, case.output.text)
     return Summary("empty", line) if line else None
+
+
+def _counts_a_failed_test(case: Case) -> bool:
+    return bool(tally_of(case.output.runners(case.check), case.output.text).failed)
 
 
 def _output_shows_a_failure(case: Case) -> Summary | None:
