@@ -92,6 +92,7 @@ def test_a_loop_over_folders_is_a_run_in_each(body):
     ("line", "shown", "scope"),
     [
         ("make test-unit", "pytest -q tests/unit", "part"),
+        ("make unit", "pytest -q tests/test_a.py", "part"),
         ("make test-ci", "pytest -q -m 'not slow'", "whole"),
         ("make test-api", "cd api && pytest tests", "whole"),
         ("npm run test:db", "> a@1 test:db\n> jest -t db", "part"),

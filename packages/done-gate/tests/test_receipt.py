@@ -34,6 +34,7 @@ CASES = {
     "stale": (new().passing().edit("tax.py"), "unchecked", "○ nothing ran since tax.py changed"),
     "stale by a fixture": (new().passing().edit("tests/prices.json"), "unchecked", "○ nothing ran since tests/prices.json changed"),
     "stale by a text that code may read": (new().passing().edit("rate.txt").edit("prompts/mail.md"), "unchecked", "○ nothing ran since prompts/mail.md, rate.txt changed"),
+    "stale by data of a feature called docs": (new().passing().edit("src/docs/a.json").edit("web/docs/b.json"), "unchecked", "○ nothing ran since src/docs/a.json changed"),
     "notes are no input": (new().passing().edit("notes.txt").edit("src/README.md").edit("docs/a.txt"), "verified", "✓ 42 tests passed on this code"),
     "a failure on other code": (new().failing().edit("tax.py"), "unchecked", "○ nothing ran since tax.py changed"),
     "another branch since": (new().passing().bash("git commit -am x; git checkout main"), "unchecked", "○ nothing ran since cart.py changed"),

@@ -56,7 +56,8 @@ _SETTINGS_OF_A_CHECK = re.compile(
     r"|rubocop|rspec|clippy|env)(?:\.[\w.]+)?$"
 )
 _TOOLING = re.compile(
-    r"/\.(?:github|gitlab|circleci|husky|devcontainer|changeset)/|/\.[^/]+$|/docs?/"
+    r"/\.(?:github|gitlab|circleci|husky|devcontainer|changeset)/|/\.[^/]+$"
+    r"|^(?:/(?!(?:src|lib|app|tests?)/)[^/]+)*/docs?/"
     r"|[.-]lock(?:b|\.json|\.yaml)?$|/go\.sum$|/(?:dockerfile|docker-compose|compose\.)[^/]*$"
 )
 _TEST_FOLDERS = ("test", "tests", "__tests__", "spec", "specs")

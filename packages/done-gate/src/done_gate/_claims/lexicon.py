@@ -36,8 +36,8 @@ SHORTFALL = frozenset({"shortfall"})
 _BUILT_IN = (START, END, UNKNOWN, CODE, QUOTATION, NUMBER, ZERO, RATIO, SHORTFALL)
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
-_MAY_HOLD_CODE = re.compile(r"[`_]|Test|test[A-Z]")
-"""A span of code, or the name of a test."""
+_TEST_IN_CAMEL_CASE = re.compile(r"est(?:[A-Z]|(?<=[a-z]Test))")
+"""As in `TestTotal`, `testTotal` and `CartTest`."""
 _LITERAL = re.compile(r'"([^"]+)"')
 _TERM = re.compile(r'(?P<look>!<|[!&<])?(?P<name>"[^"]+"|[a-z][a-z-]*)|(?P<group>\((?!\?))|\s+')
 _LOOKS = {"!": "?!", "&": "?=", "<": "?<=", "!<": "?<!"}
@@ -149,7 +149,7 @@ class Lexicon:
     def may_mean(self, text: str, meanings: frozenset[str]) -> bool:
         """A quick test that spares most lines a reading. It needs spaces between words."""
         met = _together(filter(None, map(self._cues.get, bare_words(text))))
-        if _MAY_HOLD_CODE.search(text):
+        if "`" in text or "_" in text or _TEST_IN_CAMEL_CASE.search(text):
             met |= self._met_by_code
         return bool(self.possible(met, meanings))
 

@@ -141,8 +141,9 @@ def _tally(check: Check, outcome: Outcome, output: Output) -> Tally:
 
 def _by_output(step: Step, output: Output, result: Result, known: set[Kind]) -> list[Probe]:
     """Checks that a script, a task or a commit hook ran without saying so. A failure wins."""
-    if output.seen and step.runs and not step.found.tasks and not any(step.limits):
-        step = step._replace(limits=limits_of([passed_on_by_script(step.found)], step.folder))
+    shows_tests = any(runner.check == "test" for runner, _ in output.seen)
+    if shows_tests and step.runs and not any(step.limits):
+        step = step._replace(limits=_hidden_limits(step, output))
     found = {}
     for runner, summary in sorted(output.seen, key=lambda pair: pair[1].outcome == "fail"):
         # A stray line in the style of a linter is too little to fail an unknown script on.
@@ -151,6 +152,13 @@ def _by_output(step: Step, output: Output, result: Result, known: set[Kind]) -> 
             check = Check(runner.check, runner, part=step.limits.narrows(step.folder))
             found[runner.check] = _probe(step, check, summary, output)
     return sorted(found.values(), key=lambda probe: probe.check != "test")
+
+
+def _hidden_limits(step: Step, output: Output) -> Limits:
+    """Those of a task or a script that is only known by its output to be a check."""
+    if not step.found.tasks:
+        return limits_of([passed_on_by_script(step.found)], step.folder)
+    return limits_in_script(Check("test", task=step.found.tasks[0].name), output.text, step.folder)
 
 
 def _by_a_stranger(line: Statuses, index: int, output: Output) -> list[_Placed]:

@@ -22,7 +22,6 @@ _ONLY_TESTS = re.compile(r"(?i)(?:run|all|unit|[_:-])*(?:t|tests?|specs?)(?:all|
 """`test` and `test:unit`. `test-deps` and `coverage:report` may only be chores around tests."""
 _KEEPS_GOING = frozenset({"--workspaces", "-ws", "--ws", "--no-bail"})
 _MOST_SCRIPTS = 20
-_OPENING_LINES = 5
 _LONGEST_SCRIPT = 1000
 
 
@@ -48,13 +47,18 @@ def limits_in_script(check: Check, text: str, folder: str) -> Limits:
         return Limits(packages=packages)
     if check.kind != "test" or check.declared or not suite_words(check.task):
         return Limits()
-    opening = _HEADING.sub("", text).strip().split("\n", _OPENING_LINES)[:_OPENING_LINES]
-    scripts = (line.lstrip(">$ ")[:_LONGEST_SCRIPT] for line in opening)
+    first, *others = _HEADING.sub("", text[:_LONGEST_SCRIPT]).strip().split("\n")
+    # make and just echo a recipe with no mark before it.
+    scripts = [line.lstrip(">$ ") for line in (first, *filter(_is_announced, others))]
     steps = (step for script in scripts for step in read_line(script, folder))
     runs = [step for step in steps if any(each.kind == "test" for each in step.checks)]
     picks_tests = len(runs) == 1 and (runs[0].limits.filters or runs[0].limits.excluded)
     names_tests = len(runs) == 1 and _are_tests(runs[0].limits.targets, folder)
     return runs[0].limits if picks_tests or names_tests else Limits()
+
+
+def _is_announced(line: str) -> bool:
+    return line.startswith(("> ", "$ "))
 
 
 def _are_tests(targets: tuple[str, ...], folder: str) -> bool:
