@@ -93,10 +93,18 @@ class Lexicon:
         guessed = [classes for _, classes in (*self.endings, *self.shapes)]
         distinct = sorted({*_BUILT_IN, *self.words.values(), *guessed}, key=_openness)
         self.tags = {classes: chr(number) for number, classes in enumerate(distinct)}
+        self._tags_of: dict[str, list[int]] = defaultdict(list)
+        for number, classes in enumerate(distinct):
+            for name in classes:
+                self._tags_of[name].append(number)
         self.compiled = functools.cache(self._compile)
         needs = dict.fromkeys(need for entry in self.entries for need in entry.needs)
         self._bits = {need: 1 << number for number, need in enumerate(needs)}
         """Each of the entries' needs is a bit, so that a number says which of them are met."""
+        self._bits_of: dict[str, int] = defaultdict(int)
+        for need, bit in self._bits.items():
+            for name in need:
+                self._bits_of[name] |= bit
         self._met_by = functools.cache(self._needs_met_by)
         self._meaning = functools.cache(self._entries_meaning)
         self._needed = functools.cache(self._needed_for)
@@ -130,7 +138,7 @@ class Lexicon:
         return _together(map(self._met_by, words))
 
     def _needs_met_by(self, classes: Classes) -> int:
-        return _together(bit for need, bit in self._bits.items() if not need.isdisjoint(classes))
+        return _together(self._bits_of.get(name, 0) for name in classes)
 
     def possible(self, met: int, meanings: frozenset[str]) -> tuple[Entry, ...]:
         """The entries with one of these meanings whose needs are all met."""
@@ -192,7 +200,7 @@ class Lexicon:
         names = self.alternatives(name)
         if names is None:
             return f"(?:{_TERM.sub(self._translate, self.phrases[name])})"
-        numbers = [ord(tag) for classes, tag in self.tags.items() if not classes.isdisjoint(names)]
+        numbers = sorted({number for each in names for number in self._tags_of.get(each, ())})
         return f"[{''.join(_ranges(numbers))}]" if numbers else r"[^\s\S]"
 
     def alternatives(self, name: str) -> set[str] | None:
