@@ -61,6 +61,7 @@ def test_the_summary_comes_first_and_then_the_blocks(machine):
         (["--since", "2001-01-01"], ["block", "pass"]),
         (["--since", "2999-01-01"], []),
         (["--since", "1s"], []),
+        (["--since", "1 minute ago"], []),
     ],
 )
 def test_options_choose_the_endings(machine, options, verdicts):
@@ -72,7 +73,7 @@ def test_options_choose_the_endings(machine, options, verdicts):
 
 def test_a_time_that_is_none_is_an_error(machine):
     done = machine.run("done-gate", "replay", "--example", "--since", "lately")
-    assert (done.returncode, "such as 12h" in done.stderr) == (2, True)
+    assert (done.returncode, "such as 30m" in done.stderr) == (2, True)
 
 
 def test_the_example_shows_claims_and_timelines(machine, snapshot):

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from hook_core._commands.times import moment
+from hook_core._times import moment
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import typer
 
 from hook_core._console import CommandError, console
 from hook_core._install.commands import add_install_commands
+from hook_core._times import TIME_HELP, parse_time
 from hook_core.display import visible
 from hook_core.environment import Environment
 from hook_core.files import FileError
@@ -18,10 +19,12 @@ from hook_core.ledger import Session, sessions
 from hook_core.log import log_error, log_path
 
 __all__ = [
+    "TIME_HELP",
     "CommandError",
     "console",
     "make_app",
     "named_session",
+    "parse_time",
     "print_json",
     "run",
     "version_option",

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hook_core.cli import make_app, run
+from hook_core.cli import TIME_HELP, make_app, run
 
 app = make_app("done-gate", 'Holds an agent\'s "done" and "all tests pass" to what really ran.')
 
@@ -68,7 +68,7 @@ def replay(
     example: Annotated[bool, typer.Option("--example", help="Replay a small example.")] = False,
     since: Annotated[
         str | None,
-        typer.Option(metavar="WHEN", help="Only endings since a date, or an age such as 7d."),
+        typer.Option(metavar="WHEN", help=f"Only endings since {TIME_HELP}."),
     ] = None,
     project: Annotated[
         str | None,

@@ -10,10 +10,8 @@ import multiprocessing
 import os
 import signal
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from pathlib import Path
 
 from rich.text import Text
@@ -29,8 +27,8 @@ from done_gate._commands.report import (
 )
 from done_gate._commands.timeline import STYLES, safe
 from done_gate._replay.run import files_in
-from hook_core.cli import CommandError, console, print_json
-from hook_core.display import counted, parse_duration, short_path
+from hook_core.cli import CommandError, console, parse_time, print_json
+from hook_core.display import counted, short_path
 from hook_core.environment import Environment
 from hook_core.transcript import Skipped
 
@@ -65,17 +63,7 @@ def selection_of(since: str | None, project: str | None, only: list[str]) -> Sel
     project = project or ""
     if "/" in project or project in (".", "..", "~"):
         project = os.path.realpath(os.path.expanduser(project))
-    return Selection(_moment(since) if since else 0.0, project, frozenset(only))
-
-
-def _moment(text: str) -> float:
-    if (seconds := parse_duration(text)) is not None:
-        return time.time() - seconds
-    try:
-        return datetime.fromisoformat(text).timestamp()
-    except (ValueError, OverflowError):
-        wanted = "an age such as 12h or 7d, or a date such as 2026-01-31"
-        raise CommandError(f"--since takes {wanted}, not {text!r}.") from None
+    return Selection(parse_time("--since", since or "") or 0.0, project, frozenset(only))
 
 
 def replay_paths(

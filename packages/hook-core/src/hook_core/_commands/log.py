@@ -12,9 +12,8 @@ import typer
 
 from hook_core._commands.output import print_styled
 from hook_core._commands.sessions import may_be_active_since
-from hook_core._commands.times import TIME_HELP, parse_time
 from hook_core._tools.history import KINDS, Decided, history
-from hook_core.cli import CommandError, print_json
+from hook_core.cli import TIME_HELP, CommandError, parse_time, print_json
 from hook_core.display import counted, one_line, short_path
 from hook_core.environment import Environment
 from hook_core.ledger import Session, sessions

@@ -16,8 +16,7 @@ from hook_core._commands.sessions import (
     recorded_since,
     summary_json,
 )
-from hook_core._commands.times import TIME_HELP, parse_time
-from hook_core.cli import CommandError, console, named_session, print_json
+from hook_core.cli import TIME_HELP, CommandError, console, named_session, parse_time, print_json
 from hook_core.display import counted, one_line
 from hook_core.environment import Environment
 from hook_core.ledger import Session

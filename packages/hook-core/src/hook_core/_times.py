@@ -3,7 +3,7 @@
 import contextlib
 from datetime import datetime, time, timedelta
 
-from hook_core.cli import CommandError
+from hook_core._console import CommandError
 from hook_core.display import parse_duration
 
 TIME_HELP = "an age (30m, 2h, 7d), a time of day, today, yesterday or an ISO date"
