@@ -1,4 +1,7 @@
-"""The stored forms that came after the first release. A real session left most of these samples."""
+"""The stored forms that came after the first release. A real session left most of these samples.
+
+`rarer-rows.jsonl` has the fields which that session did not use. `test_records.py` reads it.
+"""
 
 import json
 

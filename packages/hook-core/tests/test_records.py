@@ -28,8 +28,9 @@ def test_each_kind_has_one_type():
     assert len({each.KIND for each in TYPES}) == len(TYPES)
 
 
-def test_the_rows_of_the_first_release_are_written_back_with_every_field():
-    rows = list(read_rows(ROOT / "tests/compatibility/stored/1/ledger.jsonl"))
+@pytest.mark.parametrize("sample", ["1/ledger.jsonl", "2/ledger.jsonl", "2/rarer-rows.jsonl"])
+def test_stored_rows_are_written_back_with_every_field(sample):
+    rows = list(read_rows(ROOT / "tests/compatibility/stored" / sample))
     for row, record in zip(rows, decode(rows, *TYPES), strict=True):
         written = {"v": 1, "kind": record.KIND, "at": record.at, **encode(record)}
         assert {key: written.get(key) for key in row} == row
