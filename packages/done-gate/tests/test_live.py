@@ -1,5 +1,6 @@
 """The gate's handlers over a real working tree."""
 
+import gc
 import shutil
 import sys
 import threading
@@ -9,6 +10,7 @@ import pytest
 
 from done_gate._handlers import PACKAGE
 from done_gate._live.tracker import Tracker
+from done_gate._receipt.journal import Journal
 from support.gate import PYTEST, Live, make_shop
 from support.machine import wait_for
 from support.programs import require
@@ -105,6 +107,30 @@ def test_two_sessions_in_one_folder_do_not_block_each_other(
         assert (other.stop(), live.stop()) == ("block", "pass")
     else:
         assert (live.stop(), other.stop()) == ("pass", "block")
+
+
+def test_another_sessions_edit_is_found_behind_hundreds_of_its_later_calls(live, machine):
+    live.bash(TEST).bash("python3 -c 'print(1)'")
+    Live(machine, "other").edit()
+    for number in range(400):
+        machine.session("other").append("call", id=f"r{number}", tool="Read", subject="x" * 100)
+    assert live.stop() == "pass"
+
+
+@pytest.mark.parametrize("lines", [[TEST], [BREAK, TEST], [TEST, BREAK]])
+def test_an_ending_frees_its_journal_without_waiting_for_a_collection(live, lines):
+    def journals():
+        return sum(type(each) is Journal for each in gc.get_objects())
+
+    for line in lines:
+        live.bash(line)
+    gc.disable()
+    try:
+        before = journals()
+        live.stop()
+        assert journals() == before
+    finally:
+        gc.enable()
 
 
 def test_another_sessions_edit_is_no_ground_to_call_a_failure_a_pass(live, machine):

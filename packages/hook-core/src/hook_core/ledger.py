@@ -197,6 +197,13 @@ def read_rows(ledger: Path, *kinds: str) -> Iterator[Row]:
             yield row
 
 
+def rows_with_ends(ledger: Path, offset: int) -> Iterator[tuple[Row | None, int]]:
+    """One at a time, the rows after byte `offset` and where each ends. A torn one is None."""
+    for line in _lines(ledger, offset):
+        offset += len(line)
+        yield _row(line, ()), offset
+
+
 def stored_fields(fields: Mapping[str, object]) -> dict[str, Any]:
     """A row's own fields as they are stored: masked, cut, and without those that are None."""
     return {key: _storable(value) for key, value in fields.items() if value is not None}

@@ -17,7 +17,8 @@ from hook_core.records import Attempt, Record, pair, read_since
 from hook_core.records.core import CallRow, ResultRow
 
 _MOST_LINES = 150
-_RECENT_BYTES = 200_000
+_USUAL_BYTES, _MOST_BYTES = 30_000, 200_000
+"""How much of the end of another session's ledger is read."""
 _IDLE_SECONDS = 3600
 _UNKNOWN_IN_A_PATH = frozenset("*?$~{[")
 
@@ -104,7 +105,7 @@ def other_sessions(env: Environment, own: Session, since: float) -> Others:
             break
         if other == own:
             continue
-        rows = _recent(other)
+        rows = _recent(other, since)
         over = {row.id for row in rows if isinstance(row, ResultRow) and row.at < since}
         writers += [each for each in writers_in(rows, (), over) if each.kind in ("edit", "git")]
         changes = (row for row in rows if isinstance(row, Change) and row.at >= since)
@@ -112,9 +113,16 @@ def other_sessions(env: Environment, own: Session, since: float) -> Others:
     return Others(writers, contents)
 
 
-def _recent(session: Session) -> list[Record]:
+def _recent(session: Session, since: float) -> list[Record]:
+    """The rows since then, and enough earlier ones to hold a call that was still running."""
+    rows = _last_rows(session, _USUAL_BYTES)
+    is_half_earlier = bool(rows) and rows[len(rows) // 2].at < since
+    return rows if is_half_earlier else _last_rows(session, _MOST_BYTES)
+
+
+def _last_rows(session: Session, size: int) -> list[Record]:
     try:
-        offset = max(0, session.ledger.stat().st_size - _RECENT_BYTES)
+        offset = max(0, session.ledger.stat().st_size - size)
     except OSError:
         return []
     return read_since(session, offset, CallRow, ResultRow, Change)[0]

@@ -1,16 +1,15 @@
 """The start of a turn, and its ending."""
 
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from done_gate._calls import prompt_of
 from done_gate._claims import read_message
-from done_gate._events import ACTIONS, Ending, Fact, Judged
+from done_gate._events import ACTIONS, Ending, Judged
 from done_gate._gate.ending import admissions_of
 from done_gate._gate.verdict import Verdict, judge
 from done_gate._live.calls import settle_background
+from done_gate._live.catching_up import caught_up
 from done_gate._live.checkout import checkout_of, commits_of
 from done_gate._live.hindsight import with_hindsight
 from done_gate._live.snapshots import save_snapshot
@@ -18,9 +17,9 @@ from done_gate._live.tracker import Tracker
 from done_gate._receipt.evidence import Evidence, latest
 from done_gate._receipt.journal import Journal
 from done_gate._receipt.receipt import NOTHING_YET, Receipt, is_a_problem, receipt_of
-from done_gate._rows import KINDS_STORED, append, facts_of, in_order, stored_ending
+from done_gate._rows import append, stored_ending
 from done_gate._settings import load_settings
-from hook_core.calls import EndedTask, ended_tasks
+from hook_core.calls import ended_tasks
 from hook_core.display import visible
 from hook_core.hooks import Event, Reply
 from hook_core.masking import mask
@@ -30,8 +29,6 @@ from hook_core.records.monitor import PullNoticedRow, PullRow
 
 _PATIENCE = 5.0
 _MOST_STALE = 50
-_READING = threading.Lock()
-"""Ledgers read side by side would finish no sooner, and would swell the resident for good."""
 
 
 def open_turn(event: Event) -> Reply | None:
@@ -75,8 +72,11 @@ def close_turn(event: Event) -> Reply | None:
         return None
     if awaits_monitor(event):
         await_fresh_pulls(event.session, _PATIENCE)
-    with Tracker.held(event.env, event.session, settings) as tracker:
-        evidence = Evidence(Journal(settings, _catch_up(event, tracker)))
+    with (
+        Tracker.held(event.env, event.session, settings) as tracker,
+        caught_up(event, tracker) as facts,
+    ):
+        evidence = Evidence(Journal(settings, facts))
         ending = _ending(event, tracker, evidence)
         verdict = judge(evidence, ending)
         if verdict.objections or evidence.failures:
@@ -90,31 +90,6 @@ def close_turn(event: Event) -> Reply | None:
     if verdict.verdict == "block" and is_recorded:
         return Reply("block", visible(verdict.for_agent()))
     return _notice(verdict, receipt, evidence)
-
-
-def _catch_up(event: Event, tracker: Tracker) -> list[Fact]:
-    """Take the last fingerprint. The ledger is read while git looks at the tree."""
-
-    def read(offset: int) -> tuple[list[Fact], int]:
-        with _READING:
-            rows, end = event.session.rows_since(offset, *KINDS_STORED)
-            return facts_of(rows), end
-
-    with ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(read, 0)
-        tracker.record(each.change for each in tracker.changes([event.cwd]))
-        _settle_unannounced(event, tracker)
-    earlier, offset = reading.result()
-    return in_order(earlier + read(offset)[0])
-
-
-def _settle_unannounced(event: Event, tracker: Tracker) -> None:
-    """An agent that waits for a background command itself gets no notice of its end."""
-    if event.running_tasks is None:
-        return
-    for line in list(tracker.state.open.values()):
-        if line.task and line.task not in event.running_tasks:
-            settle_background(tracker, EndedTask(line.task, "", None))
 
 
 def _ending(event: Event, tracker: Tracker, evidence: Evidence) -> Ending:

@@ -40,14 +40,16 @@ class Scales:
     """Weighs differences against the runs of one session, for as long as its parts stay the same.
 
     It remembers what a run says of a path, since every ending asks that of every changed file.
+    It does so in plain dictionaries: a cache of its own methods would make a cycle, which would
+    keep the whole journal in the resident's memory long after the ending.
     """
 
     def __init__(self, journal: Journal, parts: Parts) -> None:
         self.parts = parts
-        self.checkout_to_check = functools.cache(self._checkout_to_check)
         self._journal, self._settings = journal, journal.settings
         self._reaches: dict[object, Reach] = {}
-        self._answers: dict[object, Callable[[str], bool]] = {}
+        self._answers: dict[object, dict[str, bool]] = {}
+        self._checkouts: dict[str, str | None] = {}
 
     def run_of(self, place: int, probe: Probe) -> Run:
         """Not yet set against the present code."""
@@ -79,10 +81,9 @@ class Scales:
     ) -> list[Difference]:
         if not files:
             return files
-        if question not in self._answers:
-            self._answers[question] = functools.cache(ask)
-        holds_for = self._answers[question]
-        return [each for each in files if not holds_for(each.path)]
+        holds_for = self._answers.setdefault(question, {})
+        holds_for |= {each.path: ask(each.path) for each in files if each.path not in holds_for}
+        return [each for each in files if not holds_for[each.path]]
 
     def _covers(self, path: str, run: Run) -> bool:
         part = self.parts.of(path)
@@ -115,10 +116,12 @@ class Scales:
         is_used = any(self.parts.uses(own, part) for own in run.reach.parts)
         return is_used and not is_test(self._settings.relative(path))
 
-    def _checkout_to_check(self, path: str) -> str | None:
+    def checkout_to_check(self, path: str) -> str | None:
         """None for a file that no local check speaks for."""
-        is_tooling = role(self._settings.relative(path)) == "tooling"
-        return None if is_tooling else self.parts.of(path).checkout
+        if path not in self._checkouts:
+            is_tooling = role(self._settings.relative(path)) == "tooling"
+            self._checkouts[path] = None if is_tooling else self.parts.of(path).checkout
+        return self._checkouts[path]
 
     def weigh(self, difference: Difference, run: Run) -> Bearing:
         """The least of what the file's place, its kind and its author allow."""

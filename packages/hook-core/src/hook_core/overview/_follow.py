@@ -6,7 +6,7 @@ import time
 
 from hook_core._process import is_running
 from hook_core.environment import Environment
-from hook_core.ledger import Session, sessions
+from hook_core.ledger import Session, rows_with_ends, sessions
 from hook_core.overview._facts import Phase
 from hook_core.overview._fold import SessionFold
 from hook_core.overview._listening import Listener
@@ -74,9 +74,10 @@ class Follower:
     def _catch_up(self) -> Summary:
         # Asked first, so that a client's last rows are read before it is taken for gone.
         self._pid, is_gone = self._session.client_pid(), self._session.lost_its_client()
-        rows, self._offset = self._session.rows_since(self._offset)
-        for row in rows:
-            self._fold.take(row)
+        for row, end in rows_with_ends(self._session.ledger, self._offset):
+            self._offset = end
+            if row:
+                self._fold.take(row)
         self._listener.hear_answers()
         self._listener.hear_interruption()
         if is_gone:
