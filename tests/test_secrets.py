@@ -11,6 +11,7 @@ LINES = [
     f"docker login -u me -p {SECRET} && make test",
     f"SECRET_KEY_BASE={SECRET} pytest -k 'password={SECRET}'",
     f"aws configure set aws_secret_access_key {SECRET}; ./deploy.sh --token {SECRET}",
+    f"npm test -- --token {SECRET}; pytest --api-key {SECRET}",
     f"git commit -m 'Use API_KEY={SECRET}' && git push https://{SECRET}@github.com/a/b.git main",
     f"""curl -d '{{"password": "{SECRET}"}}' localhost:8000""",
     f"cat > config.py <<E\nKEY = '{SECRET}'\nE",

@@ -14,6 +14,7 @@ from done_gate._probes.step import Step
 from done_gate._probes.summary import Summary, plain, summaries_in
 from done_gate._probes.tally import Tally, tally_of
 from done_gate._probes.tasks import limits_in_script, with_scripts, without_tests
+from hook_core.masking import mask
 
 __all__ = ["Result", "exact_probes", "probes_in"]
 
@@ -114,8 +115,21 @@ def _probe(step: Step, check: Check, summary: Summary, output: Output) -> Probe:
         runner=runners[0].name if len(runners) == 1 else "",
         task=check.task,
         **tally._asdict(),
-        **step.limits._asdict(),
+        **_limits_to_record(step)._asdict(),
     )
+
+
+def _limits_to_record(step: Step) -> Limits:
+    """A secret that is taken for a filter has lost the option by which the ledger would mask it."""
+    if not any(step.limits):
+        return step.limits
+    masked = mask(step.shown)
+    secrets = [word for word in step.argv if word in step.shown and word not in masked]
+
+    def hidden(value: str) -> str:
+        return "[masked]" if any(secret in value for secret in secrets) else value
+
+    return Limits(*(tuple(map(hidden, values)) for values in step.limits))
 
 
 def _runs_the_last_build(step: Step, check: Check) -> bool:
