@@ -16,6 +16,7 @@ The link moves only when the new environment is whole, so a failure leaves the o
 import fcntl
 import hashlib
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -40,6 +41,13 @@ def source_key() -> str:
     return digest.hexdigest()[:16]
 
 
+def pythons_with_wheels(libc: tuple[str, str]) -> str:
+    """A request for uv, where not any will do. orjson's wheels for 3.15 need glibc 2.39."""
+    name, version = libc
+    is_older = name == "glibc" and tuple(map(int, version.split(".")[:2])) < (2, 39)
+    return ">=3.11,<3.15" if is_older else ""
+
+
 def sync(uv: str, environment: Path, options: list[str]) -> None:
     """Install from uv's cache if that has everything, and from the network otherwise."""
     if not uv:
@@ -48,6 +56,8 @@ def sync(uv: str, environment: Path, options: list[str]) -> None:
     argv = [uv, "sync", "--frozen", "--no-dev", "--no-editable", "--all-extras", *options]
     variables = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
     variables["UV_PROJECT_ENVIRONMENT"] = str(environment)
+    if pythons := pythons_with_wheels(platform.libc_ver()):
+        variables.setdefault("UV_PYTHON", pythons)
     if subprocess.call([*argv, "--offline", "-qq"], cwd=ROOT, env=variables) != 0:
         subprocess.check_call(argv, cwd=ROOT, env=variables, timeout=_SECONDS_TO_SYNC)
 

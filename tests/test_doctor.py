@@ -92,9 +92,9 @@ def test_a_deleted_entry_is_put_back(machine, doctor):
 def test_a_package_that_does_not_load_fails_its_test_call(machine, doctor):
     machine.install("hook-core")
     rewrite(machine, "hook_core._handlers", "hook_core._gone")
-    [finding] = doctor("test calls")
-    assert finding["status"] == "problem"
-    assert "No module named 'hook_core._gone'" in finding["detail"]
+    findings = doctor("test calls")  # Python 3.15 adds a hint, which differs with the process.
+    assert {each["status"] for each in findings} == {"problem"}
+    assert all("No module named 'hook_core._gone'" in each["detail"] for each in findings)
 
 
 def test_a_hook_that_answers_nothing_fails_its_test_call(machine, programs, doctor):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -24,6 +25,15 @@ from support.plugin import Plugin, variables_for_a_build
 ID = "claudenext@claudenext"
 PORT = 8123
 DENIED = "sh -c 'git tag v1'"
+
+
+@pytest.mark.parametrize(
+    ("libc", "wanted"),
+    [(("glibc", "2.35"), ">=3.11,<3.15"), (("glibc", "2.39"), ""), (("", ""), "")],
+)
+def test_an_older_linux_gets_a_python_that_needs_no_compiler(libc, wanted):
+    build = runpy.run_path(str(ROOT / "hooks/build.py"))
+    assert build["pythons_with_wheels"](libc) == wanted
 
 
 def test_the_hooks_file_is_the_one_that_the_handlers_give():
