@@ -18,6 +18,8 @@ PHONE_TOKEN = "tk_" + "p" * 29
 DESK_TOKEN = "tk_" + "d" * 29
 _HASH = "$2a$10$sTzL6e5XV2aCOBuS8baC2.LuUcneIrtBTLkNzT01RQ4WCz4XKjc2S"
 """`ntfy user hash` of the password."""
+_PHONE_ADDRESS = "127.0.0.2"
+"""Its own, since ntfy can mix up the logins of requests that come from one address at once."""
 
 
 class Server:
@@ -43,7 +45,7 @@ class Server:
                 "*:replies:read-write",
                 "*:open:read-write",
             ],
-            "visitor-request-limit-exempt-hosts": "127.0.0.1",
+            "visitor-request-limit-exempt-hosts": f"127.0.0.1,{_PHONE_ADDRESS}",
             **options,
         }
         self.config_file = folder / "server.yml"
@@ -75,10 +77,10 @@ class Server:
         assert request(f"{self.address}/replies", "POST", text)[0] == 200
 
 
-def request(url, method="GET", body=None, headers=None):
+def request(url, method="GET", body=None, headers=None, source="127.0.0.1"):
     parts = urlsplit(url)
     assert parts.hostname == "127.0.0.1"
-    connection = http.client.HTTPConnection(parts.netloc, timeout=20)
+    connection = http.client.HTTPConnection(parts.netloc, timeout=20, source_address=(source, 0))
     try:
         connection.request(method, f"{parts.path}?{parts.query}", body, headers or {})
         response = connection.getresponse()
@@ -90,7 +92,8 @@ def request(url, method="GET", body=None, headers=None):
 def read(port, topic):
     """All that the phone would have been sent."""
     login = {"Authorization": f"Bearer {PHONE_TOKEN}"}
-    status, text = request(f"http://127.0.0.1:{port}/{topic}/json?poll=1", headers=login)
+    url = f"http://127.0.0.1:{port}/{topic}/json?poll=1"
+    status, text = request(url, headers=login, source=_PHONE_ADDRESS)
     assert status == 200, text
     return [json.loads(line) for line in text.splitlines()]
 
