@@ -99,10 +99,9 @@ class Session:
     def rows_since(self, offset: int, *kinds: str) -> tuple[list[Row], int]:
         """The rows after byte `offset`, and the offset to pass next time."""
         rows: list[Row] = []
-        wanted = _wanted(kinds)
-        for line in _lines(self.ledger, offset):
-            offset += len(line)
-            if wanted.search(line) and (row := _row(line, kinds)):
+        for row, end in rows_with_ends(self.ledger, offset, *kinds):
+            offset = end
+            if row:
                 rows.append(row)
         return rows, offset
 
@@ -191,17 +190,16 @@ def sessions(env: Environment) -> list[Session]:
 
 def read_rows(ledger: Path, *kinds: str) -> Iterator[Row]:
     """The rows of any ledger file. A missing file has none."""
+    yield from (row for row, _ in rows_with_ends(ledger, 0, *kinds) if row)
+
+
+def rows_with_ends(ledger: Path, offset: int, *kinds: str) -> Iterator[tuple[Row | None, int]]:
+    """Each row after byte `offset`, and where it ends. One that is torn or unwanted is None."""
     wanted = _wanted(kinds)
-    for line in _lines(ledger, 0):
-        if wanted.search(line) and (row := _row(line, kinds)):
-            yield row
-
-
-def rows_with_ends(ledger: Path, offset: int) -> Iterator[tuple[Row | None, int]]:
-    """One at a time, the rows after byte `offset` and where each ends. A torn one is None."""
     for line in _lines(ledger, offset):
         offset += len(line)
-        yield _row(line, ()), offset
+        row = _row(line, kinds) if wanted.search(line) else None
+        yield row, offset
 
 
 def stored_fields(fields: Mapping[str, object]) -> dict[str, Any]:

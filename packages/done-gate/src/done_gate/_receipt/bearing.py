@@ -56,10 +56,13 @@ class Scales:
         alike = (probe.folder, probe.language, probe.targets, probe.packages)
         if alike not in self._reaches:
             self._reaches[alike] = reach_of(probe, self.parts, self._settings.root)
-        is_official = any(probe.command == command for _, command in self._settings.probes)
-        filtered = is_filtered(probe) and not is_official
+        filtered = is_filtered(probe) and not self._is_official(probe)
         suite = (probe.check, probe.command, probe.folder)
         return Run(place, probe, suite, self._reaches[alike], filtered)
+
+    def _is_official(self, probe: Probe) -> bool:
+        """Whether the user has named its command under `probes`."""
+        return any(probe.command == command for _, command in self._settings.probes)
 
     def not_covered(self, files: list[Difference], passes: Sequence[Run]) -> list[Difference]:
         """Those that none of these passes checks."""
@@ -96,7 +99,7 @@ class Scales:
             return True
         if probe.glimpsed and any(map(parts.keeps_going, run.reach.parts)):
             return False
-        is_official = any(probe.command == command for _, command in self._settings.probes)
+        is_official = self._is_official(probe)
         is_shown = any(
             is_within(part.folder, each) for each in probe.entered if each != probe.folder
         )
